@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config'
 import { failOnSkips } from './test/support/no-skips.ts'
 
 /** Exhaustive sweeps, and the panel's lesser journeys. They would take `npm test` past three minutes on a slow machine. */
-const LONG = 'test/**/*.long.test.ts'
+const LONG = '{src,test}/**/*.long.test.ts'
 
 export default defineConfig(({ mode }) => ({
   test: {

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs'
-import { scanCatalog } from '../src/tools/scan.ts'
+import { scanCatalog } from '../src/host/catalog/scan.ts'
 import { bundle } from './bundle.ts'
 import { saveBytecode } from './bytecode.ts'
 import { licenseNotices } from './licenses.ts'

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
-import { startSimulator } from '../src/simulator/simulator.ts'
+import { startSimulator } from '../src/qq/simulator/simulator.ts'
 
 const CONFIG = `owners: [20001] # A comment.
 admins:

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { scanCatalog } from '../src/tools/scan.ts'
+import { scanCatalog } from '../src/host/catalog/scan.ts'
 
 // Each file in scripts/pages writes the page of the same name in docs/reference. With --check, nothing is written.
 

@@ -1,4 +1,4 @@
-import { scanCatalog } from '../../src/tools/scan.ts'
+import { scanCatalog } from '../../src/host/catalog/scan.ts'
 import { bulk, files, lookUps, moderation } from '../jobs/group-jobs.ts'
 import { history, remindersAndMemory, web } from '../jobs/personal-jobs.ts'
 import { runJobs } from '../jobs/stage.ts'

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { startSimulator } from '../../src/simulator/simulator.ts'
+import { startSimulator } from '../../src/qq/simulator/simulator.ts'
 import { startModelServer } from '../../test/support/model-server.ts'
 
 /** The simulator, the model server and a home that points at them. `configure` may add to its settings. */

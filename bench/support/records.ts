@@ -1,7 +1,7 @@
 import { HOUR, MINUTE } from '../../src/core/time.ts'
 import { graphWriter } from '../../src/features/graph/writer.ts'
 import { memories } from '../../src/features/memory/memories.ts'
-import { jobs } from '../../src/features/schedule/jobs.ts'
+import { jobs } from '../../src/features/reminders/jobs.ts'
 import { database } from '../../src/store/database.ts'
 
 export const COUNT = 100_000

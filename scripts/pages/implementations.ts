@@ -1,5 +1,5 @@
-import { Dialect } from '../../src/onebot/dialects/dialect.ts'
-import { DIALECTS } from '../../src/onebot/dialects/index.ts'
+import { Dialect } from '../../src/qq/onebot/dialects/dialect.ts'
+import { DIALECTS } from '../../src/qq/onebot/dialects/index.ts'
 import { type Catalog, hasTrait, namesOf, type ToolEntry } from '../../src/runtime/catalog.ts'
 import { CATEGORIES } from '../../src/runtime/categories.ts'
 import { RECORDED_DIALECTS, recordedExchanges } from '../../test/support/recordings.ts'
@@ -73,7 +73,7 @@ export default function implementationsPage({ entries }: Catalog): string {
         ],
         [
           'source',
-          "Checked against the implementation's source only, through `src/onebot/dialects/` and the simulator",
+          "Checked against the implementation's source only, through `src/qq/onebot/dialects/` and the simulator",
         ],
         ['web', "Through QQ's private web pages, with the implementation's cookies. Tested only against a stand-in"],
         ['history', 'From the messages that baibao stored'],

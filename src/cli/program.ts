@@ -2,7 +2,7 @@ import { Command, Option } from 'commander'
 import { expandTilde } from '../core/home.ts'
 import { maskSecrets } from '../core/secrets.ts'
 import { VERSION } from '../core/version.ts'
-import { commandFailure } from './file-access.ts'
+import { commandFailure } from '../host/file-access.ts'
 
 /** A command resolves to its exit code. */
 type Handler = (...args: never[]) => Promise<number>

@@ -1,8 +1,8 @@
+import { conversationSettings } from '../conversation/settings.ts'
 import { configuration } from '../core/config.ts'
 import type { Scope } from '../core/scope.ts'
 import { coreSettings } from '../core/settings.ts'
-import { conversationSettings } from '../features/conversation/settings.ts'
-import type { Chat } from '../onebot/chat.ts'
+import type { Chat } from '../qq/onebot/chat.ts'
 import { deployment } from './policy.ts'
 
 /** Whether the bot answers in a chat at all. The simulator's groups need no listing: they exist to be tried. */

@@ -17,8 +17,9 @@ export interface ToolForm {
 export interface ToolEntry {
   name: string
   source: 'builtin' | 'custom' | 'external'
-  /** For a built-in tool, its file: `admin/mute`. */
+  /** For a built-in tool, its file: `moderation/punish`. */
   module?: string
+  /** For search only; they cost the model nothing. */
   keywords: string[]
   effect: Effect
   role: Role

@@ -1,4 +1,4 @@
-/** The categories of built-in tools. Each is a folder of `src/tools`. */
+/** The categories of built-in tools. Configuration switches tools by them. */
 export const CATEGORIES = {
   basic: '基础工具',
   user: '用户信息',

@@ -1,13 +1,14 @@
 import * as z from 'zod'
 import type { JsonSchema } from '../core/json-schema.ts'
-import { Dialect } from '../onebot/dialects/dialect.ts'
-import { DIALECTS } from '../onebot/dialects/index.ts'
+import { Dialect } from '../qq/onebot/dialects/dialect.ts'
+import { DIALECTS } from '../qq/onebot/dialects/index.ts'
 import type { ToolEntry, ToolForm } from './catalog.ts'
 import type { Category } from './categories.ts'
 import type { ToolDefinition } from './tool.ts'
 
 /** A definition's catalog entry. */
-export function describeTool(tool: ToolDefinition, category: Category, source: ToolEntry['source']): ToolEntry {
+export function describeTool(tool: ToolDefinition, source: ToolEntry['source'], keywords: string[] = []): ToolEntry {
+  const { category } = tool
   const own = toForm(tool.name, category, tool.description, tool.input)
   const aliases = Object.entries(tool.aliases ?? {}).map(([name, alias]) =>
     toForm(name, alias.category ?? category, alias.description ?? tool.description, alias.input ?? tool.input),
@@ -17,7 +18,7 @@ export function describeTool(tool: ToolDefinition, category: Category, source: T
   return {
     name: tool.name,
     source,
-    keywords: tool.keywords,
+    keywords,
     effect: tool.effect,
     role: tool.role,
     traits: tool.traits ?? [],

@@ -1,4 +1,4 @@
-import { accountId } from '../features/accounts/account-id.ts'
+import { accountId } from '../accounts/account-id.ts'
 import type { RequestOptions } from '../llm/models.ts'
 import type { ToolContext } from './context.ts'
 

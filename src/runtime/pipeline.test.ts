@@ -1,7 +1,7 @@
 import { describe, expect, expectTypeOf, test } from 'vitest'
 import * as z from 'zod'
 import { OWNER, speaker, testApp } from '../../test/support/app.ts'
-import { auditTables } from '../features/audit/audit-log.ts'
+import { auditTables } from '../audit/audit-log.ts'
 import { describeTool } from './describe-tool.ts'
 import { groupId } from './fields/chats.ts'
 import { pipeline } from './pipeline.ts'
@@ -12,9 +12,16 @@ import { defineTool } from './tool.ts'
 /** An app with one more tool, called `probe` unless `tool` says otherwise. */
 async function appWith(tool) {
   const app = await testApp()
-  const base = { name: 'probe', description: '测试', keywords: [], effect: 'read', role: 'member', input: z.object({}) }
+  const base = {
+    name: 'probe',
+    category: 'custom',
+    description: '测试',
+    effect: 'read',
+    role: 'member',
+    input: z.object({}),
+  }
   const definition = defineTool({ ...base, ...tool })
-  return { ...app, remove: app.root.use(registry).add(describeTool(definition, 'custom', 'custom'), definition) }
+  return { ...app, remove: app.root.use(registry).add(describeTool(definition, 'custom'), definition) }
 }
 
 describe('arguments', () => {
@@ -71,7 +78,7 @@ describe('arguments', () => {
       input: z.object({ group_id: groupId }),
       run: (args) => expectTypeOf(args).toEqualTypeOf<{ group_id: number }>(),
     })
-    expect(describeTool(tool, 'custom', 'custom').forms[0].chatDefaults).toEqual(['group_id'])
+    expect(describeTool(tool, 'custom').forms[0].chatDefaults).toEqual(['group_id'])
   })
 })
 

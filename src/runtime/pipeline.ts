@@ -1,3 +1,4 @@
+import { auditSink } from '../audit/record.ts'
 import { configuration } from '../core/config.ts'
 import { Failure, toFailure } from '../core/failure.ts'
 import { folders } from '../core/home.ts'
@@ -8,10 +9,9 @@ import { maskedJson, maskSecrets } from '../core/secrets.ts'
 import { coreSettings } from '../core/settings.ts'
 import { MINUTE } from '../core/time.ts'
 import { describeProblems, validate } from '../core/validate.ts'
-import { auditSink } from '../features/audit/record.ts'
-import { findMember } from '../onebot/api/groups.ts'
-import { onebot } from '../onebot/client.ts'
-import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../onebot/refusal.ts'
+import { findMember } from '../qq/onebot/api/groups.ts'
+import { onebot } from '../qq/onebot/client.ts'
+import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../qq/onebot/refusal.ts'
 import { type Caller, callerName, restrict, type Undo } from './caller.ts'
 import { hasTrait, type NamedTool } from './catalog.ts'
 import { confirmationQuestion, confirmationReason, notConfirmed } from './confirmation.ts'
@@ -23,11 +23,11 @@ import { Policy } from './policy.ts'
 import { checkBotRank } from './ranks.ts'
 import { recordedUndos } from './recorded-undos.ts'
 import { resolveReferences } from './reference.ts'
-import { type Registry, registry } from './registry.ts'
+import { type Registry, registry, type ToolCode } from './registry.ts'
 import { type Rendering, render } from './render.ts'
 import { isAtLeast } from './roles.ts'
 import { signatureOf } from './signature.ts'
-import type { Effect, ToolDefinition } from './tool.ts'
+import type { Effect } from './tool.ts'
 import { Delegation } from './values.ts'
 
 const DEFAULT_TIMEOUT = 2 * MINUTE
@@ -43,7 +43,7 @@ export type Outcome = Rendering & ({ ok: true; value: unknown } | { ok: false; f
 
 interface Prepared {
   plan: CallPlan
-  definition: ToolDefinition
+  definition: ToolCode
   args: unknown
 }
 

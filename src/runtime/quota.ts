@@ -1,5 +1,5 @@
+import { dailyCounts } from '../activity/daily-counts.ts'
 import { Failure } from '../core/failure.ts'
-import { dailyCounts } from '../features/quotas/daily-counts.ts'
 import { callerName } from './caller.ts'
 import type { ToolContext } from './context.ts'
 import type { CallPlan } from './plan.ts'

@@ -7,7 +7,7 @@ import { higherRole } from './roles.ts'
 import type { ToolDefinition, Trait } from './tool.ts'
 
 /** A tool's code. One that is described by JSON Schema brings a `validate` that stands in for its `input`. */
-export interface ToolCode extends ToolDefinition {
+export interface ToolCode extends Omit<ToolDefinition, 'category'> {
   validate?(input: unknown, caller: Caller): Promise<Validation<unknown>>
 }
 

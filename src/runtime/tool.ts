@@ -1,5 +1,5 @@
 import type * as z from 'zod'
-import type { BuiltinCategory } from './categories.ts'
+import type { BuiltinCategory, Category } from './categories.ts'
 import type { ToolContext } from './context.ts'
 import type { CallPlan } from './plan.ts'
 import type { Resolved } from './reference.ts'
@@ -65,9 +65,9 @@ export interface Alias<Args> {
 
 export interface ToolDefinition<Input extends z.ZodType = z.ZodType> {
   name: string
+  /** What configuration switches it by. */
+  category: Category
   description: string
-  /** For search only; they cost the model nothing. */
-  keywords: string[]
   /** The most that a call can do. `prepare` may lower it for one call. */
   effect: Effect
   /** The least role that may call it. */

@@ -1,4 +1,4 @@
-import { activity } from '../../src/features/activity/activity.ts'
+import { activity } from '../../src/activity/activity.ts'
 import { tasks } from '../../src/features/tasks/tasks.ts'
 import { database } from '../../src/store/database.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP } from '../support/chat.ts'

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { auditTables } from '../../src/features/audit/audit-log.ts'
+import { auditTables } from '../../src/audit/audit-log.ts'
 import { GROUP, MEMBER, OWNER } from '../support/chat.ts'
 import { testPanel } from './support.ts'
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { fallDue, jobOf } from '../schedule/support.ts'
 import { speaker, testApp } from '../support/app.ts'
 import { GROUP, MEMBER, OTHER, testChat } from '../support/chat.ts'
 import { toolCall } from '../support/model-server.ts'
+import { fallDue, jobOf } from '../support/reminders.ts'
 
 const smallCap = { config: { groups: { [GROUP]: { hourly_messages: 8 } } } }
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index))

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
-import { fallDue, jobOf } from '../schedule/support.ts'
 import { speaker, testApp } from '../support/app.ts'
 import { GROUP, MEMBER, OTHER, OTHER_GROUP, OWNER, testChat } from '../support/chat.ts'
 import { toolCall } from '../support/model-server.ts'
 import { groupAdmin, listeningHost } from '../support/qq.ts'
+import { fallDue, jobOf } from '../support/reminders.ts'
 
 const inPrivate = (userId, options?) => speaker(userId, { groupId: null, ...options })
 const aboutGroups = [toolCall('get_group_list'), '有一个叫测试三群的']

@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { lapseOfRights } from '../../src/cli/task-rights.ts'
 import { configFile } from '../../src/core/config-file.ts'
-import { fallDue, jobOf } from '../schedule/support.ts'
+import { lapseOfRights } from '../../src/host/task-rights.ts'
 import { speaker, testApp } from '../support/app.ts'
 import { GROUP, MEMBER, OTHER, OWNER, testChat } from '../support/chat.ts'
 import { groupAdmin, PIXEL } from '../support/qq.ts'
+import { fallDue, jobOf } from '../support/reminders.ts'
 
 const inGroup = (rules) => ({ config: { groups: { [GROUP]: rules } } })
 

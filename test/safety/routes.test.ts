@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { Audience } from '../../src/chat/audience.ts'
+import { Audience } from '../../src/doors/chat/audience.ts'
 import { CallPlan } from '../../src/runtime/plan.ts'
 import { Policy } from '../../src/runtime/policy.ts'
 import { GROUP } from '../support/sweep.ts'

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { WebSocket, WebSocketServer } from 'ws'
-import { startSimulator } from '../../src/simulator/simulator.ts'
+import { startSimulator } from '../../src/qq/simulator/simulator.ts'
 import { startLine } from './line.ts'
 
 export const GROUPS = Array.from({ length: 200 }, (_, index) => 400_001 + index)

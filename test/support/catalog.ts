@@ -1,4 +1,4 @@
-import { scanCatalog } from '../../src/tools/scan.ts'
+import { scanCatalog } from '../../src/host/catalog/scan.ts'
 
 /** The catalog of the source tree. */
 export const catalog = await scanCatalog()

@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
-import { turnTraces } from '../../src/features/conversation/traces.ts'
-import { onebot } from '../../src/onebot/client.ts'
-import { atSegment, textSegment } from '../../src/onebot/segments.ts'
+import { turnTraces } from '../../src/conversation/traces.ts'
+import { onebot } from '../../src/qq/onebot/client.ts'
+import { atSegment, textSegment } from '../../src/qq/onebot/segments.ts'
 import { testHost } from './app.ts'
 import { modelServer } from './model-server.ts'
 

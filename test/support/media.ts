@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process'
 import sharp from 'sharp'
 import { expect } from 'vitest'
-import { history } from '../../src/features/history/history.ts'
-import { wavOf } from '../../src/features/media/audio.ts'
-import { hasChineseFont } from '../../src/features/media/draw.ts'
+import { history } from '../../src/history/history.ts'
+import { wavOf } from '../../src/media/audio.ts'
+import { hasChineseFont } from '../../src/media/draw.ts'
 import { testApp, testHost } from './app.ts'
 import { loopbackServer } from './loopback.ts'
 

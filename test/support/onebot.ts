@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest'
 import { createLogger } from '../../src/core/log.ts'
-import { OneBotClient } from '../../src/onebot/client.ts'
-import { QQ } from '../../src/onebot/qq.ts'
+import { OneBotClient } from '../../src/qq/onebot/client.ts'
+import { QQ } from '../../src/qq/onebot/qq.ts'
 
 /** baibao's OneBot client alone, closed when the test ends. */
 export function testClient(connection, pace = { chat_interval_ms: 0, account_interval_ms: 0, max_queued: 100 }) {

@@ -1,6 +1,6 @@
-import { webOrigin } from '../../src/features/qq-web/client.ts'
-import { onebot } from '../../src/onebot/client.ts'
-import { QQ } from '../../src/onebot/qq.ts'
+import { onebot } from '../../src/qq/onebot/client.ts'
+import { QQ } from '../../src/qq/onebot/qq.ts'
+import { webOrigin } from '../../src/qq-web/client.ts'
 import { speaker, testHost } from './app.ts'
 import { loopbackServer } from './loopback.ts'
 

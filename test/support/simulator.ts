@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { onTestFinished } from 'vitest'
 import { WebSocket } from 'ws'
-import { type SimulatorOptions, startSimulator } from '../../src/simulator/simulator.ts'
+import { type SimulatorOptions, startSimulator } from '../../src/qq/simulator/simulator.ts'
 
 /** A simulator with a token, closed when the test ends. */
 export async function testSimulator(options: SimulatorOptions = {}) {

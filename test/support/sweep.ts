@@ -1,5 +1,5 @@
-import { simulatedMediaOrigin } from '../../src/features/media/received.ts'
-import { onebot } from '../../src/onebot/client.ts'
+import { simulatedMediaOrigin } from '../../src/media/received.ts'
+import { onebot } from '../../src/qq/onebot/client.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
 import { catalog } from './catalog.ts'
 import { stubInternet } from './internet.ts'

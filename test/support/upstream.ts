@@ -1,4 +1,4 @@
-import { upstreamServices } from '../../src/upstream/services.ts'
+import { upstreamServices } from '../../src/extensions/upstream/services.ts'
 import { testApp } from './app.ts'
 import { httpService } from './extensions.ts'
 

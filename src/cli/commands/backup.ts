@@ -2,8 +2,8 @@ import { mkdirSync, statSync } from 'node:fs'
 import { dirname, join, relative, resolve, sep } from 'node:path'
 import { Failure, messageOf } from '../../core/failure.ts'
 import { findHome, foldersOf } from '../../core/home.ts'
-import { belongsInBackup, timeStamp } from '../backup/layout.ts'
-import { packHome } from '../backup/pack.ts'
+import { belongsInBackup, timeStamp } from '../../host/backup/layout.ts'
+import { packHome } from '../../host/backup/pack.ts'
 
 export async function backup(given: string | undefined, options: { home?: string }): Promise<number> {
   const home = findHome(options.home)

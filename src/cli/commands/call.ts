@@ -3,12 +3,12 @@ import { Failure, messageOf } from '../../core/failure.ts'
 import { findHome } from '../../core/home.ts'
 import { maskedJson } from '../../core/secrets.ts'
 import { decodeText } from '../../core/text-file.ts'
-import { isReadOnly } from '../../onebot/environment.ts'
+import { builtCatalog } from '../../host/catalog/built.ts'
+import { commandFailure } from '../../host/file-access.ts'
+import { findHost } from '../../host/find.ts'
+import { type OwnerOptions, ownerCaller } from '../../host/owner.ts'
+import { isReadOnly } from '../../qq/onebot/environment.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
-import { builtCatalog } from '../built-catalog.ts'
-import { commandFailure } from '../file-access.ts'
-import { findHost } from '../host/find.ts'
-import { type OwnerOptions, ownerCaller } from '../owner.ts'
 
 interface CallOptions {
   home?: string
@@ -46,7 +46,11 @@ async function run(name: string, options: CallOptions): Promise<unknown> {
   const host = await findHost(home)
   if (host) return host.ask('run', { ...owner, name, args })
 
-  const { root, account } = await (await import('../home.ts')).openStandalone(home, builtCatalog(), options.account)
+  const { root, account } = await (await import('../../host/home.ts')).openStandalone(
+    home,
+    builtCatalog(),
+    options.account,
+  )
   try {
     return await account.use(pipeline).run(name, args, ownerCaller('cli', owner))
   } finally {

@@ -1,10 +1,10 @@
 import { findHome } from '../../core/home.ts'
 import { maskSecrets } from '../../core/secrets.ts'
-import { builtCatalog } from '../built-catalog.ts'
-import { CHECKS } from '../doctor/checks.ts'
-import type { Finding } from '../doctor/finding.ts'
-import { commandFailure } from '../file-access.ts'
-import { openStandalone } from '../home.ts'
+import { builtCatalog } from '../../host/catalog/built.ts'
+import { CHECKS } from '../../host/doctor/checks.ts'
+import type { Finding } from '../../host/doctor/finding.ts'
+import { commandFailure } from '../../host/file-access.ts'
+import { openStandalone } from '../../host/home.ts'
 
 const MARKS = { pass: '通过', fail: '失败', note: '提示' }
 

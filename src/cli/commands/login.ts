@@ -1,8 +1,8 @@
 import { hostname } from 'node:os'
 import { Failure } from '../../core/failure.ts'
 import { findHome } from '../../core/home.ts'
-import { LINK_MINUTES } from '../../panel/access.ts'
-import { findHost } from '../host/find.ts'
+import { LINK_MINUTES } from '../../doors/panel/access.ts'
+import { findHost } from '../../host/find.ts'
 
 export async function login(options: { home?: string }): Promise<number> {
   const home = findHome(options.home)

@@ -3,18 +3,18 @@ import { findHome } from '../../core/home.ts'
 import type { Disposer } from '../../core/scope.ts'
 import { maskSecrets } from '../../core/secrets.ts'
 import { VERSION } from '../../core/version.ts'
-import { serveOverStdio } from '../../mcp/stdio.ts'
-import { failedResult, type ToolService } from '../../mcp/tool-service.ts'
-import { onebot } from '../../onebot/client.ts'
-import { connectionFromEnvironment, isReadOnly } from '../../onebot/environment.ts'
-import { describeConnection } from '../../onebot/link.ts'
+import { serveOverStdio } from '../../doors/mcp/stdio.ts'
+import { failedResult, type ToolService } from '../../doors/mcp/tool-service.ts'
+import { type Opened, openBare } from '../../host/bare.ts'
+import { builtCatalog } from '../../host/catalog/built.ts'
+import { commandFailure } from '../../host/file-access.ts'
+import { type OwnerOptions, ownerService } from '../../host/owner.ts'
+import type { RemoteHost } from '../../host/remote.ts'
+import { onebot } from '../../qq/onebot/client.ts'
+import { connectionFromEnvironment, isReadOnly } from '../../qq/onebot/environment.ts'
+import { describeConnection } from '../../qq/onebot/link.ts'
 import type { Catalog } from '../../runtime/catalog.ts'
 import { parseToolSet } from '../../runtime/tool-set.ts'
-import { type Opened, openBare } from '../bare.ts'
-import { builtCatalog } from '../built-catalog.ts'
-import { commandFailure } from '../file-access.ts'
-import type { RemoteHost } from '../host/remote.ts'
-import { type OwnerOptions, ownerService } from '../owner.ts'
 import { stopRequested } from '../signals.ts'
 
 interface McpOptions {
@@ -61,11 +61,14 @@ async function connect(options: McpOptions, owner: OwnerOptions, catalog: Catalo
     })
   }
 
-  const { findHost } = await import('../host/find.ts')
+  const { findHost } = await import('../../host/find.ts')
   const home = findHome(options.home)
   const host = await findHost(home)
   if (host) return { service: hostService(host, owner), description: '经由正在运行的 baibao start' }
-  const [{ openStandalone }, { watchToolsSoon }] = await Promise.all([import('../home.ts'), import('../extensions.ts')])
+  const [{ openStandalone }, { watchToolsSoon }] = await Promise.all([
+    import('../../host/home.ts'),
+    import('../../host/extensions.ts'),
+  ])
   const opened = await openStandalone(home, catalog, options.account)
   watchToolsSoon(opened.root)
   return local(opened, owner)

@@ -3,10 +3,10 @@ import { join } from 'node:path'
 import { Failure } from '../../core/failure.ts'
 import { findHome, foldersOf } from '../../core/home.ts'
 import { writePrivateFile } from '../../core/text-file.ts'
-import { NEW_TOOL_NAME } from '../../custom/folder.ts'
-import { starterSource } from '../../custom/templates.ts'
+import { NEW_TOOL_NAME } from '../../extensions/custom/folder.ts'
+import { starterSource } from '../../extensions/custom/templates.ts'
+import { builtCatalog } from '../../host/catalog/built.ts'
 import { Registry } from '../../runtime/registry.ts'
-import { builtCatalog } from '../built-catalog.ts'
 
 export async function newTool(given: string, options: { home?: string }): Promise<number> {
   const name = given.replace(/\.[jt]s$/, '')

@@ -2,11 +2,11 @@ import { mkdirSync, mkdtempSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { codeOf, Failure, messageOf } from '../../core/failure.ts'
 import { findHome } from '../../core/home.ts'
-import { backupsFolder } from '../backup/layout.ts'
-import { swapHome } from '../backup/swap.ts'
-import { inspectArchive, unpackArchive } from '../backup/unpack.ts'
-import { findHost } from '../host/find.ts'
-import { lockHome } from '../host/lock.ts'
+import { backupsFolder } from '../../host/backup/layout.ts'
+import { swapHome } from '../../host/backup/swap.ts'
+import { inspectArchive, unpackArchive } from '../../host/backup/unpack.ts'
+import { findHost } from '../../host/find.ts'
+import { lockHome } from '../../host/lock.ts'
 
 export async function restore(file: string, options: { home?: string }): Promise<number> {
   const home = findHome(options.home)

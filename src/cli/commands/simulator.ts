@@ -1,6 +1,6 @@
 import { Failure, messageOf } from '../../core/failure.ts'
-import { DIALECTS } from '../../simulator/dialect-names.ts'
-import { startSimulator } from '../../simulator/simulator.ts'
+import { DIALECTS } from '../../qq/simulator/dialect-names.ts'
+import { startSimulator } from '../../qq/simulator/simulator.ts'
 import { stopRequested } from '../signals.ts'
 
 interface SimulatorOptions {

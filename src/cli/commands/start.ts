@@ -1,11 +1,11 @@
 import { findHome } from '../../core/home.ts'
 import { logger } from '../../core/log.ts'
 import { Scope } from '../../core/scope.ts'
-import { panelAccess } from '../../panel/access.ts'
-import { builtCatalog } from '../built-catalog.ts'
-import type { Host } from '../host/host.ts'
-import { RestorableHost } from '../host/restorable.ts'
-import { keepHeapSmall } from '../host/small-heap.ts'
+import { panelAccess } from '../../doors/panel/access.ts'
+import { builtCatalog } from '../../host/catalog/built.ts'
+import type { Host } from '../../host/host.ts'
+import { RestorableHost } from '../../host/restorable.ts'
+import { keepHeapSmall } from '../../host/small-heap.ts'
 import { stopRequested } from '../signals.ts'
 
 export async function start(options: { home?: string }): Promise<number> {

@@ -6,7 +6,7 @@ import type { Scope } from '../../core/scope.ts'
 import { MEGABYTE } from '../../core/size.ts'
 import { MINUTE, SECOND } from '../../core/time.ts'
 import { modelFallback } from '../../llm/fallback.ts'
-import { onebot } from '../../onebot/client.ts'
+import { onebot } from '../../qq/onebot/client.ts'
 import { alertSettings } from './settings.ts'
 import { webhook } from './webhook.ts'
 

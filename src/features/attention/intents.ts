@@ -1,11 +1,11 @@
+import { accountId } from '../../accounts/account-id.ts'
 import { Emitter } from '../../core/emitter.ts'
 import { Failure } from '../../core/failure.ts'
 import { accountService, type Scope } from '../../core/scope.ts'
 import { MINUTE, SECOND } from '../../core/time.ts'
-import { type Chat, chatKey } from '../../onebot/chat.ts'
-import type { MessageEvent } from '../../onebot/events.ts'
+import { type Chat, chatKey } from '../../qq/onebot/chat.ts'
+import type { MessageEvent } from '../../qq/onebot/events.ts'
 import { type Database, defineTables } from '../../store/database.ts'
-import { accountId } from '../accounts/account-id.ts'
 import { type Condition, matches } from './conditions.ts'
 
 const MOST_INTENTS = 5

@@ -1,8 +1,8 @@
+import { accountId } from '../../accounts/account-id.ts'
 import { accountService, type Scope } from '../../core/scope.ts'
+import { type Place, type Reach, within } from '../../places/place.ts'
 import type { Database } from '../../store/database.ts'
 import { fold } from '../../store/full-text.ts'
-import { accountId } from '../accounts/account-id.ts'
-import { type Place, type Reach, within } from '../places/place.ts'
 import { type Entity, type Link, publicId, type Relation, type Version } from './records.ts'
 import { graphTables } from './tables.ts'
 

@@ -9,8 +9,8 @@ import { SerialQueue } from '../../core/serial-queue.ts'
 import { MEGABYTE } from '../../core/size.ts'
 import { decodeText } from '../../core/text-file.ts'
 import { watchFolder } from '../../core/watch.ts'
-import { explainFileError } from '../files/errors.ts'
-import { tooLarge } from '../media/identify.ts'
+import { explainFileError } from '../../files/errors.ts'
+import { tooLarge } from '../../media/identify.ts'
 import type { Skill } from './skill.ts'
 
 export const LARGEST_SKILL_FILE = MEGABYTE

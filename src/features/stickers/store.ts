@@ -1,14 +1,14 @@
+import { accountId } from '../../accounts/account-id.ts'
 import { configuration } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
 import { accountService, type Scope } from '../../core/scope.ts'
 import { MEGABYTE } from '../../core/size.ts'
-import { type Chat, chatKey } from '../../onebot/chat.ts'
+import { digestOf } from '../../media/cache.ts'
+import { type Media, tooLarge } from '../../media/identify.ts'
+import { forSticker } from '../../media/images.ts'
+import { mediaSettings } from '../../media/settings.ts'
+import { type Chat, chatKey } from '../../qq/onebot/chat.ts'
 import { type Database, defineTables } from '../../store/database.ts'
-import { accountId } from '../accounts/account-id.ts'
-import { digestOf } from '../media/cache.ts'
-import { type Media, tooLarge } from '../media/identify.ts'
-import { forSticker } from '../media/images.ts'
-import { mediaSettings } from '../media/settings.ts'
 
 const LARGEST_STICKER = 2 * MEGABYTE
 

@@ -1,5 +1,5 @@
+import { hourlyCap } from '../../conversation/speaker.ts'
 import { Failure } from '../../core/failure.ts'
-import { hourlyCap } from '../../features/conversation/speaker.ts'
 import type { Turn } from '../caller.ts'
 import type { CallPlan } from '../plan.ts'
 

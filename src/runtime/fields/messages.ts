@@ -1,9 +1,9 @@
 import * as z from 'zod'
 import { folders } from '../../core/home.ts'
-import type { FoundMessage } from '../../features/history/lookup.ts'
-import { getMessage } from '../../onebot/api/messages.ts'
-import { type Chat, isSameChat } from '../../onebot/chat.ts'
-import { resourceIdsOf } from '../../onebot/resources.ts'
+import type { FoundMessage } from '../../history/lookup.ts'
+import { getMessage } from '../../qq/onebot/api/messages.ts'
+import { type Chat, isSameChat } from '../../qq/onebot/chat.ts'
+import { resourceIdsOf } from '../../qq/onebot/resources.ts'
 import type { CallPlan } from '../plan.ts'
 import { Reference } from '../reference.ts'
 
@@ -18,7 +18,7 @@ export const unixSeconds = z
 
 /** Loaded on demand, since without a home there is no store and SQLite must stay out of the start-up. */
 export async function storeOf({ scope }: Pick<CallPlan, 'scope'>) {
-  return scope.find(folders) && scope.use((await import('../../features/history/history.ts')).history)
+  return scope.find(folders) && scope.use((await import('../../history/history.ts')).history)
 }
 
 async function lookUp(plan: CallPlan, id: number): Promise<FoundMessage> {
@@ -29,7 +29,7 @@ async function lookUp(plan: CallPlan, id: number): Promise<FoundMessage> {
     return stored && isSameChat(stored.chat, chat) ? stored : { ...message, isRecalled: false }
   }
   if (!plan.scope.find(folders)) return getMessage(plan.qq, id)
-  return (await import('../../features/history/lookup.ts')).findMessage(plan.scope, plan.qq, id, chat)
+  return (await import('../../history/lookup.ts')).findMessage(plan.scope, plan.qq, id, chat)
 }
 
 /** Finds a message and declares the chat that it is in. One that was recalled needs `admin`, and is private. */

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Scope } from '../../core/scope.ts'
-import { onebot } from '../../onebot/client.ts'
+import { onebot } from '../../qq/onebot/client.ts'
 import type { Caller } from '../caller.ts'
 import type { NamedTool } from '../catalog.ts'
 import type { Pipeline } from '../pipeline.ts'

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ConfigEdit } from '../../../src/core/config-file.ts'
 import { isRecord, type JsonSchema, objectSchemaFor, schemaOfKey } from '../../../src/core/json-schema.ts'
-import type { StoredSecret } from '../../../src/panel/config-edits.ts'
+import type { StoredSecret } from '../../../src/doors/panel/config-edits.ts'
 import { api, type Output } from './client.ts'
 import { complain, queryClient, useApi, useTask } from './hooks.ts'
 

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { MEGABYTE } from '../../../core/size.ts'
+import type { Chunks } from '../../../media/source.ts'
 import { unlessAborted } from '../../../net/abort.ts'
-import type { Chunks } from '../../media/source.ts'
 import { WORKSPACE } from './runner.ts'
 import { GuestFailure, type Sandbox } from './sandbox.ts'
 

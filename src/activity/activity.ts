@@ -1,0 +1,97 @@
+import { configuration } from '../core/config.ts'
+import { accountService, type Scope } from '../core/scope.ts'
+import { coreSettings } from '../core/settings.ts'
+import { DAY, dayInZone } from '../core/time.ts'
+import type { Chat } from '../qq/onebot/chat.ts'
+import { type Database, defineTables } from '../store/database.ts'
+
+const KEPT_DAYS = 400
+
+const activityTables = defineTables('activity', [
+  `-- Everything is counted once by group and once by user, so either dimension adds up to the whole.
+   CREATE TABLE activity (
+     dimension TEXT NOT NULL,
+     day TEXT NOT NULL,
+     -- 0 for none.
+     subject INTEGER NOT NULL,
+     messages INTEGER NOT NULL,
+     calls INTEGER NOT NULL,
+     failures INTEGER NOT NULL,
+     PRIMARY KEY (dimension, day, subject)
+   ) STRICT, WITHOUT ROWID`,
+])
+
+export interface Counts {
+  messages: number
+  calls: number
+  failures: number
+}
+
+export type Dimension = 'day' | 'group' | 'user'
+
+/** Daily totals of messages and calls across all accounts, so that charts never read the records themselves. */
+export class Activity {
+  readonly #scope: Scope
+  readonly #db: Database
+  readonly #pending = { group: new Map<number, Counts>(), user: new Map<number, Counts>() }
+  #prunedOn = ''
+
+  constructor(scope: Scope) {
+    this.#scope = scope
+    this.#db = scope.use(activityTables)
+  }
+
+  count(what: keyof Counts, chat: Chat | undefined, userId: number): void {
+    this.#countsOf('group', chat?.type === 'group' ? chat.id : 0)[what]++
+    this.#countsOf('user', userId)[what]++
+  }
+
+  /** A transaction that also adds to today whatever `work` counts. */
+  readonly transaction = (work: () => void): void => {
+    try {
+      this.#db.transaction(() => {
+        work()
+        this.#store()
+      })
+    } finally {
+      for (const subjects of Object.values(this.#pending)) subjects.clear()
+    }
+  }
+
+  #store(): void {
+    const today = this.day()
+    for (const [dimension, subjects] of Object.entries(this.#pending)) {
+      for (const [subject, { messages, calls, failures }] of subjects) {
+        this.#db.run(
+          `INSERT INTO activity VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+           ON CONFLICT DO UPDATE SET messages = messages + ?4, calls = calls + ?5, failures = failures + ?6`,
+          ...[dimension, today, subject, messages, calls, failures],
+        )
+      }
+    }
+    if (this.#prunedOn === today) return
+    this.#db.run(`DELETE FROM activity WHERE dimension IN ('group', 'user') AND day < ?`, this.day(KEPT_DAYS))
+    this.#prunedOn = today
+  }
+
+  /** Totals over the last `days`, today included. */
+  breakdown(by: Dimension, days: number): (Counts & { key: string | number })[] {
+    return this.#db.all(
+      `SELECT ${by === 'day' ? 'day' : 'subject'} AS key, sum(messages) AS messages, sum(calls) AS calls,
+         sum(failures) AS failures FROM activity WHERE dimension = ? AND day >= ? GROUP BY 1`,
+      ...[by === 'user' ? by : 'group', this.day(days - 1)],
+    )
+  }
+
+  day(daysAgo = 0): string {
+    return dayInZone(Date.now() - daysAgo * DAY, this.#scope.use(configuration).read(coreSettings).timezone)
+  }
+
+  #countsOf(dimension: 'group' | 'user', subject: number): Counts {
+    const counts = this.#pending[dimension].get(subject) ?? { messages: 0, calls: 0, failures: 0 }
+    this.#pending[dimension].set(subject, counts)
+    return counts
+  }
+}
+
+export const activity = accountService('activity', (scope) => new Activity(scope))

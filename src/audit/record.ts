@@ -1,0 +1,31 @@
+import type { FailureKind } from '../core/failure.ts'
+import { port } from '../core/scope.ts'
+import { maskedJson } from '../core/secrets.ts'
+import type { Chat } from '../qq/onebot/chat.ts'
+
+export interface AuditRecord {
+  time: number
+  via: string
+  caller: string
+  chat: Chat | undefined
+  tool: string
+  /** Undefined when the tool does not exist. */
+  effect: string | undefined
+  /** Undefined for tools whose arguments are not logged. */
+  args: unknown
+  outcome: 'ok' | FailureKind
+  /** The failure's cause. Results are never recorded. */
+  message: string | undefined
+  milliseconds: number
+  /** Told the record's id, where records are kept in a database. */
+  onStored?: (id: number) => void
+}
+
+/** Where each account's calls are recorded. */
+export const auditSink = port<(record: AuditRecord) => void>('audit sink')
+
+const MAX_ARGUMENT_CHARS = 2000
+
+export function argumentsText({ args }: AuditRecord): string | undefined {
+  return args === undefined ? undefined : maskedJson(args).slice(0, MAX_ARGUMENT_CHARS)
+}

@@ -1,0 +1,155 @@
+import { once } from 'node:events'
+import { conversationSettings } from '../../conversation/settings.ts'
+import { type Delivery, speak } from '../../conversation/speaker.ts'
+import { configuration } from '../../core/config.ts'
+import { Failure } from '../../core/failure.ts'
+import { logger } from '../../core/log.ts'
+import type { Scope } from '../../core/scope.ts'
+import { SECOND } from '../../core/time.ts'
+import { type Chat, describeChat, privateChat } from '../../qq/onebot/chat.ts'
+import { onebot } from '../../qq/onebot/client.ts'
+import { QQ } from '../../qq/onebot/qq.ts'
+import type { Turn, Undo } from '../../runtime/caller.ts'
+import { confirmations } from './confirmations.ts'
+import { Lane } from './lane.ts'
+import type { Question, Request } from './question.ts'
+import { Transcript } from './transcript.ts'
+import { undoStacks } from './undo.ts'
+
+/** Longer questions would not fit one QQ message, and a question is never shown in part. */
+const LONGEST_QUESTION = 3000
+const CANNOT_WHISPER = '这些内容只能私聊给你，但私聊没发出去。先加我好友再试吧。'
+const REPLACES = '注意：上一个问题已作废，这是新的问题。\n'
+
+export interface AudienceOptions {
+  /** What the caller said. Without it nobody is there to be asked. */
+  request?: Request
+  /** Wraps the wait for an answer, so that whoever runs the turn can let others go first. */
+  whileAsking?(wait: () => Promise<boolean>): Promise<boolean>
+  /** Told the id of each question that went out. */
+  onAsked?(messageId: number): void
+}
+
+/** The chat's side of one model turn or command: whom it asks, who may read its answer, and what it can take back. */
+export class Audience implements Turn {
+  hasReadPrivate = false
+  /** Renewed when the caller's further messages join the turn. */
+  request: Request | undefined
+  readonly confirm: Turn['confirm']
+  readonly standAside: NonNullable<Turn['standAside']>
+  readonly #scope: Scope
+  readonly #chat: Chat
+  readonly #userId: number | undefined
+  readonly #onAsked: AudienceOptions['onAsked']
+  readonly #questions = new Lane()
+  readonly #closing = new AbortController()
+
+  constructor(scope: Scope, chat: Chat, userId: number | undefined, options: AudienceOptions = {}) {
+    const { request, whileAsking = (wait) => wait() } = options
+    this.#scope = scope
+    this.#chat = chat
+    this.#userId = userId
+    this.request = request
+    this.#onAsked = options.onAsked
+    this.standAside = (until) =>
+      this.#questions.run(async () => {
+        const { signal } = this.#closing
+        const over = () => Promise.race([until, once(signal, 'abort')]).then(Boolean, Boolean)
+        return !signal.aborted && whileAsking(over)
+      })
+    if (!request || userId === undefined) return
+    this.confirm = (question, signal) =>
+      this.#questions.run(async () => {
+        const ended = AbortSignal.any([this.#closing.signal, ...(signal ? [signal] : [])])
+        return !ended.aborted && whileAsking(() => this.#ask(userId, this.request ?? request, question, ended))
+      })
+  }
+
+  /** Withdraws a question left by a tool that overran, and refuses later ones. */
+  close(): Promise<void> {
+    this.#closing.abort('closed')
+    return this.#questions.run(async () => {})
+  }
+
+  /** What the turn says must no longer reach the group. */
+  get isDiverted(): boolean {
+    return this.hasReadPrivate && this.#chat.type === 'group'
+  }
+
+  onUndoable(undo: Undo): void {
+    // The label will be shown here, and may name someone who was found elsewhere.
+    const kept: Undo = this.isDiverted ? Object.create(undo, { label: { value: '私聊里说的那次操作' } }) : undo
+    if (this.#userId !== undefined)
+      this.#scope.use(undoStacks).push(this.#chat, this.#userId, { undo: kept, time: Date.now() })
+  }
+
+  /** Keeps private answers out of the background of the caller's next private turn, which could send them out. */
+  hideFromLaterTurns(): void {
+    if (!this.hasReadPrivate || this.#userId === undefined) return
+    try {
+      new Transcript(this.#scope, privateChat(this.#userId)).skipAll()
+    } catch (error) {
+      this.#scope.use(logger).warn(`没能把给 ${this.#userId} 的私密回答标为已读`, error)
+    }
+  }
+
+  /** Sends text that may hold anything the turn has read. Never throws: false if it certainly did not arrive. */
+  async answer(text: string, delivery?: Delivery): Promise<boolean> {
+    try {
+      await this.#deliver(text, delivery)
+      return true
+    } catch (error) {
+      this.#scope.use(logger).warn(`没能回复${describeChat(this.#chat)}`, error)
+      return error instanceof Failure && error.outcomeUnknown
+    }
+  }
+
+  /** Sends the host's own fixed words to the chat. Never throws. */
+  async notify(text: string, onSent?: (ids: number[]) => void): Promise<void> {
+    await speak(this.#qq, this.#chat, text).then(onSent, (error: unknown) =>
+      this.#scope.use(logger).warn(`没能向${describeChat(this.#chat)}发出提示`, error),
+    )
+  }
+
+  get #qq(): QQ {
+    return new QQ(this.#scope.use(onebot), undefined, this.#userId)
+  }
+
+  async #deliver(text: string, delivery: Delivery = {}): Promise<number[]> {
+    const qq = this.#qq
+    if (!this.isDiverted) return speak(qq, this.#chat, text, delivery)
+    if (this.#userId === undefined) return []
+    try {
+      return await speak(qq, privateChat(this.#userId), text, { ...delivery, replyTo: undefined })
+    } catch (error) {
+      if (!(error instanceof Failure && error.outcomeUnknown)) await this.notify(CANNOT_WHISPER)
+      throw error
+    }
+  }
+
+  #ask(userId: number, request: Request, text: string, signal: AbortSignal): Promise<boolean> {
+    if (text.length > LONGEST_QUESTION) {
+      throw new Failure('limit', '这个操作需要确认，但参数太长，没法完整地给人看，所以没有执行', {
+        hint: '缩短或分几次做',
+      })
+    }
+    const { confirm_seconds, burst_ms } = this.#scope.use(configuration).read(conversationSettings).chat
+    const { isDiverted } = this
+    const send = async (question: Question, followsVoid: boolean) => {
+      const warning = followsVoid ? REPLACES : ''
+      const ids = await this.#deliver(`${warning}${text}\n${confirm_seconds} 秒内回复“确认”执行，回复“取消”放弃`, {
+        mention: userId,
+        whole: true,
+        onLeave: () => question.leave(),
+      })
+      question.shownAs(ids)
+      this.hideFromLaterTurns()
+      if (isDiverted) void this.notify(`${warning}有一步需要你确认，详情已私聊你。`, (ids) => question.shownAs(ids))
+      else for (const id of ids) this.#onAsked?.(id)
+    }
+    const chats = isDiverted ? [this.#chat, privateChat(userId)] : [this.#chat]
+    return this.#scope
+      .use(confirmations)
+      .ask({ userId, chats, request, send, pause: burst_ms, patience: confirm_seconds * SECOND, signal })
+  }
+}

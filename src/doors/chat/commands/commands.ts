@@ -1,0 +1,93 @@
+import { hourlyCap } from '../../../conversation/speaker.ts'
+import { toFailure } from '../../../core/failure.ts'
+import { logger } from '../../../core/log.ts'
+import { foldWidthAndCase } from '../../../core/text.ts'
+import type { MessageEvent } from '../../../qq/onebot/events.ts'
+import { isOwner, isServed } from '../../../runtime/admission.ts'
+import { Audience } from '../audience.ts'
+import { personaRestriction } from '../persona-tools.ts'
+import type { Room } from '../room.ts'
+import type { Command } from './command.ts'
+import { OWNER_COMMANDS } from './owner.ts'
+import { TOOL_COMMANDS } from './tools.ts'
+import { usageCommand } from './usage.ts'
+
+export interface TypedCommand {
+  definition: Command
+  rest: string
+}
+
+const help: Command = {
+  name: '帮助',
+  summary: '看这份说明',
+  run({ scope, caller }) {
+    const byOwner = isOwner(scope, caller.userId)
+    const lines = COMMANDS.filter(({ ownerOnly }) => byOwner || !ownerOnly).map(
+      ({ name, usage, summary }) => `#${name}${usage ? ` ${usage}` : ''}：${summary}`,
+    )
+    return ['@ 我或叫我的名字就能聊天，也能让我办事。下面的命令不经过模型：', ...lines].join('\n')
+  },
+}
+
+const COMMANDS: Command[] = [help, ...TOOL_COMMANDS, usageCommand, ...OWNER_COMMANDS]
+
+/** Also as the emoji that a phone keyboard offers for it. */
+const HASH = /^[\s\p{Cf}]*[#＃]\ufe0f?\u20e3?/u
+const FILLER = /^[\s\p{Cf}\p{P}~～]*$/u
+
+/** The command that a message is, if any. A mention of the bot may come first; a later one stands for its number. */
+export function findCommand({ segments, selfId }: MessageEvent): TypedCommand | undefined {
+  const spell = ({ type, data }: MessageEvent['segments'][number]) => {
+    if (type === 'at') return Number(data.qq) === selfId ? '' : String(data.qq)
+    return type === 'text' ? String(data.text ?? '') : ''
+  }
+  const text = segments.map(spell).join('')
+  if (!HASH.test(text)) return undefined
+  const typed = text.replace(HASH, '').trim()
+  for (const definition of COMMANDS) {
+    const rest = afterName(typed, definition.name)
+    if (rest !== undefined && (definition.usage || FILLER.test(rest))) return { definition, rest }
+  }
+  return undefined
+}
+
+/** What follows a name that may be typed in any width or case, with spaces inside and a colon after. */
+function afterName(typed: string, name: string): string | undefined {
+  const head = new RegExp(`^(?:\\s*\\S){${name.length}}`).exec(typed)?.[0] ?? ''
+  if (foldWidthAndCase(head).replace(/\s/g, '') !== name) return undefined
+  return typed.slice(head.length).replace(/^[\s:：]+/, '')
+}
+
+/** Runs a command as its sender and sends the reply to whoever may read it. Never throws. */
+export async function runCommand(command: TypedCommand, room: Room, message: MessageEvent): Promise<void> {
+  const { scope, chat } = room
+  const { userId } = message.sender
+  const cap = scope.use(hourlyCap)
+  if (!isOwner(scope, userId) && !(isServed(scope, chat) && cap.allows(chat, userId))) return
+  room.transcript.claim(message.id)
+  // Commands run side by side, so a flood would pass the cap before the first reply was counted.
+  await answer(command, room, message).finally(cap.count(chat, userId))
+}
+
+async function answer({ definition, rest }: TypedCommand, room: Room, message: MessageEvent): Promise<void> {
+  const { scope, chat } = room
+  const { userId, role: groupRole } = message.sender
+  const turn = new Audience(scope, chat, userId, {
+    request: { time: message.time, heardAt: Date.now(), isAddressed: true },
+  })
+  if (definition.ownerOnly && !isOwner(scope, userId)) return turn.notify(`只有机器人的主人能用 #${definition.name}。`)
+
+  const restrictions = [personaRestriction(scope, chat)]
+  const caller = { via: 'chat' as const, userId, chat, groupRole, message, restrictions, turn }
+  let reply: string
+  try {
+    reply = await definition.run({ scope, room, caller, rest })
+  } catch (error) {
+    const failure = toFailure(error)
+    if (failure.kind === 'internal') scope.use(logger).error(`#${definition.name} 出错`, failure)
+    reply = String(failure)
+  }
+  await turn.close()
+  if ((await turn.answer(reply)) && turn.isDiverted) await turn.notify('已私聊你。')
+  turn.hideFromLaterTurns()
+}

@@ -1,0 +1,147 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Failure } from '../../core/failure.ts'
+import { accountService, type Scope, sharedService } from '../../core/scope.ts'
+import { MINUTE } from '../../core/time.ts'
+import { quotedId } from '../../history/transcript.ts'
+import type { Chat } from '../../qq/onebot/chat.ts'
+import { type OneBotClient, onebot } from '../../qq/onebot/client.ts'
+import type { MessageEvent } from '../../qq/onebot/events.ts'
+import { plainText } from '../../qq/onebot/segments.ts'
+import { deployment } from '../../runtime/policy.ts'
+import { mentionsIn } from './addressing.ts'
+import { type Binding, Question } from './question.ts'
+
+const ANSWER = /^(确认|確認|取消)[\s。.!！~]*$/
+/** How long after a question has ended an answer to it may still come. */
+const LATE_ANSWER_MS = 5 * MINUTE
+const IS_VOID = '那个问题已经作废，没有执行。还要做的话，请再说一次。'
+const QUOTES_ANOTHER = '你引用的不是正在等你回答的问题，所以不算数。请看最新的那个问题再回答。'
+
+export interface Asking extends Binding {
+  /** `followsVoid` says that the person's previous question went unanswered. */
+  send(question: Question, followsVoid: boolean): Promise<unknown>
+  /** How long the person must have stopped answering before the question goes out, in milliseconds. */
+  pause: number
+  /** How long they then have. */
+  patience: number
+  signal: AbortSignal
+}
+
+/** Oldest first, of all accounts. */
+const recentQuestions = sharedService('recent questions', () => new Set<Question>())
+
+/**
+ * The questions that await 确认. The host reads the answers; no model sees or relays them.
+ * An answer must have one meaning, so a person has at most one open question wherever they might answer.
+ */
+export class Confirmations {
+  readonly #account: OneBotClient
+  readonly #recent: Set<Question>
+  readonly #closing = new AbortController()
+
+  constructor(scope: Scope) {
+    this.#account = scope.use(onebot)
+    // The simulator's group numbers may be real groups' too.
+    this.#recent = scope.use(deployment).simulated ? new Set() : scope.use(recentQuestions)
+  }
+
+  /** True only if that person confirms in time. Throws if the question could not be sent. */
+  async ask(asking: Asking): Promise<boolean> {
+    const signal = AbortSignal.any([asking.signal, this.#closing.signal])
+    if (signal.aborted) return false
+    const question = new Question(this.#account, asking)
+    const giveUp = () => question.end('void')
+    let timer: NodeJS.Timeout | undefined
+    signal.addEventListener('abort', giveUp)
+    try {
+      const earlier = await this.#takeTurn(question)
+      await untilQuiet(question, earlier, asking.pause)
+      if (question.outcome) return false
+      await asking.send(question, earlier.findLast(({ hasLeft }) => hasLeft)?.outcome === 'void')
+      timer = setTimeout(giveUp, asking.patience)
+      return (await question.ended) === 'confirmed'
+    } catch (error) {
+      if (!(error instanceof Failure && error.outcomeUnknown)) this.#recent.delete(question)
+      throw error
+    } finally {
+      giveUp()
+      clearTimeout(timer)
+      signal.removeEventListener('abort', giveUp)
+    }
+  }
+
+  /** Takes the message as an answer if it is one, and says whether it did. */
+  hear(message: MessageEvent, explain: (text: string) => unknown): boolean {
+    const word = ANSWER.exec(plainText(message.segments).trim())?.[1]
+    if (!word || mentionsIn(message).some((userId) => userId !== message.selfId)) return false
+    const questions = this.#questionsTo(message.sender.userId, [message.chat])
+    const latest = questions.at(-1)
+    if (!latest) return false
+    const isOpen = !latest.outcome
+    // An account that did not ask leaves the answer to the one that did.
+    if (latest.account !== this.#account) return isOpen
+    // An event can arrive twice when the implementation reports on two channels.
+    if (questions.some(({ lastAnswer }) => lastAnswer?.id === message.id)) return true
+    latest.lastAnswer = { id: message.id, heardAt: Date.now() }
+
+    const quoted = quotedId(message)
+    const explainOnce = (text: string) => {
+      if (!latest.isExplained) explain(text)
+      latest.isExplained = true
+    }
+    if (isOpen) {
+      void latest.wasShownBy(message.time).then((wasShown) => {
+        if (!wasShown) return
+        if (quoted && !latest.ids.includes(quoted)) explainOnce(QUOTES_ANOTHER)
+        else latest.end(word === '取消' ? 'declined' : 'confirmed')
+      })
+      return true
+    }
+    const meant = quoted ? questions.find(({ ids }) => ids.includes(quoted)) : latest
+    if (word === '取消' || meant?.outcome !== 'void' || !meant.hasLeft || meant.isExplained) return false
+    meant.isExplained = true
+    explain(IS_VOID)
+    return true
+  }
+
+  close(): void {
+    this.#closing.abort()
+  }
+
+  /** Makes the question the person's open one, unless it ends first. Resolves to those that came before it. */
+  async #takeTurn(question: Question): Promise<Question[]> {
+    while (!question.outcome) {
+      const earlier = this.#questionsTo(question.userId, question.chats)
+      const standing = earlier.filter((one) => !question.supersedes(one))
+      const open = standing.find(({ outcome }) => !outcome)
+      // They have not been heard from since a question went unanswered, and a late answer to it would land on this one.
+      if (standing.some(({ outcome, endedAt }) => outcome === 'void' && endedAt >= question.request.heardAt)) {
+        question.end('void')
+      } else if (open) await Promise.race([open.ended, question.ended])
+      else {
+        for (const replaced of earlier) replaced.end('void')
+        this.#recent.add(question)
+        return earlier
+      }
+    }
+    return []
+  }
+
+  #questionsTo(userId: number, chats: Chat[]): Question[] {
+    for (const question of this.#recent)
+      if (question.endedAt < Date.now() - LATE_ANSWER_MS) this.#recent.delete(question)
+    return [...this.#recent].filter((question) => chats.some((chat) => question.listensTo(this.#account, userId, chat)))
+  }
+}
+
+/** A doubled 确认 must find nothing to approve, so the next question waits until the answers have stopped. */
+async function untilQuiet(question: Question, earlier: Question[], pause: number): Promise<void> {
+  while (!question.outcome) {
+    const answeredAt = Math.max(...[question, ...earlier].map(({ lastAnswer }) => lastAnswer?.heardAt ?? 0))
+    const remaining = answeredAt + pause - Date.now()
+    if (remaining <= 0) return
+    await Promise.race([sleep(remaining, undefined, { ref: false }), question.ended])
+  }
+}
+
+export const confirmations = accountService('confirmations', (scope) => new Confirmations(scope))

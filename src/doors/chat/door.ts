@@ -1,0 +1,148 @@
+import { exchanges } from '../../conversation/exchanges.ts'
+import { quiet } from '../../conversation/quiet.ts'
+import { hourlyCap } from '../../conversation/speaker.ts'
+import { chatWaker } from '../../conversation/wake.ts'
+import { logger } from '../../core/log.ts'
+import type { Scope } from '../../core/scope.ts'
+import { intents } from '../../features/attention/intents.ts'
+import { history } from '../../history/history.ts'
+import { quotedId, transcriber } from '../../history/transcript.ts'
+import { type Chat, chatKey, isSameChat } from '../../qq/onebot/chat.ts'
+import { type OneBotClient, onebot } from '../../qq/onebot/client.ts'
+import type { Message, MessageEvent, NoticeEvent } from '../../qq/onebot/events.ts'
+import { asNumber } from '../../qq/onebot/values.ts'
+import { isBlocked, isServed } from '../../runtime/admission.ts'
+import { deployment } from '../../runtime/policy.ts'
+import { type Addressing, addresseesOf, mentionsIn } from './addressing.ts'
+import { findCommand, runCommand } from './commands/commands.ts'
+import { confirmations } from './confirmations.ts'
+import { Floor, floor } from './floor.ts'
+import { Room } from './room.ts'
+import { consider } from './waking.ts'
+import { Work } from './work.ts'
+
+/** Sorts one account's events: an answer to a question, a command, a reason to wake, or nothing. */
+class ChatDoor {
+  readonly #scope: Scope
+  readonly #client: OneBotClient
+  readonly #floor: Floor
+  readonly #rooms = new Map<string, Room>()
+  readonly #work = new Work()
+  #isClosing = false
+
+  constructor(scope: Scope) {
+    this.#scope = scope
+    this.#client = scope.use(onebot)
+    // The simulator's group numbers may be real groups' too.
+    this.#floor = scope.use(deployment).simulated ? new Floor() : scope.use(floor)
+  }
+
+  open(): void {
+    const scope = this.#scope
+    const client = this.#client
+    scope.use(hourlyCap)
+    this.#floor.accounts.add(client)
+    scope.use(chatWaker).wake = async (request) =>
+      this.#isClosing ? 'unavailable' : this.#room(request.chat).wake(request)
+    const subscriptions = [
+      client.events.on((event) => {
+        if (event.type === 'message') this.#onMessage(event)
+        else if (event.type === 'notice') this.#onNotice(event)
+      }),
+      client.sent.on((message) => this.#onSent(message)),
+      scope.use(intents).due.on((intent) => this.#isClosing || this.#room(intent.chat).lookIn('attention', intent)),
+      scope.use(quiet).changed.on((chat) => this.#rooms.get(chatKey(chat))?.resume()),
+      scope.use(exchanges).cleared.on((chat) => {
+        const room = this.#room(chat)
+        room.transcript.skipAll()
+        for (const turn of room.turns) turn.isForgotten = true
+      }),
+      scope.use(exchanges).erased.on((text) => {
+        for (const { turns } of this.#rooms.values()) for (const turn of turns) turn.erased.push(text)
+      }),
+    ]
+    scope.onClose(async () => {
+      this.#isClosing = true
+      this.#floor.accounts.delete(client)
+      scope.use(confirmations).close()
+      for (const room of this.#rooms.values()) room.close()
+      await this.#work.drain()
+      for (const unsubscribe of subscriptions) unsubscribe()
+    })
+  }
+
+  #onMessage(message: MessageEvent): void {
+    const scope = this.#scope
+    const { chat, sender, selfId } = message
+    if (this.#isClosing || sender.userId === selfId || isBlocked(scope, sender.userId)) return
+    const room = isServed(scope, chat, message) ? this.#room(chat) : undefined
+    // An event can arrive twice when the implementation reports on two channels.
+    if (room?.transcript.isClaimed(message.id) || this.#floor.accountOf(sender.userId)) return
+    if (scope.use(confirmations).hear(message, (text) => this.#room(chat).notify(text)))
+      room?.transcript.claim(message.id)
+    else if (room) this.#address(room, message)
+    else if (chat.type === 'group') this.#onUnlisted(message)
+  }
+
+  /** Works out whom the message is for. That waits only if it quotes a message that was never stored. */
+  #address(room: Room, message: MessageEvent): void {
+    const mentioned = mentionsIn(message)
+    const route = (quoted?: Message) => this.#route(room, message, { mentioned, quoted: quoted?.sender.userId })
+    const id = room.chat.type === 'group' && !mentioned.includes(message.selfId) ? quotedId(message) : undefined
+    const stored = id ? this.#scope.use(history).find(id, room.chat) : undefined
+    if (!id || isSameChat(stored?.chat, room.chat)) route(stored)
+    else {
+      const report = (error: unknown) => this.#scope.use(logger).error('处理消息时出错', error)
+      void this.#scope.use(transcriber).quoted(room.chat, id).then(route).catch(report)
+    }
+  }
+
+  #route(room: Room, message: MessageEvent, addressing: Addressing): void {
+    if (this.#isClosing || room.transcript.isClaimed(message.id)) return
+    if (!this.#floor.grants(this.#client, message, addresseesOf(addressing))) return
+    const command = findCommand(message)
+    if (command) void this.#work.track(runCommand(command, room, message))
+    else consider(room, message, addressing)
+  }
+
+  #onUnlisted(message: MessageEvent): void {
+    const mentioned = mentionsIn(message)
+    const { chat, selfId } = message
+    const command = findCommand(message)
+    if (command?.definition.worksUnlisted) {
+      if (!this.#floor.grants(this.#client, message, mentioned)) return
+      void this.#work.track(runCommand(command, this.#room(chat), message))
+    } else if (mentioned.includes(selfId)) {
+      const fix = `请主人在群里发 #启用，或把 ${chat.id} 写进 config.yaml 的 groups`
+      this.#scope.use(logger).info(`有人在群 ${chat.id} 里 @ 了机器人，但这个群没有启用：${fix}`)
+    }
+  }
+
+  #onNotice({ name, chat, userId, selfId, fields }: NoticeEvent): void {
+    if (name === 'group_decrease' && userId === selfId) this.#floor.leave(this.#client, chat.id)
+    if (!['group_recall', 'friend_recall'].includes(name) || !isServed(this.#scope, chat)) return
+    const room = this.#room(chat)
+    const messageId = asNumber(fields.message_id)
+    room.bursts.withdraw(messageId)
+    room.transcript.forget(messageId)
+    for (const turn of room.turns) turn.recalled.push(messageId)
+  }
+
+  #onSent(message: MessageEvent): void {
+    const room = this.#rooms.get(chatKey(message.chat))
+    if (!room?.running) return
+    room.running.sent.push(message.id)
+    room.transcript.claim(message.id)
+  }
+
+  #room(chat: Chat): Room {
+    const room = this.#rooms.get(chatKey(chat)) ?? new Room(this.#scope, chat, this.#work)
+    this.#rooms.set(chatKey(chat), room)
+    return room
+  }
+}
+
+/** Makes an account listen and answer, until its scope closes. */
+export function openChatDoor(scope: Scope): void {
+  new ChatDoor(scope).open()
+}

@@ -1,0 +1,67 @@
+import type { LoopResult } from '../../agent/loop.ts'
+import { markdownToPlainText } from '../../conversation/plain-text.ts'
+import type { CallTrace, WakeReason } from '../../conversation/traces.ts'
+import type { Scope } from '../../core/scope.ts'
+import type { Message } from '../../llm/messages.ts'
+import { hasTrait } from '../../runtime/catalog.ts'
+import { registry } from '../../runtime/registry.ts'
+import { SILENCE } from './prompt.ts'
+
+/** Models imitate the labels that they read. */
+const OWN_LABEL = /^【#-?\d+ \d+ 你】(?:[^：\n]{1,24}：)?/
+const SILENCE_MARK = /[[【(（] ?不回复 ?[\]】)）]/g
+const PRIVATE_TURN = '【这一轮已处理。它读过私密内容，所以调用和回答没有保留，需要时重新查询】'
+
+const mayHaveRun = ({ outcome }: CallTrace) => outcome === 'ok' || outcome === 'unknown'
+
+/** Whether a call sent a message, or may have. */
+export function isSpeech(scope: Scope, call: CallTrace): boolean {
+  const tool = scope.use(registry).find(call.name)
+  return tool !== undefined && hasTrait(tool.entry, 'speaks') && mayHaveRun(call)
+}
+
+/** Nothing but the mark of silence, however the model dressed it. */
+export const isSilence = (text: string): boolean => /^[\p{P}\s`]*不回复[\p{P}\s`]*$/u.test(text)
+
+/** The model's last words as they will be sent. Empty if it chose silence, or has already tried to `say` them. */
+export function closingWords({ text }: LoopResult, calls: CallTrace[], reason: WakeReason): string {
+  const written = text.replace(OWN_LABEL, '')
+  const unmarked = written.replace(SILENCE_MARK, '')
+  const last = calls.at(-1)
+  // Where no answer is owed, what stands beside the mark is the model's reason for keeping silent.
+  const owesAnswer = last ? !(last.name === 'say' && mayHaveRun(last)) : reason !== 'name' && reason !== 'follow-up'
+  if (isSilence(written) || (unmarked !== written && !owesAnswer)) return ''
+  const words = markdownToPlainText(unmarked.trim())
+  const wasSent = ({ name, arguments: args }: CallTrace) =>
+    name === 'say' && markdownToPlainText(String(args.content).trim()) === words
+  return calls.filter(mayHaveRun).some(wasSent) ? '' : words
+}
+
+/** One neutral line for a turn that did not finish, or came to nothing. The details are for the log. */
+export function apologyFor(scope: Scope, result: LoopResult, calls: CallTrace[]): string | undefined {
+  const { end, text, failure } = result
+  const writes = calls.filter(
+    (call) => mayHaveRun(call) && scope.use(registry).find(call.name)?.entry.effect !== 'read',
+  )
+  if (end === 'ended' || (end === 'answered' && (text || writes.length > 0))) return undefined
+  if (failure?.kind === 'unsupported') {
+    return '我还没有接上模型：请主人在面板的“模型”页添加服务商，或填写 config.yaml 的 models.providers 和 models.chat。#帮助 里的命令现在就能用。'
+  }
+  // Told only to try again, a person would have the same thing done twice.
+  const done = writes.some((call) => !isSpeech(scope, call)) ? '前面已经执行的操作仍然有效，重来之前先看一下。' : ''
+  if (failure?.kind === 'limit') return `${failure.message}。${done}`
+  const hasNoAnswer = !done && (end === 'failed' || end === 'answered')
+  return hasNoAnswer ? '我这会儿答不上来，稍后再试吧。' : `这件事我没能做完，先停在这里。${done}`
+}
+
+/** The turn as history should hold it: words that nobody heard are not there, and neither is private data. */
+export function remembered({ end, text, messages }: LoopResult, { wasSpoken = false, readPrivate = false }): Message[] {
+  // A later turn could send out whatever followed the request, without having read anything private itself.
+  if (readPrivate) return [...messages.slice(0, 1), { role: 'assistant', text: PRIVATE_TURN, calls: [] }]
+  const last = messages.at(-1)
+  if (end === 'answered' && text && last?.role === 'assistant') {
+    return wasSpoken ? messages : messages.with(-1, { ...last, text: SILENCE })
+  }
+  // Some servers insist that an assistant's message stands between a tool's or a user's and the next user's.
+  return [...messages, { role: 'assistant', text: SILENCE, calls: [] }]
+}

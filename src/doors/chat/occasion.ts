@@ -1,0 +1,33 @@
+import type { WakeReason } from '../../conversation/traces.ts'
+import type { WakeRequest } from '../../conversation/wake.ts'
+import type { Intent } from '../../features/attention/intents.ts'
+import type { GroupRole } from '../../qq/onebot/chat.ts'
+import type { MessageEvent } from '../../qq/onebot/events.ts'
+import { isDirect } from './bursts.ts'
+import type { Request } from './question.ts'
+
+/** Why a turn runs and for whom. Every field comes from OneBot or the host, and none from a model. */
+export interface Occasion {
+  reason: WakeReason
+  /** The turn's one caller. Absent when nobody asked. */
+  userId?: number
+  groupRole?: GroupRole
+  /** What the caller said. */
+  messages?: MessageEvent[]
+  /** When the first of those messages arrived. */
+  openedAt?: number
+  request?: WakeRequest
+  intents?: Intent[]
+}
+
+export function requestOf({ reason, messages = [], openedAt }: Occasion): Request | undefined {
+  const time = messages.at(-1)?.time
+  if (!time || openedAt === undefined) return undefined
+  return { time, heardAt: openedAt, isAddressed: isDirect(reason) || reason === 'name' }
+}
+
+/** A burst as one message, so that tools see every mention, quote and picture in it. */
+export function asOneMessage(messages: MessageEvent[] = []): MessageEvent | undefined {
+  const [first] = messages
+  return first && { ...first, segments: messages.flatMap(({ segments }) => segments) }
+}

@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type Chat, isSameChat } from '../../qq/onebot/chat.ts'
+import type { OneBotClient } from '../../qq/onebot/client.ts'
+
+/** An answer may overtake the receipt for its question, when the two travel on different sockets. */
+const RECEIPT_GRACE_MS = 200
+
+/** The words of the caller that led to a question. */
+export interface Request {
+  /** By QQ's clock, which need not agree with ours. */
+  time: Date
+  heardAt: number
+  /** Said to the bot, rather than overheard. */
+  isAddressed: boolean
+}
+
+/** Who is asked, where an answer counts, and what led to the asking. */
+export interface Binding {
+  userId: number
+  chats: Chat[]
+  request: Request
+}
+
+/** A `void` question went unanswered: it expired, was replaced or was withdrawn. */
+type Outcome = 'confirmed' | 'declined' | 'void'
+
+/** One question, from before it is sent until a late answer is no longer likely. */
+export class Question {
+  readonly account: OneBotClient
+  readonly userId: number
+  readonly chats: Chat[]
+  readonly request: Request
+  /** The messages that show it. */
+  readonly ids: number[] = []
+  readonly ended: Promise<Outcome>
+  outcome: Outcome | undefined
+  leftAt = Number.POSITIVE_INFINITY
+  endedAt = Number.POSITIVE_INFINITY
+  /** The latest answer to it, whether or not it counted. */
+  lastAnswer: { id: number; heardAt: number } | undefined
+  /** The person has been told that an answer did not count. Once is enough. */
+  isExplained = false
+  readonly #receipt: Promise<void>
+  #onReceipt = () => {}
+  #onEnd = (_outcome: Outcome) => {}
+
+  constructor(account: OneBotClient, { userId, chats, request }: Binding) {
+    this.account = account
+    this.userId = userId
+    this.chats = chats
+    this.request = request
+    this.ended = new Promise((resolve) => (this.#onEnd = resolve))
+    this.#receipt = new Promise((resolve) => (this.#onReceipt = resolve))
+  }
+
+  get hasLeft(): boolean {
+    return Number.isFinite(this.leftAt)
+  }
+
+  leave(): void {
+    this.leftAt = Date.now()
+  }
+
+  shownAs(ids: number[]): void {
+    this.ids.push(...ids)
+    this.#onReceipt()
+  }
+
+  end(outcome: Outcome): void {
+    if (this.outcome) return
+    this.outcome = outcome
+    this.endedAt = Date.now()
+    this.#onEnd(outcome)
+  }
+
+  /** Whether an answer could be taken for one to this question. Every account in a group hears the same answer. */
+  listensTo(account: OneBotClient, userId: number, chat: Chat): boolean {
+    const isAudible = chat.type === 'group' || account === this.account
+    return isAudible && userId === this.userId && this.chats.some((one) => isSameChat(one, chat))
+  }
+
+  /** Only the person can move on from a question: by asking for something else once it has been put to them. */
+  supersedes(earlier: Question): boolean {
+    const { request } = this
+    return request.isAddressed && request !== earlier.request && request.heardAt >= earlier.leftAt
+  }
+
+  /** Whether it was in the chat by the time of a message that has just arrived. */
+  async wasShownBy(time: Date): Promise<boolean> {
+    if (!this.hasLeft || time < this.request.time) return false
+    return Promise.race([this.#receipt.then(() => true), sleep(RECEIPT_GRACE_MS, false, { ref: false })])
+  }
+}

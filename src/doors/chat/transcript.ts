@@ -1,0 +1,83 @@
+import { accountId } from '../../accounts/account-id.ts'
+import { exchanges } from '../../conversation/exchanges.ts'
+import { RecentSet } from '../../core/recent.ts'
+import type { Scope } from '../../core/scope.ts'
+import { history } from '../../history/history.ts'
+import { messageMark, transcriber } from '../../history/transcript.ts'
+import type { Chat } from '../../qq/onebot/chat.ts'
+import type { MessageEvent } from '../../qq/onebot/events.ts'
+import { isBlocked } from '../../runtime/admission.ts'
+
+/** Anything earlier or longer is a `recall_chat` away. */
+const BACKGROUND_MESSAGES = 15
+const BACKGROUND_CHARS = 300
+const REQUEST_CHARS = 5000
+const LOOKED_AT = 3 * BACKGROUND_MESSAGES
+const REMEMBERED_CLAIMS = 200
+
+/** One turn's progress through the chat. */
+export interface Reading {
+  /** Writes out the caller's messages, and whatever else has been said since the last look. */
+  next(own: MessageEvent[]): Promise<{ background: string; said: string }>
+  /** Whether anyone has spoken since the last look. */
+  hasNews(): boolean
+  /** Later turns will not be shown the same background again. */
+  commit(): void
+}
+
+/** Gives each message of a chat to the model once: as a request in its sender's turn, or else as background. */
+export class Transcript {
+  readonly #scope: Scope
+  readonly #chat: Chat
+  readonly #claimed = new RecentSet<number>(REMEMBERED_CLAIMS)
+
+  constructor(scope: Scope, chat: Chat) {
+    this.#scope = scope
+    this.#chat = chat
+  }
+
+  /** Keeps a message out of the background: it is a request, a command, or a turn's own words. */
+  claim(messageId: number): void {
+    if (messageId !== 0) this.#claimed.add(messageId)
+  }
+
+  isClaimed(messageId: number): boolean {
+    return this.#claimed.has(messageId)
+  }
+
+  /** Takes a recalled message out of the model's history, with whatever was said about it in the same turn. */
+  forget(messageId: number): void {
+    this.#scope.use(exchanges).forgetHolding(this.#chat, messageMark(messageId))
+  }
+
+  skipAll(): void {
+    const [latest] = this.#scope.use(history).recent(this.#chat, 1)
+    if (latest) this.#scope.use(exchanges).markRead(this.#chat, latest.record)
+  }
+
+  open(): Reading {
+    const scope = this.#scope
+    const chat = this.#chat
+    let read = scope.use(exchanges).readUpTo(chat)
+    return {
+      next: async (own) => {
+        const latest = scope.use(history).recent(chat, LOOKED_AT, undefined, read)
+        const unread = latest
+          .filter(({ id, sender }) => !this.#claimed.has(id) && !isBlocked(scope, sender.userId))
+          .slice(-BACKGROUND_MESSAGES)
+        read = latest.at(-1)?.record ?? read
+        const writer = scope.use(transcriber)
+        return {
+          background: writer.write(unread, { maxChars: BACKGROUND_CHARS, timed: true, namesOnce: true }),
+          said: await writer.writeWithQuotes(chat, own, { maxChars: REQUEST_CHARS }),
+        }
+      },
+      hasNews: () =>
+        scope
+          .use(history)
+          .following(chat, LOOKED_AT, read)
+          .some(({ sender }) => sender.userId !== scope.use(accountId).known),
+      commit: () => scope.use(exchanges).markRead(chat, read),
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import { type TurnTrace, turnTraces } from '../../conversation/traces.ts'
+import { type Scope, sharedService } from '../../core/scope.ts'
+import { MINUTE } from '../../core/time.ts'
+import type { Chat } from '../../qq/onebot/chat.ts'
+import { onebot } from '../../qq/onebot/client.ts'
+import type { NoticeEvent } from '../../qq/onebot/events.ts'
+import { atSegment, textSegment } from '../../qq/onebot/segments.ts'
+import type { PanelHost, Stage } from './host.ts'
+
+const KEPT = 100
+const UNWATCHED_FOR = 30 * MINUTE
+
+/** A stage, with what has happened on it that its world does not keep. */
+export class Scene {
+  readonly stage: Stage
+  readonly likeGroup: number | undefined
+  readonly traces: (TurnTrace & { id: number })[] = []
+  readonly notices: (NoticeEvent & { at: number })[] = []
+
+  constructor(stage: Stage, likeGroup: number | undefined) {
+    this.stage = stage
+    this.likeGroup = likeGroup
+    const keep = <T>(list: T[], item: T) => list.splice(0, list.push(item) - KEPT)
+    let turns = 0
+    stage.account.use(turnTraces).on((trace) => keep(this.traces, { ...trace, id: ++turns }))
+    stage.account.use(onebot).events.on((event) => {
+      if (event.type === 'notice') keep(this.notices, { ...event, at: Date.now() })
+    })
+  }
+
+  /** In a private chat, the speaker is whose chat it is. */
+  say(chat: Chat, userId: number, text: string, mentionsBot: boolean): void {
+    const { simulator } = this.stage
+    if (chat.type === 'private') simulator.say({ userId: chat.id, message: text })
+    else {
+      const message = mentionsBot ? [atSegment(simulator.selfId), textSegment(` ${text}`)] : text
+      simulator.say({ groupId: chat.id, userId, message })
+    }
+  }
+}
+
+/** The one scene that the panel shows. It starts when first looked at, and ends when nobody has for a while. */
+class Playground {
+  #scene: Promise<Scene> | undefined
+  #ending: Promise<unknown> = Promise.resolve()
+  #seenAt = 0
+
+  constructor(root: Scope) {
+    // Otherwise a repeating task that was set there would go on spending real tokens.
+    root.every(MINUTE, () => Date.now() - this.#seenAt > UNWATCHED_FOR && this.#end())
+  }
+
+  scene(host: PanelHost): Promise<Scene> {
+    this.#seenAt = Date.now()
+    return this.#scene?.catch(() => this.restart(host)) ?? this.restart(host)
+  }
+
+  restart(host: PanelHost, likeGroup?: number): Promise<Scene> {
+    this.#seenAt = Date.now()
+    this.#end()
+    this.#scene = this.#ending.then(async () => new Scene(await host.openStage(likeGroup), likeGroup))
+    return this.#scene
+  }
+
+  #end(): void {
+    if (this.#scene) this.#ending = Promise.allSettled([this.#scene.then(({ stage }) => stage.account.close())])
+    this.#scene = undefined
+  }
+}
+
+export const playground = sharedService('playground', (root) => new Playground(root))

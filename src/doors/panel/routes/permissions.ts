@@ -1,0 +1,74 @@
+import * as z from 'zod'
+import { configuration } from '../../../core/config.ts'
+import type { Scope } from '../../../core/scope.ts'
+import { qqNumber } from '../../../core/settings.ts'
+import { modelUsage } from '../../../llm/usage.ts'
+import { findMember } from '../../../qq/onebot/api/groups.ts'
+import { groupChat } from '../../../qq/onebot/chat.ts'
+import { onebot } from '../../../qq/onebot/client.ts'
+import { QQ } from '../../../qq/onebot/qq.ts'
+import type { Caller } from '../../../runtime/caller.ts'
+import type { NamedTool } from '../../../runtime/catalog.ts'
+import { pipeline } from '../../../runtime/pipeline.ts'
+import type { Policy } from '../../../runtime/policy.ts'
+import { ROLE_LABELS } from '../../../runtime/roles.ts'
+import { route } from '../route.ts'
+
+const person = { group: qqNumber, user: qqNumber, rank: z.enum(['member', 'admin', 'owner']).optional() }
+
+/** Undefined when the person is not in the group, or QQ cannot be asked. */
+async function lookUp(account: Scope, group: number, user: number) {
+  const client = account.use(onebot)
+  return client.link.health.online ? findMember(new QQ(client), group, user).catch(() => undefined) : undefined
+}
+
+function whyAllowed(policy: Policy, tool: NamedTool, caller: Caller): string {
+  const forAnyone = policy.requiredRole(tool, { ...caller, userId: undefined })
+  if (forAnyone === 'off' || forAnyone !== policy.requiredRole(tool, caller)) return '在本群被单独准许'
+  const source = forAnyone === tool.entry.role ? '默认' : '按本群的规则'
+  return forAnyone === 'member' ? `${source}人人可用` : `${source}需要${ROLE_LABELS[forAnyone]}，身份足够`
+}
+
+export const permissionRoutes = {
+  /** The role that each tool asks for in a group, once its rules are applied. */
+  'GET /permissions/roles': route({ group: qqNumber }, ({ group }, { account }) => {
+    const { registry, policy } = account.use(pipeline)
+    const anyone: Caller = { via: 'chat', chat: groupChat(group) }
+    return Object.fromEntries(
+      registry.entries.map((entry) => [entry.name, policy.requiredRole({ entry, form: entry.forms[0] }, anyone)]),
+    )
+  }),
+
+  /** What one person can do in a group, as the policy itself answers. */
+  'GET /permissions/person': route(person, async ({ group, user, rank }, { account, host }) => {
+    const { registry, policy } = account.use(pipeline)
+    const member = await lookUp(account, group, user)
+    const chat = groupChat(group)
+    const groupRole = rank ?? member?.role ?? 'member'
+    const caller: Caller = {
+      via: 'chat',
+      chat,
+      userId: user,
+      groupRole,
+      restrictions: [host.restrictionIn(account, chat)],
+    }
+    const tools = registry.entries.flatMap((entry) => {
+      const names = registry.namedTools(entry)
+      const tool = names.find((named) => !policy.obstacle(named, caller)) ?? names[0]
+      if (!tool) return []
+      const obstacle = policy.obstacle(tool, caller)
+      const why = obstacle?.message ?? whyAllowed(policy, tool, caller)
+      return { name: entry.name, description: tool.form.description, isAllowed: !obstacle, why }
+    })
+    const usage = account.use(modelUsage)
+    return {
+      name: member && (member.card || member.nickname),
+      groupRole,
+      role: policy.roleOf(caller),
+      isServed: account.use(configuration).isListed(group),
+      today: usage.today('user_id', user),
+      limits: usage.limits(group),
+      tools,
+    }
+  }),
+}

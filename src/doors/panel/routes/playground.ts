@@ -1,0 +1,101 @@
+import * as z from 'zod'
+import { WAKE_REASONS } from '../../../conversation/traces.ts'
+import { qqNumber } from '../../../core/settings.ts'
+import { type Chat, isSameChat } from '../../../qq/onebot/chat.ts'
+import { describeSegments } from '../../../qq/onebot/describe.ts'
+import type { NoticeEvent } from '../../../qq/onebot/events.ts'
+import { type Segment, textSegment } from '../../../qq/onebot/segments.ts'
+import type { Message } from '../../../qq/simulator/messages.ts'
+import type { World } from '../../../qq/simulator/world.ts'
+import { imageResponse } from '../images.ts'
+import { playground, type Scene } from '../playground.ts'
+import { found, route } from '../route.ts'
+
+const SHOWN_MESSAGES = 100
+
+const chatFields = { type: z.enum(['group', 'private']), id: qqNumber }
+
+function nameIn(world: World, chat: Chat, userId: number): string {
+  const card = chat.type === 'group' ? world.member(chat.id, userId)?.card : undefined
+  return card || (world.people.get(userId)?.nickname ?? String(userId))
+}
+
+function showMessage(world: World, { id, chat, userId, time, segments, recalled, seat }: Message) {
+  const nameOf = (person: number) => nameIn(world, chat, person)
+  const spelt = (segment: Segment) =>
+    segment.type === 'at' && Number(segment.data.qq) ? textSegment(`@${nameOf(Number(segment.data.qq))}`) : segment
+  const words = (some: Segment[]) => describeSegments(some.map(spelt), { brief: true })
+  const ofType = (wanted: string) => segments.filter(({ type }) => type === wanted)
+  const quoted = world.messages.get(Number(ofType('reply')[0]?.data.id))
+  const forwarded = ofType('forward').flatMap(({ data }) => world.messages.forwards.get(String(data.id)) ?? [])
+  return {
+    key: `message ${id}`,
+    time,
+    notice: recalled ? `${nameOf(userId)} 的一条消息被撤回了` : undefined,
+    message: {
+      userId,
+      name: nameOf(userId),
+      rank: seat?.role,
+      text: words(segments.filter(({ type }) => !['reply', 'image', 'forward'].includes(type))),
+      quote: quoted && `${nameOf(quoted.userId)}：${words(quoted.segments)}`,
+      images: ofType('image').map(({ data }) => String(data.file)),
+      forwarded: forwarded.map((item) => words(item.segments)),
+    },
+  }
+}
+
+function describeNotice(world: World, { name, chat, userId, fields }: NoticeEvent): string | undefined {
+  const who = userId ? nameIn(world, chat, userId) : '全体成员'
+  const seconds = Number(fields.duration)
+  if (name === 'group_decrease') return `${who} 被移出了群聊`
+  if (name === 'group_admin') return `${who} ${fields.sub_type === 'set' ? '成为了' : '不再是'}管理员`
+  if (name === 'group_msg_emoji_like') return `${who} 回应了一个表情`
+  if (fields.sub_type === 'poke') return `${who} 戳了戳 ${nameIn(world, chat, Number(fields.target_id))}`
+  if (name !== 'group_ban') return undefined
+  if (seconds === 0) return `${who} 被解除禁言`
+  return `${who} 被禁言${userId ? ` ${seconds % 60 ? `${seconds} 秒` : `${seconds / 60} 分钟`}` : ''}`
+}
+
+function showScene({ stage, traces, notices, likeGroup }: Scene, chat: Chat) {
+  const { world, selfId } = stage.simulator
+  const messages = world.messages.inChat(chat).filter(({ backlog }) => !backlog)
+  const happenings = notices.flatMap((event, index) => {
+    const notice = isSameChat(event.chat, chat) && describeNotice(world, event)
+    return notice ? { key: `notice ${index}`, time: event.at, notice, message: undefined } : []
+  })
+  const lines = [...messages.slice(-SHOWN_MESSAGES).map((message) => showMessage(world, message)), ...happenings]
+  return {
+    selfId,
+    likeGroup,
+    title: chat.type === 'group' ? world.group(chat.id)?.name : world.self.nickname,
+    lines: lines.sort((a, b) => a.time - b.time),
+    traces: traces
+      .filter((trace) => isSameChat(trace.chat, chat))
+      .map((trace) => ({
+        ...trace,
+        reason: WAKE_REASONS[trace.reason],
+        speaker: trace.userId && nameIn(world, chat, trace.userId),
+      })),
+  }
+}
+
+export const playgroundRoutes = {
+  'GET /playground': route(chatFields, async (chat, { root, host }) =>
+    showScene(await root.use(playground).scene(host), chat),
+  ),
+
+  'POST /playground/say': route(
+    { chat: z.object(chatFields), userId: qqNumber, text: z.string().min(1).max(4000), mentionsBot: z.boolean() },
+    async ({ chat, userId, text, mentionsBot }, { root, host }) =>
+      (await root.use(playground).scene(host)).say(chat, userId, text, mentionsBot),
+  ),
+
+  'POST /playground/restart': route({ likeGroup: qqNumber.optional() }, async ({ likeGroup }, { root, host }) => {
+    await root.use(playground).restart(host, likeGroup)
+  }),
+
+  'GET /playground/image': route({ name: z.string() }, async ({ name }, { root, host }) => {
+    const { world } = (await root.use(playground).scene(host)).stage.simulator
+    return imageResponse(found(world.media.get(name)?.bytes, '这张图片'))
+  }),
+}

@@ -1,0 +1,49 @@
+import * as z from 'zod'
+import { configuration } from '../../../core/config.ts'
+import { folders } from '../../../core/home.ts'
+import type { Scope } from '../../../core/scope.ts'
+import { coreSettings, qqNumber } from '../../../core/settings.ts'
+import { VERSION } from '../../../core/version.ts'
+import { modelSettings } from '../../../llm/settings.ts'
+import { listGroups, listMembers } from '../../../qq/onebot/api/groups.ts'
+import { onebot } from '../../../qq/onebot/client.ts'
+import { QQ } from '../../../qq/onebot/qq.ts'
+import { route } from '../route.ts'
+
+function healthOf(account: Scope, index: number) {
+  const client = account.use(onebot)
+  const { online, problem } = client.link.health
+  // The answer shows on the next look.
+  if (online) client.dialect().catch(() => {})
+  return { index, selfId: client.knownSelfId, implementation: client.knownDialect?.label, online, problem }
+}
+
+export const statusRoutes = {
+  'GET /status': route({}, (_input, { root, host }) => {
+    const config = root.use(configuration)
+    const { timezone, owners } = config.read(coreSettings)
+    return {
+      version: VERSION,
+      timezone,
+      isSimulated: host.accounts.isSimulated,
+      accounts: host.accounts.active.map(healthOf),
+      hasModel: config.read(modelSettings).models.chat.length > 0,
+      hasOwner: owners.length > 0,
+      listedGroups: config.listedGroups,
+      stdio: { command: process.execPath, args: [process.argv[1], 'mcp', '--home', root.use(folders).home] },
+    }
+  }),
+
+  // What is offered here gets saved, so the simulator's numbers, which may be real people's, are never offered.
+  'GET /qq/groups': route({}, async (_input, context) =>
+    context.host.accounts.isSimulated ? [] : listGroups(new QQ(context.account.use(onebot))),
+  ),
+
+  'GET /qq/members': route({ group: qqNumber, query: z.string().default('') }, async ({ group, query }, context) => {
+    if (context.host.accounts.isSimulated) return []
+    return (await listMembers(new QQ(context.account.use(onebot)), group))
+      .map(({ userId, card, nickname, role }) => ({ userId, name: card || nickname, role }))
+      .filter(({ userId, name }) => `${userId} ${name}`.includes(query))
+      .slice(0, 20)
+  }),
+}

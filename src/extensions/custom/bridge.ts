@@ -1,0 +1,161 @@
+import { configuration } from '../../core/config.ts'
+import { Failure, toFailure } from '../../core/failure.ts'
+import { SECOND } from '../../core/time.ts'
+import { onebot } from '../../qq/onebot/client.ts'
+import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../../qq/onebot/refusal.ts'
+import { formatCq } from '../../qq/onebot/segments.ts'
+import { type Caller, restrict, type Turn } from '../../runtime/caller.ts'
+import { confirmationQuestion, confirmationReason, notConfirmed } from '../../runtime/confirmation.ts'
+import type { ToolContext } from '../../runtime/context.ts'
+import { CallPlan } from '../../runtime/plan.ts'
+import { readOnly } from '../../runtime/tool-set.ts'
+import { fetchGuarded } from './fetch.ts'
+import type { Pool } from './pool.ts'
+import type { CallFacts, FetchRequest, Finished, Request } from './protocol.ts'
+import { customToolSettings } from './settings.ts'
+import type { ToolSpec } from './spec.ts'
+
+/** For a free process. The tool's own time starts only then. */
+const LONGEST_WAIT_MS = 45 * SECOND
+
+/** One call of a custom tool: its clock, and whatever it asks baibao to do for its caller. */
+export class Bridge {
+  /** What its requests failed with. A tool that rewords one has not changed its kind. */
+  readonly failures: Failure[] = []
+  readonly #spec: ToolSpec
+  readonly #context: ToolContext
+  readonly #timeoutMs: number
+  #stop: (reason: unknown) => void = () => {}
+  #clock: NodeJS.Timeout | undefined
+  #questions = 0
+  #requests: AbortController | undefined
+
+  constructor(spec: ToolSpec, context: ToolContext) {
+    const { timeout_seconds } = context.use(configuration).read(customToolSettings).custom_tools
+    this.#spec = spec
+    this.#context = context
+    this.#timeoutMs = spec.timeoutMs ?? timeout_seconds * SECOND
+  }
+
+  async run(pool: Pool, args: unknown): Promise<Finished> {
+    const { signal } = this.#context
+    const cancel = () => this.#stop(signal.reason)
+    signal.addEventListener('abort', cancel)
+    const attempt = () =>
+      pool.use(
+        (process) => {
+          this.#stopAfter(
+            this.#timeoutMs,
+            () => this.#overran,
+            (reason) => process.end(reason),
+          )
+          return process.call(this.#spec.name, args, this.#facts, (request) => this.#serve(request))
+        },
+        (leave) =>
+          this.#stopAfter(LONGEST_WAIT_MS, () => new Failure('limit', '同时进行的调用太多，这次没有执行'), leave),
+      )
+    try {
+      const finished = (await attempt()) ?? (await attempt())
+      if (finished) return finished
+      throw new Failure('service', '它的进程没有响应，调用没有执行')
+    } finally {
+      clearTimeout(this.#clock)
+      this.#clock = undefined
+      signal.removeEventListener('abort', cancel)
+      this.#requests?.abort(new Failure('timeout', '调用已经结束'))
+    }
+  }
+
+  #stopAfter(milliseconds: number, reason: () => Failure, stop: (reason: unknown) => void): void {
+    clearTimeout(this.#clock)
+    this.#stop = stop
+    this.#clock = setTimeout(() => this.#questions === 0 && stop(reason()), milliseconds)
+  }
+
+  get #overran(): Failure {
+    const message = `在 ${this.#timeoutMs / SECOND} 秒内没有完成`
+    if (this.#spec.entry.effect === 'read') return new Failure('timeout', message)
+    return new Failure('timeout', `${message}，${UNKNOWN_OUTCOME}`, { hint: DO_NOT_REPEAT, outcomeUnknown: true })
+  }
+
+  get #facts(): CallFacts {
+    const { caller, role, timezone, scope } = this.#context
+    const { userId, chat, groupRole, message } = caller
+    const client = scope.find(onebot)
+    return {
+      ...{ role, userId, chat, groupRole, timezone, selfId: client?.knownSelfId, dialect: client?.knownDialect?.name },
+      message: message && {
+        ...{ id: message.id, time: Math.floor(+message.time / SECOND), segments: message.segments },
+        ...{ nickname: message.sender.nickname, card: message.sender.card, cq: formatCq(message.segments) },
+      },
+    }
+  }
+
+  async #serve(request: Request): Promise<unknown> {
+    this.#requests ??= new AbortController()
+    const { signal } = this.#requests
+    try {
+      if (request.kind === 'fetch') return await this.#fetch(request, signal)
+      const builtinOnly = request.builtinOnly || request.name === this.#spec.name
+      return await this.#context.pipeline.run(request.name, request.args, { ...this.#actor, builtinOnly }, signal)
+    } catch (error) {
+      this.failures.push(toFailure(error))
+      throw error
+    }
+  }
+
+  /** The caller, whose time spent answering a question is not the tool's. */
+  get #caller(): Caller {
+    const { caller } = this.#context
+    const { turn } = caller
+    if (!turn?.confirm) return caller
+    const patient: Turn = {
+      get hasReadPrivate() {
+        return turn.hasReadPrivate
+      },
+      set hasReadPrivate(value) {
+        turn.hasReadPrivate = value
+      },
+      origin: turn.origin ?? turn,
+      onUndoable: turn.onUndoable?.bind(turn),
+      confirm: async (question, signal) => {
+        this.#questions++
+        try {
+          return (await turn.confirm?.(question, signal)) ?? false
+        } finally {
+          this.#questions--
+          this.#clock?.refresh()
+        }
+      },
+    }
+    return { ...caller, turn: patient }
+  }
+
+  get #actor(): Caller {
+    const { name, runAs, entry } = this.#spec
+    // With `runAs` the operator has vouched for what the file does, and a member's 确认 would add nothing to that.
+    const actor: Caller = runAs ? { ...this.#context.caller, role: runAs, turn: undefined } : this.#caller
+    return entry.effect === 'read' ? restrict(actor, readOnly(`${name} 声明了 effect: 'read'`, '去掉这个声明')) : actor
+  }
+
+  async #fetch(request: FetchRequest, signal: AbortSignal): Promise<unknown> {
+    const { scope, pipeline } = this.#context
+    const { entry } = this.#spec
+    const caller = this.#caller
+    const plan = new CallPlan(
+      { entry: { ...entry, traits: ['fetches url'] }, form: entry.forms[0] },
+      caller,
+      scope,
+      pipeline.policy,
+    )
+    plan.effect = 'read'
+    const reason = confirmationReason(plan)
+    if (reason && !pipeline.policy.skipsConfirmation(entry)) {
+      const { url, method, headers, body } = request
+      const shown = { method, url, headers, body: body && Buffer.from(body, 'base64').toString() }
+      const isAllowed = await caller.turn?.confirm?.(confirmationQuestion(plan, shown, reason), signal)
+      if (!isAllowed) throw notConfirmed('fetch', caller.turn?.confirm !== undefined)
+    }
+    return fetchGuarded(scope, request, signal)
+  }
+}

@@ -1,0 +1,29 @@
+import * as z from 'zod'
+import * as account from '../../qq/onebot/api/account.ts'
+import { defineTool } from '../../runtime/tool.ts'
+
+export const getCookies = defineTool({
+  name: 'get_cookies',
+  category: 'bot',
+  description: '取某个域名的 Cookie。是登录凭据，不要外传',
+  effect: 'read',
+  role: 'owner',
+  traits: ['locked', 'credential'],
+  needs: { action: 'get_cookies' },
+  input: z.object({ domain: z.string().min(1).max(253).optional().describe('默认 qun.qq.com') }),
+  onebot: {},
+  run: async ({ domain }, { qq }) => ({ cookies: await account.getCookies(qq, domain) }),
+})
+
+export const getCsrfToken = defineTool({
+  name: 'get_csrf_token',
+  category: 'bot',
+  description: '取 CSRF Token（bkn）。是登录凭据，不要外传',
+  effect: 'read',
+  role: 'owner',
+  traits: ['locked', 'credential'],
+  needs: { action: 'get_csrf_token' },
+  input: z.object({}),
+  onebot: {},
+  run: async (_args, { qq }) => ({ token: await account.getCsrfToken(qq) }),
+})

@@ -1,0 +1,92 @@
+# What people say when they want each tool. Only search reads this, so it costs the model nothing.
+countdown:
+  [
+    倒计时,
+    还有几天,
+    还有多久,
+    离过年还有,
+    距离考试,
+    过去多少天了,
+    在一起多少天,
+    纪念日,
+    还剩多少时间,
+    距离生日还有多少天,
+    还要等几天,
+    days until,
+    days since,
+    how long,
+    how long until,
+    how many days left,
+  ]
+get_current_time:
+  [
+    几点了,
+    现在时间,
+    今天几号,
+    星期几,
+    周几,
+    今天日期,
+    那边几点,
+    时差,
+    纽约时间,
+    当前时间,
+    现在几点,
+    今年是哪年,
+    what time,
+    today,
+    date,
+    clock,
+    current time,
+    what day is it,
+    time in another city,
+  ]
+get_festival:
+  [
+    今天什么节,
+    最近的节日,
+    下一个节日,
+    中秋是哪天,
+    什么时候过年,
+    端午几号,
+    下个节气,
+    节假日,
+    最近有什么节,
+    什么时候放假,
+    festival,
+    holiday,
+    next holiday,
+    upcoming festivals,
+  ]
+get_lunar_date:
+  [
+    农历,
+    阴历几号,
+    今天初几,
+    农历生日是哪天,
+    阳历转阴历,
+    属什么,
+    生肖,
+    天干地支,
+    节气,
+    万年历,
+    星座,
+    今天农历几号,
+    黄历,
+    lunar calendar,
+    zodiac,
+    lunar date,
+  ]
+sleep: [等几秒, 暂停一下, 延时, 隔几秒再, 稍等, 停顿, 等待几秒钟, 等三秒, pause, delay, wait a few seconds]
+timestamp:
+  [
+    时间戳,
+    时间戳转日期,
+    日期转时间戳,
+    这串数字是什么时间,
+    毫秒,
+    时间格式转换,
+    时间戳转换,
+    unix time,
+    epoch,
+    convert timestamp to date,
+  ]

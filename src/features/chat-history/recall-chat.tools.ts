@@ -1,0 +1,110 @@
+import * as z from 'zod'
+import { Failure } from '../../core/failure.ts'
+import { withoutSplitEnd } from '../../core/text.ts'
+import { history } from '../../history/history.ts'
+import type { FoundMessage } from '../../history/lookup.ts'
+import { defuse, transcriber } from '../../history/transcript.ts'
+import { describeChat } from '../../qq/onebot/chat.ts'
+import type { ToolContext } from '../../runtime/context.ts'
+import { namedGroupId } from '../../runtime/fields/chats.ts'
+import { memberId } from '../../runtime/fields/members.ts'
+import { locatedMessage } from '../../runtime/fields/messages.ts'
+import type { Resolved } from '../../runtime/reference.ts'
+import { defineTool } from '../../runtime/tool.ts'
+import { MAX_QUERY_CHARS, termsOf } from '../../store/full-text.ts'
+import { listMessages } from './listing.ts'
+
+const PREVIEW_CHARS = 160
+const READ_CHARS = 4000
+
+const moment = z.string().max(40).optional()
+const neighbours = z.int().min(0).max(20).optional()
+
+const input = z.object({
+  action: z.enum(['search', 'recent', 'read', 'context']).optional(),
+  query: z.string().max(MAX_QUERY_CHARS).optional().describe('空格分隔，须全部命中'),
+  who: memberId.optional(),
+  after: moment.describe('如 2027-01-01 08:00'),
+  before: moment,
+  order: z.enum(['newest', 'oldest']).optional(),
+  limit: z.int().min(1).max(100).optional(),
+  offset: z.int().min(0).optional(),
+  snapshot: z.int().optional(),
+  record: locatedMessage.optional().describe('消息的 # 号'),
+  context_before: neighbours,
+  context_after: neighbours,
+  group_id: namedGroupId.optional(),
+})
+type Arguments = Resolved<z.output<typeof input>>
+
+export const recallChat = defineTool({
+  name: 'recall_chat',
+  category: 'message',
+  description: '按关键词、发言人或时间查聊天记录；context 看某条的前后文，read 读全文',
+  effect: 'read',
+  role: 'member',
+  input,
+  prepare: (_args, plan) => plan.readsBack(),
+  run(args, context) {
+    const { record, action = record ? 'context' : 'search' } = args
+    if (action === 'search' || action === 'recent') return search(args, context)
+    if (!record) throw new Failure('param', `${action} 需要 record，即消息的 # 号`)
+    return action === 'read' ? read(record, args, context) : surroundings(record, args, context)
+  },
+})
+
+async function search(args: Arguments, { scope, use, target, timezone }: ToolContext) {
+  const { action, query, who, order, offset = 0, limit = 10 } = args
+  const [latest] = use(history).recent(target, 1)
+  const snapshot = args.snapshot ?? latest?.record
+  const period = { since: await instantOf(args.after, timezone), until: await instantOf(args.before, timezone) }
+  if (period.since && period.until && period.since >= period.until) {
+    throw new Failure('param', 'after 要早于 before', { hint: '只写日期是指那天 0 点；查一整天，before 写第二天' })
+  }
+  const found = use(history).search(target, {
+    ...{ query, userId: who, order, offset, ...period },
+    limit: limit + 1,
+    upToRecord: snapshot,
+  })
+  const shown = found.slice(0, limit)
+  if (action === 'recent' && order !== 'oldest') shown.reverse()
+  const next_offset = found.length > limit ? offset + limit : null
+  const more = next_offset === null ? undefined : `还有更多：加上 offset=${next_offset}、snapshot=${snapshot}`
+  const note = latest ? more : `没有保存过${describeChat(target)} 的消息；用 get_chat_history 向协议端要`
+  const [focus] = termsOf(query ?? '')
+  return listMessages(scope, shown, { maxChars: PREVIEW_CHARS, focus, note }, { next_offset, snapshot })
+}
+
+function read(message: FoundMessage, { offset = 0 }: Arguments, { use }: ToolContext) {
+  const whole = use(transcriber).content(message)
+  const text = withoutSplitEnd(whole.slice(offset, offset + READ_CHARS))
+  const end = offset + text.length
+  return {
+    message_id: message.id,
+    time: message.time,
+    user_id: message.sender.userId,
+    text: text.split('\n').map(defuse).join('\n'),
+    recalled: message.isRecalled || undefined,
+    next_offset: end < whole.length ? end : undefined,
+  }
+}
+
+function surroundings(message: FoundMessage, args: Arguments, { scope, use }: ToolContext) {
+  const { chat, record } = message
+  if (!chat || !record) return listMessages(scope, [message], { note: '这条消息不在保存的记录里，没有前后文' })
+  const before = use(history).recent(chat, args.context_before ?? 3, record)
+  const after = use(history).following(chat, args.context_after ?? 3, record)
+  const note = message.isRecalled ? `#${message.id} 已被撤回` : undefined
+  return listMessages(scope, [...before, message, ...after], { note })
+}
+
+async function instantOf(given: string | undefined, zone: string): Promise<Date | undefined> {
+  if (!given) return undefined
+  const { parseMoment } = await import('../../time-phrases/parse.ts')
+  const now = Date.now()
+  const instant = parseMoment(given, now, zone)
+  // 周一 and 3月5日 are read as the next to come, which is not what a search means.
+  if (instant > now && !/\d{4}/.test(given.normalize('NFKC')))
+    throw new Failure('param', `“${given}”还没有到`, { hint: '写成 昨天、上周一、3小时前 或 2027-01-01 08:00' })
+  return new Date(instant)
+}

@@ -1,0 +1,39 @@
+import * as z from 'zod'
+import { quiet } from '../../conversation/quiet.ts'
+import { Failure } from '../../core/failure.ts'
+import { SECOND } from '../../core/time.ts'
+import { defineTool } from '../../runtime/tool.ts'
+import { sourceMessage } from '../reminders/arrange.ts'
+
+const WEEK = 604_800
+
+export const sceneControl = defineTool({
+  name: 'scene_control',
+  category: 'context',
+  description: '让机器人在本群临时安静、恢复，或查看状态',
+  effect: 'write',
+  role: 'member',
+  needs: { chat: 'group', host: true },
+  input: z.object({
+    action: z.enum(['status', 'quiet', 'resume']),
+    seconds: z.int().min(1).max(WEEK).optional(),
+    direct: z.enum(['allow', 'defer']).default('allow').describe('安静期间被 @ 是照常回应，还是等到结束'),
+    source_message_id: sourceMessage,
+  }),
+  prepare({ action }, plan) {
+    if (action === 'status') plan.effect = 'read'
+    else plan.require('manager', '让机器人安静或恢复')
+  },
+  run({ action, seconds, direct }, { use, target }) {
+    const silence = use(quiet)
+    if (action === 'resume') silence.set(target, { until: 0, direct })
+    if (action === 'quiet') {
+      if (!seconds) throw new Failure('param', 'seconds：quiet 需要这一项')
+      silence.set(target, { until: Date.now() + seconds * SECOND, direct })
+    }
+    const spell = silence.spell(target)
+    if (!spell) return { quiet: false }
+    const resume_early = spell.direct === 'defer' ? '群管理员发送 #调用 scene_control {"action":"resume"}' : undefined
+    return { quiet: true, until: new Date(spell.until), direct: spell.direct, resume_early }
+  },
+})

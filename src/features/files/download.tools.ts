@@ -1,0 +1,71 @@
+import { basename } from 'node:path'
+import * as z from 'zod'
+import { confine, type LocalPath, safeFileName } from '../../files/confine.ts'
+import { exists, isFolder, saveAs } from '../../files/save.ts'
+import { MediaSource } from '../../media/source.ts'
+import { TRANSFER_TIMEOUT } from '../../media/transfer.ts'
+import { findGroupFile } from '../../qq/onebot/api/files.ts'
+import { groupChat } from '../../qq/onebot/chat.ts'
+import type { ToolContext } from '../../runtime/context.ts'
+import { groupId } from '../../runtime/fields/chats.ts'
+import { fileSource, localPath } from '../../runtime/fields/media.ts'
+import { defineTool } from '../../runtime/tool.ts'
+import { listedId } from './fields.ts'
+
+const place = {
+  save_path: localPath.describe('文件夹，或带扩展名的完整路径'),
+  filename: z.string().trim().min(1).max(200).optional(),
+  overwrite: z.boolean().default(false),
+}
+
+interface Place {
+  save_path: LocalPath
+  filename?: string
+  overwrite: boolean
+}
+
+/** Not the end of a date or a version, as in 2027.01. */
+const EXTENSION = /[^/]\.\d*[a-z][a-z\d]*$/i
+
+async function namesFile(path: LocalPath, filename: string | undefined): Promise<boolean> {
+  if (path.namesFolder || (await isFolder(path))) return false
+  return filename ? basename(path.relative) === filename : EXTENSION.test(path.relative) || exists(path)
+}
+
+async function download(context: ToolContext, source: MediaSource, { save_path, filename, overwrite }: Place) {
+  const isWholePath = await namesFile(save_path, filename)
+  const name = filename ?? safeFileName(source.name)
+  const path = isWholePath ? save_path : await confine(context.scope, `./${save_path.relative}/${name}`)
+  return saveAs(path, () => source.open(context), overwrite)
+}
+
+export const downloadToFile = defineTool({
+  name: 'download_to_file',
+  category: 'file',
+  description: '把网址或收到的文件存进 data/files',
+  effect: 'destructive',
+  role: 'owner',
+  traits: ['local files', 'fetches url'],
+  timeoutMs: TRANSFER_TIMEOUT,
+  input: z.object({ url: fileSource, ...place }),
+  prepare({ overwrite }, plan) {
+    if (!overwrite) plan.effect = 'write'
+  },
+  run: ({ url, ...to }, context) => download(context, url, to),
+})
+
+export const downloadGroupFileToFile = defineTool({
+  name: 'download_group_file_to_file',
+  category: 'file',
+  description: '把群文件存进 data/files',
+  effect: 'write',
+  role: 'owner',
+  traits: ['local files'],
+  timeoutMs: TRANSFER_TIMEOUT,
+  input: z.object({ group_id: groupId, file_id: listedId, save_path: place.save_path, filename: place.filename }),
+  async run({ group_id, file_id, ...to }, context) {
+    const file = await findGroupFile(context.qq, group_id, file_id)
+    const segment = { type: 'file', data: { file_id, name: file?.name, busid: file?.busid } }
+    return download(context, MediaSource.received({ segment, chat: groupChat(group_id) }), { ...to, overwrite: false })
+  },
+})

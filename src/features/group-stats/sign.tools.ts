@@ -1,0 +1,16 @@
+import * as z from 'zod'
+import { signIn } from '../../qq/onebot/api/groups.ts'
+import { groupId } from '../../runtime/fields/chats.ts'
+import { defineTool } from '../../runtime/tool.ts'
+
+export const setGroupSign = defineTool({
+  name: 'set_group_sign',
+  category: 'groupStats',
+  description: '群打卡，改变机器人自己的签到记录',
+  effect: 'write',
+  role: 'member',
+  needs: { action: ['set_group_sign', 'send_group_sign'] },
+  input: z.object({ group_id: groupId }),
+  onebot: {},
+  run: ({ group_id }, { qq }) => signIn(qq, group_id),
+})

@@ -1,0 +1,46 @@
+import * as z from 'zod'
+import { getGroup, listGroups } from '../../qq/onebot/api/groups.ts'
+import { groupId, noCache } from '../../runtime/fields/chats.ts'
+import { defineTool } from '../../runtime/tool.ts'
+import { page, paging } from '../../runtime/values.ts'
+import { keyword, matching } from '../members/matching.ts'
+
+const groupRow = ({ max_member_count, ...group }: Awaited<ReturnType<typeof getGroup>>) => group
+
+export const getGroupList = defineTool({
+  name: 'get_group_list',
+  category: 'group',
+  description: '列出机器人加入的群',
+  effect: 'read',
+  role: 'admin',
+  traits: ['frequent'],
+  input: z.object({ no_cache: noCache, ...paging }),
+  onebot: {},
+  run: async (args, { qq }) => page(await listGroups(qq, args), args).map(groupRow),
+})
+
+export const searchGroup = defineTool({
+  name: 'search_group',
+  category: 'group',
+  description: '按群名或群号的一部分，在已加入的群里找群',
+  effect: 'read',
+  role: 'admin',
+  needs: { action: 'get_group_list' },
+  input: z.object({ keyword, ...paging }),
+  async run(args, { qq }) {
+    const groups = await listGroups(qq)
+    return matching(groups, args, ({ group_name, group_id }) => [group_id, group_name]).map(groupRow)
+  },
+})
+
+export const getGroupInfo = defineTool({
+  name: 'get_group_info',
+  category: 'group',
+  description: '查群名和人数',
+  effect: 'read',
+  role: 'member',
+  input: z.object({ group_id: groupId, no_cache: noCache }),
+  aliases: { get_current_group: { description: '查当前群的群名和人数' } },
+  onebot: {},
+  run: (args, { qq }) => getGroup(qq, args.group_id, args),
+})

@@ -1,0 +1,49 @@
+import * as z from 'zod'
+import { hourlyCap } from '../../conversation/speaker.ts'
+import { Failure } from '../../core/failure.ts'
+import { maskSecrets } from '../../core/secrets.ts'
+import { type Chat, isSameChat } from '../../qq/onebot/chat.ts'
+import { replySegment, type Segment, textSegment } from '../../qq/onebot/segments.ts'
+import type { ToolContext } from '../../runtime/context.ts'
+import { locateMessage, messageNumber } from '../../runtime/fields/messages.ts'
+import { Reference } from '../../runtime/reference.ts'
+
+/** Words that go in the same message. */
+export const caption = z.string().max(2000).optional().describe('附带的文字')
+
+/** A message to quote, which must be in the chat that is spoken to. */
+export const quotedMessage = messageNumber
+  .transform(
+    (id) =>
+      new Reference('content', async (plan) => {
+        const meant = plan.target
+        const { chat } = await locateMessage(plan, id)
+        if (meant && chat && !isSameChat(meant, chat))
+          throw new Failure('param', `消息 ${id} 不在要发往的会话里，不能引用`)
+        return id
+      }),
+  )
+  .optional()
+
+/** For whatever speaks in a turn. The owner is exempt. */
+export function mindHourlyCap({ caller, role, use }: ToolContext, chat: Chat): void {
+  if (caller.turn && role !== 'owner') use(hourlyCap).enforce(chat, caller.userId)
+}
+
+/** Sends one message to the call's target. */
+export async function deliver(
+  context: ToolContext,
+  segment: Segment,
+  around: { text?: string; replyTo?: number } = {},
+) {
+  const { qq, target } = context
+  const { text = '', replyTo } = around
+  mindHourlyCap(context, target)
+  return {
+    message_id: await qq.send(target, [
+      ...(replyTo ? [replySegment(replyTo)] : []),
+      segment,
+      textSegment(maskSecrets(text)),
+    ]),
+  }
+}

@@ -1,0 +1,71 @@
+import * as z from 'zod'
+import * as friends from '../../qq/onebot/api/friends.ts'
+import { findMember } from '../../qq/onebot/api/groups.ts'
+import { privateChat } from '../../qq/onebot/chat.ts'
+import { memberNumber, personId } from '../../runtime/fields/members.ts'
+import { defineTool } from '../../runtime/tool.ts'
+import { page, paging } from '../../runtime/values.ts'
+import { keyword, matching } from './matching.ts'
+
+export const getFriendList = defineTool({
+  name: 'get_friend_list',
+  category: 'user',
+  description: '列出机器人的好友',
+  effect: 'read',
+  role: 'admin',
+  traits: ['frequent'],
+  input: z.object(paging),
+  onebot: {},
+  run: async (args, { qq }) => page(await friends.listFriends(qq), args),
+})
+
+export const searchFriend = defineTool({
+  name: 'search_friend',
+  category: 'user',
+  description: '按备注、昵称或 QQ 号的一部分找好友',
+  effect: 'read',
+  role: 'admin',
+  needs: { action: 'get_friend_list' },
+  input: z.object({ keyword, ...paging }),
+  run: async (args, { qq }) =>
+    matching(await friends.listFriends(qq), args, ({ remark, nickname, user_id }) => [user_id, remark, nickname]),
+})
+
+export const checkIsFriend = defineTool({
+  name: 'check_is_friend',
+  category: 'user',
+  description: '查某人是不是机器人的好友',
+  effect: 'read',
+  role: 'member',
+  needs: { action: 'get_friend_list' },
+  input: z.object({ user_id: personId }),
+  prepare({ user_id }, plan) {
+    if (user_id !== plan.caller.userId) plan.touchUnknown('好友列表')
+  },
+  async run({ user_id }, { qq }) {
+    return { user_id, is_friend: (await friends.listFriends(qq)).some((friend) => friend.user_id === user_id) }
+  },
+})
+
+const times = z.int().min(1).max(50).default(1)
+
+export const sendLike = defineTool({
+  name: 'send_like',
+  category: 'user',
+  description: '给资料卡点赞，改变对方的点赞数；每天有上限',
+  effect: 'write',
+  role: 'member',
+  needs: { action: 'send_like' },
+  input: z.object({ user_id: personId, times }),
+  onebot: { input: z.object({ user_id: memberNumber, times }) },
+  // A like notifies its receiver, so it reaches beyond this chat unless they are in it.
+  async prepare({ user_id }, plan) {
+    const { chat, userId } = plan.caller
+    if (plan.isUnconfined || user_id === userId) return
+    if (chat?.type !== 'group' || !(await findMember(plan.qq, chat.id, user_id))) plan.touch(privateChat(user_id))
+  },
+  async run({ user_id, times }, { qq }) {
+    await friends.sendLike(qq, user_id, times)
+    return { user_id, liked: times }
+  },
+})

@@ -1,0 +1,45 @@
+import * as z from 'zod'
+import { Failure } from '../../core/failure.ts'
+import { clip } from '../../core/text.ts'
+import { findMember } from '../../qq/onebot/api/groups.ts'
+import * as messages from '../../qq/onebot/api/messages.ts'
+import { describeSegments } from '../../qq/onebot/describe.ts'
+import { Refusal } from '../../qq/onebot/refusal.ts'
+import { locateMessage, messageNumber } from '../../runtime/fields/messages.ts'
+import { actOn } from '../../runtime/ranks.ts'
+import { defineTool } from '../../runtime/tool.ts'
+
+const PREVIEW_CHARS = 60
+
+export const recallMessage = defineTool({
+  name: 'recall_message',
+  category: 'message',
+  description: '撤回一条消息，改变会话里所有人看到的内容',
+  effect: 'destructive',
+  role: 'manager',
+  needs: { action: 'delete_msg' },
+  input: z.object({ message_id: messageNumber }),
+  aliases: { delete_msg: {} },
+  onebot: { name: 'delete_msg' },
+  async prepare({ message_id }, plan) {
+    const { isUnconfined, caller, qq } = plan
+    if (isUnconfined && (caller.onebotSet || !(await qq.quirks()).answersBlindly.includes('delete_msg'))) return
+    // An implementation may still recall a message that it cannot show.
+    const message = await locateMessage(plan, message_id).catch((error: unknown) => {
+      if (!isUnconfined || !(error instanceof Refusal)) throw error
+    })
+    if (!message) return
+    const { chat, sender, segments } = message
+    plan.note(`消息：${clip(describeSegments(segments), PREVIEW_CHARS)}`)
+    if (!chat || sender.userId === (await qq.selfId())) return
+    if (chat.type === 'private') throw new Failure('param', '私聊里只能撤回机器人自己发的消息')
+    plan.botRole = 'admin'
+    // A spammer is often kicked first, and their messages are still there.
+    if (sender.role === 'member' && !(await findMember(qq, chat.id, sender.userId))) return
+    await actOn(plan, sender.userId, sender.userId === plan.caller.userId ? 'edit' : 'punishment')
+  },
+  async run({ message_id }, { qq }) {
+    await messages.recallMessage(qq, message_id)
+    return { recalled: message_id }
+  },
+})

@@ -1,0 +1,39 @@
+import * as z from 'zod'
+import { allowAnonymous, muteAnonymous } from '../../qq/onebot/api/moderation.ts'
+import { groupId } from '../../runtime/fields/chats.ts'
+import { defineTool } from '../../runtime/tool.ts'
+import { muteSeconds } from './targets.ts'
+
+export const setGroupAnonymous = defineTool({
+  name: 'set_group_anonymous',
+  category: 'admin',
+  description: '开关群里的匿名聊天',
+  effect: 'write',
+  role: 'manager',
+  needs: { botRole: 'admin', action: 'set_group_anonymous' },
+  alternative: '要限制发言，用 set_group_whole_ban',
+  input: z.object({ group_id: groupId, enable: z.boolean() }),
+  async run({ group_id, enable }, { qq }) {
+    await allowAnonymous(qq, group_id, enable)
+    return { anonymous: enable }
+  },
+})
+
+export const setGroupAnonymousBan = defineTool({
+  name: 'set_group_anonymous_ban',
+  category: 'admin',
+  description: '禁言匿名发言的人',
+  effect: 'write',
+  role: 'manager',
+  needs: { botRole: 'admin', action: 'set_group_anonymous_ban' },
+  alternative: '禁言实名成员用 mute_member',
+  input: z.object({
+    group_id: groupId,
+    anonymous_flag: z.string().min(1).max(500).describe('来自匿名消息'),
+    duration: muteSeconds.describe('秒'),
+  }),
+  async run({ group_id, anonymous_flag, duration }, { qq }) {
+    await muteAnonymous(qq, group_id, anonymous_flag, duration)
+    return { muted_seconds: duration }
+  },
+})

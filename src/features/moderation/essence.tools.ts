@@ -1,0 +1,97 @@
+import * as z from 'zod'
+import { Failure } from '../../core/failure.ts'
+import { clip } from '../../core/text.ts'
+import { listEssence, setEssence } from '../../qq/onebot/api/essence.ts'
+import { getMessage } from '../../qq/onebot/api/messages.ts'
+import { describeSegments } from '../../qq/onebot/describe.ts'
+import { Refusal } from '../../qq/onebot/refusal.ts'
+import type { ToolContext } from '../../runtime/context.ts'
+import { groupId } from '../../runtime/fields/chats.ts'
+import { locateMessage, messageNumber } from '../../runtime/fields/messages.ts'
+import type { CallPlan } from '../../runtime/plan.ts'
+import { defineTool } from '../../runtime/tool.ts'
+import { Page, page, paging } from '../../runtime/values.ts'
+import { messageOr } from '../messages/which-message.ts'
+import { ESSENCE } from './reversible.ts'
+import { undoably } from './undo.ts'
+
+const LISTED_CHARS = 500
+
+const isMissing = (error: unknown) => error instanceof Refusal && error.class === 'missing'
+
+export const getEssenceMsgList = defineTool({
+  name: 'get_essence_msg_list',
+  category: 'message',
+  description: '列出群的精华消息',
+  effect: 'read',
+  role: 'member',
+  needs: { action: 'get_essence_msg_list' },
+  input: z.object({ group_id: groupId, ...paging }),
+  async run({ group_id, offset, limit = 20 }, { qq }) {
+    const shown = page(await listEssence(qq, group_id), { offset, limit })
+    const rows = []
+    for (const { messageId, time, userId, name, segments } of shown.items) {
+      const content =
+        segments.length > 0 || !messageId
+          ? segments
+          : await getMessage(qq, messageId).then(
+              (message) => (message.chat?.id === group_id ? message.segments : []),
+              (error: unknown) => (isMissing(error) ? [] : Promise.reject(error)),
+            )
+      const text = clip(describeSegments(content, { brief: true }), LISTED_CHARS)
+      rows.push({ message_id: messageId, time, user_id: userId, name, text })
+    }
+    return new Page(rows, shown.offset, shown.total)
+  },
+})
+
+async function declareGroupMessage(messageId: number, plan: CallPlan): Promise<void> {
+  const { chat } = await locateMessage(plan, messageId)
+  if (chat?.type !== 'group') throw new Failure('param', '只有群消息能设为精华')
+  plan.botRole = 'admin'
+}
+
+async function mark(messageId: number, isEssence: boolean, context: ToolContext) {
+  const write = () => setEssence(context.qq, messageId, isEssence)
+  await undoably(context, ESSENCE, (change) => change([messageId], isEssence, write))
+  return { message_id: messageId, essence: isEssence }
+}
+
+const input = z.object({
+  message_id: messageNumber.optional().describe('默认被引用的消息').transform(messageOr('quoted')),
+})
+
+export const setEssenceMsg = defineTool({
+  name: 'set_essence_msg',
+  category: 'message',
+  description: '把一条群消息设为精华',
+  effect: 'write',
+  role: 'manager',
+  needs: { action: 'set_essence_msg' },
+  input,
+  prepare: ({ message_id }, plan) => declareGroupMessage(message_id, plan),
+  run: ({ message_id }, context) => mark(message_id, true, context),
+})
+
+export const deleteEssenceMsg = defineTool({
+  name: 'delete_essence_msg',
+  category: 'message',
+  description: '把一条消息移出精华',
+  effect: 'write',
+  role: 'manager',
+  needs: { action: 'delete_essence_msg' },
+  input,
+  async prepare({ message_id }, plan) {
+    try {
+      await declareGroupMessage(message_id, plan)
+    } catch (error) {
+      // NapCat lists old essence under ids that `get_msg` does not know.
+      if (!isMissing(error)) throw error
+      if (plan.isUnconfined) return
+      const listed = plan.target?.type === 'group' ? await listEssence(plan.qq, plan.target.id) : []
+      if (!listed.some(({ messageId }) => messageId === message_id)) throw error
+      plan.botRole = 'admin'
+    }
+  },
+  run: ({ message_id }, context) => mark(message_id, false, context),
+})

@@ -1,0 +1,63 @@
+import * as z from 'zod'
+import * as moderation from '../../qq/onebot/api/moderation.ts'
+import { groupId } from '../../runtime/fields/chats.ts'
+import { exactlyOne } from '../../runtime/fields/choice.ts'
+import { defineTool } from '../../runtime/tool.ts'
+import { GROUP_NAME, WHOLE_MUTE } from './reversible.ts'
+import { confirmed } from './targets.ts'
+import { undoably } from './undo.ts'
+
+export const setGroupWholeBan = defineTool({
+  name: 'set_group_whole_ban',
+  category: 'admin',
+  description: '开关全员禁言，改变整个群的状态',
+  effect: 'write',
+  role: 'manager',
+  needs: { botRole: 'admin', action: 'set_group_whole_ban' },
+  input: z.object({ group_id: groupId, enable: z.boolean().default(true) }),
+  onebot: {},
+  async run({ group_id, enable }, context) {
+    const write = () => moderation.muteEveryone(context.qq, group_id, enable)
+    await undoably(context, WHOLE_MUTE, (change) => change([group_id], enable, write))
+    return { whole_ban: enable }
+  },
+})
+
+const groupName = z.string().trim().min(1).max(60)
+
+export const setGroupName = defineTool({
+  name: 'set_group_name',
+  category: 'admin',
+  description: '改群名，改变整个群的状态',
+  effect: 'write',
+  role: 'manager',
+  needs: { botRole: 'admin', action: 'set_group_name' },
+  input: z
+    .object({ group_id: groupId, name: groupName.optional(), group_name: groupName.optional().describe('同 name') })
+    .transform(({ group_id, ...names }, context) => ({ group_id, group_name: exactlyOne(names, context) })),
+  onebot: { input: z.object({ group_id: groupId, group_name: groupName }) },
+  async run({ group_id, group_name }, context) {
+    const write = () => moderation.renameGroup(context.qq, group_id, group_name)
+    await undoably(context, GROUP_NAME, (change) => change([group_id], group_name, write))
+    return { group_name }
+  },
+})
+
+export const setGroupLeave = defineTool({
+  name: 'set_group_leave',
+  category: 'admin',
+  description: '让机器人退群，改变该群的成员，退了要重新加',
+  effect: 'destructive',
+  role: 'owner',
+  needs: { action: 'set_group_leave' },
+  input: z.object({
+    group_id: groupId,
+    is_dismiss: z.boolean().optional().describe('解散'),
+    confirm: confirmed,
+  }),
+  onebot: { input: z.object({ group_id: groupId }) },
+  async run({ group_id, is_dismiss }, { qq }) {
+    await moderation.leaveGroup(qq, group_id, is_dismiss)
+    return { left: group_id }
+  },
+})

@@ -1,0 +1,108 @@
+import * as z from 'zod'
+import { qqNumber } from '../../core/settings.ts'
+import * as moderation from '../../qq/onebot/api/moderation.ts'
+import { listMuted } from '../../qq/onebot/api/mutes.ts'
+import { muteEnd } from '../../qq/onebot/roster.ts'
+import { byMember, memberBatch, runBatch } from '../../runtime/fields/batch.ts'
+import { groupId } from '../../runtime/fields/chats.ts'
+import { numberOrName } from '../../runtime/fields/members.ts'
+import { defineTool } from '../../runtime/tool.ts'
+import { page, paging } from '../../runtime/values.ts'
+import { MUTE } from './reversible.ts'
+import { listed, mapped, muteSeconds, THIRTY_DAYS } from './targets.ts'
+import { undoably } from './undo.ts'
+
+const duration = muteSeconds.default(1800).describe('秒，0 为解除')
+
+// go-cqhttp refuses a full 30 days, and nobody misses the last second.
+const toMutes = (entries: [string | number, number][]) =>
+  memberBatch(
+    entries.map(([member, seconds]) => [member, { seconds: Math.min(seconds, THIRTY_DAYS - 1) }]),
+    'punishment',
+  )
+
+export const muteMember = defineTool({
+  name: 'mute_member',
+  category: 'admin',
+  description: '禁言或解禁群成员，改变对方的状态',
+  effect: 'write',
+  role: 'manager',
+  traits: ['frequent'],
+  needs: { botRole: 'admin', action: 'set_group_ban' },
+  input: z
+    .object({
+      group_id: groupId,
+      user_id: numberOrName.optional(),
+      duration,
+      mutes: byMember(muteSeconds).optional().describe('批量：{成员: 秒}'),
+    })
+    .transform(({ group_id, user_id, duration, mutes }, context) => ({
+      group_id,
+      members: toMutes(mapped(user_id, { duration }, { mutes }, context)),
+    })),
+  aliases: { set_group_ban: {} },
+  onebot: {
+    name: 'set_group_ban',
+    input: z
+      .object({ group_id: groupId, user_id: qqNumber, duration })
+      .transform(({ group_id, user_id, duration }) => ({ group_id, members: toMutes([[user_id, duration]]) })),
+  },
+  run: ({ group_id, members }, context) =>
+    undoably(context, MUTE, (change) =>
+      runBatch(members, async ({ user_id, seconds }) => {
+        const write = () => moderation.mute(context.qq, group_id, user_id, seconds)
+        await change([group_id, user_id], Number(muteEnd(seconds) ?? 0), write)
+        return { user_id, muted_seconds: seconds }
+      }),
+    ),
+})
+
+export const getGroupMutedList = defineTool({
+  name: 'get_group_muted_list',
+  category: 'admin',
+  description: '列出正被禁言的成员和解禁时间',
+  effect: 'read',
+  role: 'member',
+  needs: { action: 'get_group_shut_list', through: 'mutes in member records' },
+  input: z.object({ group_id: groupId, ...paging }),
+  run: async (args, { qq }) => page(await listMuted(qq, args.group_id), args),
+})
+
+const rejectRejoin = z.boolean().optional().describe('拒绝再次加群')
+
+const onebotKick = (user_id: z.ZodType<string | number>) =>
+  z
+    .object({ group_id: groupId, user_id, reject_add_request: rejectRejoin })
+    .transform(({ group_id, user_id, reject_add_request }) => ({
+      group_id,
+      members: memberBatch([[user_id, {}]], 'punishment'),
+      reject_add: reject_add_request,
+    }))
+
+export const kickMember = defineTool({
+  name: 'kick_member',
+  category: 'admin',
+  description: '把成员踢出群，改变对方的状态，不可撤销',
+  effect: 'destructive',
+  role: 'manager',
+  needs: { botRole: 'admin', action: 'set_group_kick' },
+  input: z
+    .object({
+      group_id: groupId,
+      user_id: numberOrName.optional(),
+      user_ids: z.array(numberOrName).optional(),
+      reject_add: rejectRejoin,
+    })
+    .transform(({ group_id, reject_add, ...who }, context) => ({
+      group_id,
+      members: memberBatch(listed(who, context), 'punishment'),
+      reject_add,
+    })),
+  aliases: { set_group_kick: { input: onebotKick(numberOrName) } },
+  onebot: { name: 'set_group_kick', input: onebotKick(qqNumber) },
+  run: ({ group_id, members, reject_add }, { qq }) =>
+    runBatch(members, async ({ user_id }) => {
+      await moderation.kick(qq, group_id, user_id, reject_add)
+      return { kicked: user_id }
+    }),
+})

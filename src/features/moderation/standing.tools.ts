@@ -1,0 +1,126 @@
+import * as z from 'zod'
+import { qqNumber } from '../../core/settings.ts'
+import * as moderation from '../../qq/onebot/api/moderation.ts'
+import { byMember, memberBatch, membersOf, runBatch } from '../../runtime/fields/batch.ts'
+import { groupId } from '../../runtime/fields/chats.ts'
+import { numberOrName } from '../../runtime/fields/members.ts'
+import { requireGroupOwner, waiveBotRoleForSelf } from '../../runtime/ranks.ts'
+import { defineTool } from '../../runtime/tool.ts'
+import { ADMIN, CARD, TITLE } from './reversible.ts'
+import { listed, mapped } from './targets.ts'
+import { undoably } from './undo.ts'
+
+const enable = z.boolean().default(true)
+const text = z.string().max(60)
+const label = text.describe('空串为清除')
+
+const toTexts = (entries: [string | number, string][]) =>
+  memberBatch(
+    entries.map(([member, text]) => [member, { text }]),
+    'edit',
+  )
+
+export const setGroupAdmin = defineTool({
+  name: 'set_group_admin',
+  category: 'admin',
+  description: '设置或撤销群管理员，改变对方的权限；机器人须是群主',
+  effect: 'write',
+  role: 'manager',
+  traits: ['confirm'],
+  needs: { botRole: 'owner', action: 'set_group_admin' },
+  input: z
+    .object({ group_id: groupId, user_id: numberOrName.optional(), user_ids: z.array(numberOrName).optional(), enable })
+    .transform(({ group_id, enable, ...who }, context) => ({
+      group_id,
+      members: memberBatch(listed(who, context), 'edit'),
+      enable,
+    })),
+  onebot: {
+    input: z
+      .object({ group_id: groupId, user_id: qqNumber, enable })
+      .transform(({ user_id, ...rest }) => ({ ...rest, members: memberBatch([[user_id, {}]], 'edit') })),
+  },
+  prepare: (_args, plan) => requireGroupOwner(plan, '任免管理员'),
+  run: ({ group_id, members, enable }, context) =>
+    undoably(context, ADMIN, (change) =>
+      runBatch(members, async ({ user_id }) => {
+        await change([group_id, user_id], enable, () => moderation.setAdmin(context.qq, group_id, user_id, enable))
+        return { user_id, role: enable ? 'admin' : 'member' }
+      }),
+    ),
+})
+
+export const setGroupCard = defineTool({
+  name: 'set_group_card',
+  category: 'admin',
+  description: '改群名片，改变对方在群里的显示',
+  effect: 'write',
+  role: 'manager',
+  needs: { botRole: 'admin', action: 'set_group_card' },
+  input: z
+    .object({
+      group_id: groupId,
+      user_id: numberOrName.optional(),
+      card: label.optional(),
+      cards: byMember(text).optional().describe('批量：{成员: 名片}'),
+    })
+    .transform(({ group_id, user_id, card, cards }, context) => ({
+      group_id,
+      members: toTexts(mapped(user_id, { card }, { cards }, context)),
+    })),
+  onebot: {
+    input: z
+      .object({ group_id: groupId, user_id: qqNumber, card: label.default('') })
+      .transform(({ group_id, user_id, card }) => ({ group_id, members: toTexts([[user_id, card]]) })),
+  },
+  // Any member may change their own card, the bot included.
+  prepare: ({ members }, plan) => waiveBotRoleForSelf(plan, membersOf(members)),
+  run: ({ group_id, members }, context) =>
+    undoably(context, CARD, (change) =>
+      runBatch(members, async ({ user_id, text }) => {
+        await change([group_id, user_id], text, () => moderation.setCard(context.qq, group_id, user_id, text))
+        return { user_id, card: text || '已清除' }
+      }),
+    ),
+})
+
+export const setGroupSpecialTitle = defineTool({
+  name: 'set_group_special_title',
+  category: 'admin',
+  description: '设置专属头衔，改变对方的称谓；机器人须是群主',
+  effect: 'write',
+  role: 'manager',
+  needs: { botRole: 'owner', action: 'set_group_special_title' },
+  input: z
+    .object({
+      group_id: groupId,
+      user_id: numberOrName.optional(),
+      title: label.optional(),
+      special_title: text.optional().describe('同 title'),
+      titles: byMember(text).optional().describe('批量：{成员: 头衔}'),
+      duration: z.int().min(-1).optional().describe('有效秒数，默认永久'),
+    })
+    .transform(({ group_id, user_id, title, special_title, titles, duration }, context) => ({
+      group_id,
+      members: toTexts(mapped(user_id, { title, special_title }, { titles }, context)),
+      duration,
+    })),
+  onebot: {
+    input: z
+      .object({ group_id: groupId, user_id: qqNumber, special_title: label.default('') })
+      .transform(({ group_id, user_id, special_title }) => ({
+        group_id,
+        members: toTexts([[user_id, special_title]]),
+        duration: undefined,
+      })),
+  },
+  prepare: (_args, plan) => requireGroupOwner(plan, '设置头衔'),
+  run: ({ group_id, members, duration }, context) =>
+    undoably(context, TITLE, (change) =>
+      runBatch(members, async ({ user_id, text }) => {
+        const write = () => moderation.setTitle(context.qq, group_id, user_id, text, duration)
+        await change([group_id, user_id], text, write)
+        return { user_id, title: text || '已清除' }
+      }),
+    ),
+})

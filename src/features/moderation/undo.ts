@@ -1,0 +1,81 @@
+import { Failure } from '../../core/failure.ts'
+import type { Aspect, StateOf, Subject } from '../../qq/onebot/heard.ts'
+import { QQ } from '../../qq/onebot/qq.ts'
+import type { Undo } from '../../runtime/caller.ts'
+import type { ToolContext } from '../../runtime/context.ts'
+
+/** One kind of state that moderation changes. */
+export interface Reversible<A extends Aspect> {
+  aspect: A
+  /** Completes "撤销…". */
+  label: string
+  /** Undefined where the implementation cannot say. */
+  read?(qq: QQ, subject: Subject): Promise<StateOf<A> | undefined>
+  /** What to take the earlier state for when nothing tells. Without it, no undo is offered then. */
+  assume?(after: StateOf<A>): StateOf<A> | undefined
+  isSame?(a: StateOf<A>, b: StateOf<A>): boolean
+  /** The call that brings the earlier states back. */
+  revert(changes: Changed<A>[]): Undo['call']
+}
+
+export interface Changed<A extends Aspect> {
+  /** The member, the group or the message. */
+  id: number
+  subject: Subject
+  before: StateOf<A>
+  after: StateOf<A>
+}
+
+export type Change<A extends Aspect> = (
+  subject: Subject,
+  after: StateOf<A>,
+  write: () => Promise<void>,
+) => Promise<void>
+
+/** Runs `work`, and in chat offers one undo for everything that it changed through `change`. */
+export async function undoably<A extends Aspect, Result>(
+  { qq, offerUndo }: ToolContext,
+  kind: Reversible<A>,
+  work: (change: Change<A>) => Promise<Result>,
+): Promise<Result> {
+  if (!offerUndo) return work((_subject, _after, write) => write())
+  const { heard } = qq.client
+  const changes: Changed<A>[] = []
+  const result = await work(async (subject, after, write) => {
+    const known = heard.get(kind.aspect, subject)
+    const before = (await ask(kind, qq, subject)) ?? known ?? kind.assume?.(after)
+    await write()
+    heard.set(kind.aspect, subject, after)
+    if (before !== undefined) changes.push({ id: subject.at(-1) ?? 0, subject, before, after })
+  })
+  if (changes.length === 0) return result
+  offerUndo({
+    label: `${kind.label} ${changes.map(({ id }) => id).join('、')}`,
+    // Built when used, since what is left of an earlier mute shrinks meanwhile.
+    get call() {
+      return kind.revert(changes)
+    },
+    // By then this call's own `qq` has been cancelled.
+    isUnchanged: () => stillStand(kind, new QQ(qq.client), changes),
+  })
+  return result
+}
+
+/** Not being able to read a state is no reason to refuse changing it. */
+function ask<A extends Aspect>(kind: Reversible<A>, qq: QQ, subject: Subject) {
+  return kind.read?.(qq, subject).catch((error: unknown) => {
+    if (error instanceof Failure && error.kind === 'onebot') return undefined
+    throw error
+  })
+}
+
+async function stillStand<A extends Aspect>(kind: Reversible<A>, qq: QQ, changes: Changed<A>[]): Promise<boolean> {
+  const { isSame = Object.is } = kind
+  for (const { subject, before, after } of changes) {
+    if (!isSame(qq.client.heard.get(kind.aspect, subject) ?? after, after)) return false
+    // Implementations answer from caches, so the earlier state may just be stale. Restoring it harms nothing.
+    const reported = (await ask(kind, qq, subject)) ?? after
+    if (!isSame(reported, after) && !isSame(reported, before)) return false
+  }
+  return true
+}

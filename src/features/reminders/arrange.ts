@@ -1,0 +1,148 @@
+import * as z from 'zod'
+import { accountId } from '../../accounts/account-id.ts'
+import { configuration } from '../../core/config.ts'
+import { Failure } from '../../core/failure.ts'
+import type { Scope } from '../../core/scope.ts'
+import { coreSettings } from '../../core/settings.ts'
+import { isoInZone, MINUTE } from '../../core/time.ts'
+import { type Chat, describeChat, isSameChat, privateChat } from '../../qq/onebot/chat.ts'
+import { isServed } from '../../runtime/admission.ts'
+import type { Caller } from '../../runtime/caller.ts'
+import type { ToolContext } from '../../runtime/context.ts'
+import { identifyMember } from '../../runtime/fields/members.ts'
+import type { CallPlan } from '../../runtime/plan.ts'
+import { deployment } from '../../runtime/policy.ts'
+import { Reference } from '../../runtime/reference.ts'
+import type { Role } from '../../runtime/roles.ts'
+import { LONGEST_PHRASE, parseWhen } from '../../time-phrases/parse.ts'
+import { nextOccurrence, shortestGap } from '../../time-phrases/recurrence.ts'
+import { dayOf, wallTime, weekdayName } from '../../time-phrases/wall-clock.ts'
+import type { NewJob } from './job.ts'
+import { jobs } from './jobs.ts'
+import { rankIn } from './membership.ts'
+import { scheduleSettings } from './settings.ts'
+
+// What the tools that set a reminder or a task have in common.
+
+export const timePhrase = z
+  .string()
+  .trim()
+  .min(1)
+  .max(LONGEST_PHRASE)
+  .describe('如 半小时后、明天下午3点、每周一9点、ISO 时间、cron:0 9 * * *')
+
+export const jobText = z.string().trim().min(1).max(2000)
+
+export const personText = z.string().trim().max(100)
+
+/** LenBot has the model name the request. Here the caller is always whoever woke the turn, so it is ignored. */
+export const sourceMessage = z.string().max(100).optional().describe('不必填')
+
+/** In a group, the member to mention. Anywhere else, the person whose private chat it goes to. */
+export const recipientOf = (given: string | undefined) =>
+  new Reference('content', async (plan) => {
+    if (!given || /^(我|我?自己|me|self)$/i.test(given)) return undefined
+    if (plan.target?.type !== 'group' && !/^@?\d+$/.test(given))
+      throw new Failure('param', '不在群里时，请用 QQ 号指明提醒谁')
+    const userId = await identifyMember(plan, given)
+    if (plan.target?.type !== 'group') plan.touch(privateChat(userId))
+    return userId
+  })
+
+export interface Request {
+  kind: NewJob['kind']
+  phrase: string
+  text: string
+  recipient: number | undefined
+  target?: 'user' | 'group'
+}
+
+/** Tells the policy what the request demands, and refuses a bad time before anyone is asked to confirm it. */
+export async function prepareJob(request: Request, plan: CallPlan): Promise<void> {
+  const { caller, scope } = plan
+  if (caller.chat && caller.userId === undefined) throw new Failure('denied', '这一轮没有人提出请求，不能设提醒')
+  // A task runs with a person's whole rights, which a token or a narrowed tool set does not have.
+  if (
+    request.kind === 'task' &&
+    !caller.chat &&
+    (caller.role !== 'owner' || caller.groups || caller.restrictions?.length)
+  ) {
+    throw new Failure('denied', '定时任务以主人的身份运行，受限的调用者不能创建', { hint: '改用 set_reminder' })
+  }
+  if (request.target === 'group' && plan.target?.type !== 'group')
+    throw new Failure('param', 'group_id：target 是 group，而现在不在群里，需要指明是哪个群')
+  const job = draft(request, scope, caller, plan.target, plan.callerRole)
+  if (job.chat) plan.touch(job.chat)
+  else plan.touchUnknown('主人的私聊')
+  plan.details.push(`时间：${request.phrase}`)
+  if (job.kind === 'task' && job.chat && plan.leavesCurrentChat && !isServed(scope, job.chat)) {
+    throw new Failure('config', `定时任务不会运行，因为这个会话没有启用：${describeChat(job.chat)}`, {
+      hint: job.chat.type === 'group' ? '先把它写进配置的 groups' : '改用 set_reminder，或调整 private_chats',
+    })
+  }
+  if (job.chat?.type !== 'group') return
+  const groupId = job.chat.id
+  if (!job.recipient || job.recipient === caller.userId) return
+  plan.require('manager', '提醒别人')
+  if ((await rankIn(plan.qq, groupId, job.recipient)) === 'absent')
+    throw new Failure('param', `${job.recipient} 不在群 ${groupId} 里`)
+}
+
+export async function createJob(request: Request, context: ToolContext) {
+  const { scope, caller, role, timezone } = context
+  await scope.use(accountId).resolve()
+  const job = draft(request, scope, caller, context.targetIfAny, role)
+  const following = job.repeat && nextOccurrence(job.repeat, job.dueAt, timezone)
+  const caveats = [
+    !scope.use(deployment).host && '已保存，但现在 baibao start 没有运行，启动后才会送达',
+    !job.chat && '还没有配置 owners，配置后会私聊发给第一位主人',
+  ]
+  return {
+    id: scope.use(jobs).add(job),
+    due_at: isoInZone(job.dueAt, timezone),
+    weekday: weekdayName(dayOf(wallTime(job.dueAt, timezone))),
+    repeat: job.repeat && job.phrase,
+    following_at: following === undefined ? undefined : isoInZone(following, timezone),
+    note: caveats.filter(Boolean).join('；') || undefined,
+  }
+}
+
+function draft(request: Request, scope: Scope, caller: Caller, named: Chat | undefined, role: Role): NewJob {
+  const { owners, timezone } = scope.use(configuration).read(coreSettings)
+  const person = request.recipient ?? caller.userId
+  // Only one's own private reminder stays with the group that it was set in, to fall back on.
+  const isOwn = isSameChat(named, caller.chat) && person === caller.userId
+  const prefersPrivate = request.target === 'user'
+  const inPrivate = person ?? owners[0]
+  const isRedirected = !named || (prefersPrivate && named.type === 'group' && !isOwn)
+  const chat = isRedirected ? (inPrivate === undefined ? undefined : privateChat(inPrivate)) : named
+  const isHere = isSameChat(chat, caller.chat)
+  const recipient = chat?.type === 'group' ? (request.recipient ?? (isHere ? caller.userId : undefined)) : undefined
+  const job: NewJob = {
+    ...request,
+    ...parseWhen(request.phrase, Date.now(), timezone),
+    chat,
+    recipient,
+    prefersPrivate,
+    creator: { userId: caller.userId, token: caller.name },
+    requiredRole: !isHere ? 'admin' : recipient && recipient !== caller.userId ? 'manager' : 'member',
+    isPrivate: caller.turn?.hasReadPrivate ?? false,
+  }
+  checkLimits(job, scope, caller, role)
+  return job
+}
+
+function checkLimits({ kind, creator, dueAt, repeat }: NewJob, scope: Scope, { via }: Caller, role: Role): void {
+  const { max_pending, shortest_repeat_minutes } = scope.use(configuration).read(scheduleSettings).reminders
+  const now = Date.now()
+  const shortest = shortest_repeat_minutes * MINUTE
+  // A task that sets its own successor is a repeat, and one that no owner chose.
+  const isChained = via === 'schedule' && kind === 'task'
+  if (role === 'owner' && via !== 'schedule') return
+  if ((repeat && shortestGap(repeat, now) < shortest) || (isChained && dueAt - now < shortest)) {
+    throw new Failure('limit', `重复的间隔不能短于 ${shortest_repeat_minutes} 分钟`, { hint: '把间隔放长' })
+  }
+  if (scope.use(jobs).countPending(creator) >= max_pending) {
+    throw new Failure('limit', `每人最多有 ${max_pending} 个未到期的提醒`, { hint: '先用 cancel_reminder 取消一些' })
+  }
+}

@@ -1,0 +1,56 @@
+import * as z from 'zod'
+import { namedGroupId } from '../../runtime/fields/chats.ts'
+import { defineTool } from '../../runtime/tool.ts'
+import { createJob, jobText, personText, prepareJob, recipientOf, sourceMessage, timePhrase } from './arrange.ts'
+
+export const scheduleTask = defineTool({
+  name: 'schedule_task',
+  category: 'schedule',
+  description: '定时唤醒你去做一件事，如每天查天气再汇报；只需传话用 set_reminder',
+  effect: 'write',
+  role: 'member',
+  needs: { host: 'eventually' },
+  input: z
+    .object({
+      time: timePhrase,
+      task: jobText.describe('到时要做的事，写完整'),
+      target_qq: personText.optional().describe('结果 @ 谁，默认本人'),
+      target_name: personText.optional(),
+      group_id: namedGroupId.optional(),
+    })
+    .transform(({ time, task, target_qq, target_name, group_id }) => ({
+      kind: 'task' as const,
+      phrase: time,
+      text: task,
+      group_id,
+      recipient: recipientOf(target_qq || target_name),
+    })),
+  prepare: prepareJob,
+  run: createJob,
+})
+
+export const schedule = defineTool({
+  name: 'schedule',
+  category: 'schedule',
+  description: '替某位群友设提醒，或给你自己排一件到点要做的事',
+  effect: 'write',
+  role: 'member',
+  needs: { host: 'eventually' },
+  input: z
+    .object({
+      when: timePhrase,
+      note: jobText,
+      for: personText.describe('QQ号或名字；self 是到点唤醒你自己'),
+      group_id: namedGroupId.optional(),
+      source_message_id: sourceMessage,
+    })
+    .transform(({ when, note, for: whom, group_id }) => ({
+      kind: whom === 'self' ? ('task' as const) : ('reminder' as const),
+      phrase: when,
+      text: note,
+      group_id,
+      recipient: recipientOf(whom.replace(/^(?:onebot|qq):/, '')),
+    })),
+  prepare: prepareJob,
+  run: createJob,
+})

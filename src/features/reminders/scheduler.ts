@@ -1,0 +1,201 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import { configuration } from '../../core/config.ts'
+import { Failure } from '../../core/failure.ts'
+import { logger } from '../../core/log.ts'
+import type { Scope } from '../../core/scope.ts'
+import { coreSettings } from '../../core/settings.ts'
+import { DAY, HOUR, MINUTE, SECOND } from '../../core/time.ts'
+import { type OneBotClient, onebot } from '../../qq/onebot/client.ts'
+import { type Cancellation, QQ } from '../../qq/onebot/qq.ts'
+import { Backlog } from '../../store/backlog.ts'
+import { database, StorageFailure } from '../../store/database.ts'
+import { deliver, type Outcome, type Standing } from './delivery.ts'
+import type { Job } from './job.ts'
+import { type Jobs, jobs } from './jobs.ts'
+import { scheduleSettings } from './settings.ts'
+import { alignRepeats } from './zone.ts'
+
+/** Timers stand still while a machine sleeps, and another process may add jobs, so the table is read this often. */
+const LONGEST_SLEEP = 30 * SECOND
+const RETRY_AFTER = 30 * SECOND
+/** How often a due job asks whether an account is back. Over HTTP alone nothing else would tell. */
+const OFFLINE_PROBE = 3 * SECOND
+const LATE_AFTER = MINUTE
+/** Sends go one at a time, so that a crash can repeat only one. A send this slow no longer holds up other chats. */
+const PATIENCE = 3 * SECOND
+const LOOKAHEAD = 200
+
+/** Sleeps until the next job is due, whatever their number, and records what became of each. */
+class Scheduler {
+  readonly #scope: Scope
+  readonly #client: OneBotClient
+  readonly #jobs: Jobs
+  readonly #standing: Standing
+  /** Deliveries under way, by lane. */
+  readonly #running = new Map<string, Promise<void>>()
+  /** Jobs whose outcome is not written down yet, as on a full disk. They would otherwise be sent over and over. */
+  readonly #unrecorded = new Set<number>()
+  readonly #outcomes: Backlog
+  #lastLane: string | undefined
+  /** The zone that pending repeats are known to follow. */
+  #zone: string | undefined
+  /** What fell due before this, fell due while the host was stopped or the account offline. */
+  #ableSince = Date.now()
+  #isStopping = false
+  #rouse = () => {}
+
+  constructor(scope: Scope, standing: Standing) {
+    this.#scope = scope
+    this.#client = scope.use(onebot)
+    this.#jobs = scope.use(jobs)
+    this.#standing = standing
+    this.#outcomes = new Backlog(scope, '提醒的结果', (work) => scope.use(database).transaction(work))
+  }
+
+  start(): void {
+    const scope = this.#scope
+    const { health } = this.#client.link
+    const subscriptions = [
+      this.#jobs.changed.on(() => this.#rouse()),
+      scope.use(configuration).changed.on(() => this.#rouse()),
+      health.changed.on(() => {
+        if (health.online) this.#ableSince = Date.now()
+        this.#rouse()
+      }),
+    ]
+    const forgetOld = () => {
+      const { keep_days } = scope.use(configuration).read(scheduleSettings).reminders
+      this.#jobs.forgetEndedBefore(Date.now() - keep_days * DAY)
+    }
+    forgetOld()
+    scope.every(HOUR, forgetOld)
+    void this.#run()
+    scope.onClose(async () => {
+      this.#isStopping = true
+      this.#rouse()
+      for (const unsubscribe of subscriptions) unsubscribe()
+      await patiently(Promise.all(this.#running.values()))
+    })
+  }
+
+  async #run(): Promise<void> {
+    // The account's first step is to connect, which comes after this.
+    await this.#sleep(SECOND)
+    while (!this.#isStopping) {
+      try {
+        await this.#step()
+      } catch (error) {
+        this.#scope.use(logger).error('处理提醒时出错', error)
+        await this.#sleep(RETRY_AFTER)
+      }
+    }
+  }
+
+  async #step(): Promise<void> {
+    const { timezone } = this.#scope.use(configuration).read(coreSettings)
+    if (timezone !== this.#zone) {
+      this.#zone = timezone
+      return alignRepeats(this.#jobs, timezone)
+    }
+    const now = Date.now()
+    const waiting = this.#jobs
+      .upcoming(LOOKAHEAD + this.#unrecorded.size)
+      .filter(({ id, lane }) => !this.#running.has(lane) && !this.#unrecorded.has(id))
+    const due = waiting.filter(({ attemptAt }) => attemptAt <= now)
+    // Chats take turns, since each is paced by itself.
+    const next = due.find(({ lane }) => lane !== this.#lastLane) ?? due[0]
+    // Until the account has said who it is, the rows could be another's.
+    if (next && !(this.#client.knownSelfId && this.#client.link.health.online)) return this.#awaitAccount()
+    const job = next && this.#jobs.find(next.id)
+    if (!job) return this.#sleep((waiting[0]?.attemptAt ?? Number.POSITIVE_INFINITY) - now)
+
+    this.#lastLane = next.lane
+    const delivery = this.#carryOut(job).finally(() => {
+      this.#running.delete(next.lane)
+      this.#rouse()
+    })
+    this.#running.set(next.lane, delivery)
+    if (job.kind === 'reminder') await patiently(delivery)
+  }
+
+  async #awaitAccount(): Promise<void> {
+    const client = this.#client
+    await (client.knownSelfId ? new QQ(client).read('get_status') : client.selfId()).catch(() => {})
+    if (!client.knownSelfId || !client.link.health.online) await this.#sleep(OFFLINE_PROBE)
+  }
+
+  async #carryOut(job: Job): Promise<void> {
+    const scope = this.#scope
+    const isLate = job.dueAt < this.#ableSince || Date.now() - job.dueAt > LATE_AFTER
+    this.#unrecorded.add(job.id)
+    try {
+      const qq = new QQ(this.#client, this.#cancellationOf(job), job.creator.userId)
+      const outcome = await deliver(job, { scope, qq, isLate, ...this.#standing }).catch(laterIfUnstored)
+      this.#outcomes.add(await this.#recordOf(job, outcome), () => {
+        this.#unrecorded.delete(job.id)
+        this.#rouse()
+      })
+      this.#outcomes.flush()
+    } catch (error) {
+      scope.use(logger).error(`提醒 ${job.id} 出错，重启之前不再尝试`, error)
+    }
+  }
+
+  async #recordOf({ id, repeat, dueAt, remark: earlier }: Job, { result, remark }: Outcome): Promise<() => void> {
+    if (remark && remark !== earlier && !this.#isStopping) this.#scope.use(logger).warn(`提醒 ${id}：${remark}`)
+    if (result === 'later') {
+      const canWaitForSignal = this.#isStopping || !this.#client.link.health.online
+      const until = Date.now() + (canWaitForSignal ? 0 : RETRY_AFTER)
+      return () => this.#jobs.putOff(id, until, remark)
+    }
+    if (repeat && result !== 'revoked') {
+      const { nextOccurrence } = await import('../../time-phrases/recurrence.ts')
+      const { timezone } = this.#scope.use(configuration).read(coreSettings)
+      // However many occurrences were missed, they have now been made up for by one.
+      const next = nextOccurrence(repeat, Math.max(dueAt, Date.now()), timezone)
+      if (next !== undefined) return () => this.#jobs.advance(id, next, remark)
+    }
+    return () => this.#jobs.end(id, result === 'done' ? 'delivered' : 'blocked', remark)
+  }
+
+  #cancellationOf({ id }: Job): Cancellation {
+    const isWithdrawn = () =>
+      this.#isStopping || !this.#client.link.health.online || this.#jobs.find(id)?.status !== 'pending'
+    return {
+      get aborted() {
+        return isWithdrawn()
+      },
+      throwIfAborted() {
+        if (isWithdrawn()) throw new Failure('connect', '账号离线，提醒还没有发出')
+      },
+    }
+  }
+
+  #sleep(milliseconds: number): Promise<void> {
+    if (this.#isStopping) return Promise.resolve()
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, Math.min(milliseconds, LONGEST_SLEEP))
+      this.#rouse = () => {
+        clearTimeout(timer)
+        resolve()
+      }
+    })
+  }
+}
+
+/** A task does not start until that is written down. */
+function laterIfUnstored(error: unknown): Outcome {
+  if (error instanceof StorageFailure) return { result: 'later', remark: error.message }
+  throw error
+}
+
+async function patiently(work: Promise<unknown>): Promise<void> {
+  const finished = new AbortController()
+  await Promise.race([work, delay(PATIENCE, undefined, { signal: finished.signal }).catch(() => {})])
+  finished.abort()
+}
+
+/** Delivers an account's reminders and runs its scheduled tasks, until its scope closes. */
+export function runScheduler(scope: Scope, standing: Standing): void {
+  new Scheduler(scope, standing).start()
+}

@@ -1,0 +1,17 @@
+import { setImmediate as breathe } from 'node:timers/promises'
+import { DAY } from '../../core/time.ts'
+import type { Jobs } from './jobs.ts'
+
+/** Moves each repeat whose next occurrence was worked out in another zone to its hour in this one. */
+export async function alignRepeats(jobs: Jobs, zone: string): Promise<void> {
+  const repeats = jobs.byWallClock()
+  if (repeats.length === 0) return
+  const { nextOccurrence } = await import('../../time-phrases/recurrence.ts')
+  for (const { id, repeat, dueAt, remark } of repeats) {
+    await breathe()
+    if (!repeat || nextOccurrence(repeat, dueAt - 1, zone) === dueAt) continue
+    const next = nextOccurrence(repeat, Math.max(Date.now(), dueAt - DAY), zone)
+    // Where that hour has already passed in this zone, the occurrence keeps its time rather than be skipped.
+    if (next !== undefined && next < dueAt + DAY) jobs.advance(id, next, remark)
+  }
+}

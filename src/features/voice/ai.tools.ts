@@ -1,0 +1,118 @@
+import * as z from 'zod'
+import { Failure } from '../../core/failure.ts'
+import * as voice from '../../qq/onebot/api/voice.ts'
+import { groupChat, privateChat } from '../../qq/onebot/chat.ts'
+import { asFields } from '../../qq/onebot/values.ts'
+import type { ToolContext } from '../../runtime/context.ts'
+import { groupId, namedGroupId, privateChatId } from '../../runtime/fields/chats.ts'
+import { defineTool } from '../../runtime/tool.ts'
+import { mindHourlyCap } from '../media/deliver.ts'
+import { characterId, characterRow, charactersFor } from './characters.ts'
+
+const text = z.string().trim().min(1).max(300)
+const character = z.string().trim().min(1).max(100).describe('ID 或名字，见 get_ai_voice_characters')
+const BY_MODEL = '配置 models.speech 后用 send_tts'
+
+/** The id of the voice that is about to speak in a group. */
+function voiceFor(context: ToolContext, group: number, wanted: string): Promise<string> {
+  mindHourlyCap(context, groupChat(group))
+  return characterId(context.qq, group, wanted)
+}
+
+export const getAiVoiceCharacters = defineTool({
+  name: 'get_ai_voice_characters',
+  category: 'voice',
+  description: '列出 QQ AI 声聊的音色',
+  effect: 'read',
+  role: 'member',
+  needs: { action: 'get_ai_characters' },
+  alternative: '用 get_tts_speakers 看还有什么音色',
+  input: z.object({ group_id: namedGroupId.optional() }),
+  run: async ({ group_id }, { qq, caller }) =>
+    (await charactersFor(qq, group_id ? groupChat(group_id) : caller.chat)).map(characterRow),
+})
+
+export const sendAiVoice = defineTool({
+  name: 'send_ai_voice',
+  category: 'voice',
+  description: '用 QQ AI 声聊的音色在群里念一段话',
+  effect: 'write',
+  role: 'member',
+  needs: { action: 'send_group_ai_record' },
+  alternative: BY_MODEL,
+  input: z.object({ text, character, group_id: groupId }),
+  async run({ text, character, group_id }, context) {
+    await voice.sendAiVoice(context.qq, group_id, await voiceFor(context, group_id, character), text)
+    return { group_id, character }
+  },
+})
+
+export const getAiRecord = defineTool({
+  name: 'get_ai_record',
+  category: 'voice',
+  description: '用 QQ AI 声聊合成语音并返回链接；QQ 会同时把它发到那个群',
+  effect: 'write',
+  role: 'member',
+  needs: { action: 'get_ai_record' },
+  alternative: `用 send_ai_voice，或${BY_MODEL}`,
+  input: z.object({ text, character, group_id: groupId }),
+  run: async ({ text, character, group_id }, context) => ({
+    url: await voice.makeAiVoice(context.qq, group_id, await voiceFor(context, group_id, character), text),
+  }),
+})
+
+export const sendPrivateAiRecord = defineTool({
+  name: 'send_private_ai_record',
+  category: 'voice',
+  description: '私聊发 QQ AI 声聊语音。QQ 只能在群里合成，group_id 那个群也会听到',
+  effect: 'write',
+  role: 'member',
+  needs: { action: 'get_ai_record' },
+  alternative: BY_MODEL,
+  input: z.object({ user_id: privateChatId, text, character, group_id: namedGroupId.optional() }),
+  prepare({ group_id }, plan) {
+    // Never a group of our own choosing: private words would be spoken there.
+    const through = group_id ? groupChat(group_id) : plan.caller.chat
+    if (through?.type !== 'group') {
+      throw new Failure('param', 'group_id：QQ 只能在群里合成语音，那个群也会听到，所以要指明用哪个群', {
+        hint: `不想让群里听到，就${BY_MODEL}`,
+      })
+    }
+    plan.touch(through)
+    plan.note(`群 ${through.id} 也会听到这段语音`)
+  },
+  async run({ user_id, text, character, group_id }, context) {
+    const { qq, caller } = context
+    const through = group_id ?? caller.chat?.id ?? 0
+    const url = await voice.makeAiVoice(qq, through, await voiceFor(context, through, character), text)
+    const message_id = await qq.send(privateChat(user_id), [{ type: 'record', data: { file: url } }])
+    return { message_id, also_heard_in_group: through }
+  },
+})
+
+export const setAiVoiceChat = defineTool({
+  name: 'set_ai_voice_chat',
+  category: 'voice',
+  description: '开关群的 AI 声聊模式',
+  effect: 'write',
+  role: 'manager',
+  needs: { action: 'set_group_ai_record' },
+  alternative: '不用开关，直接用 send_ai_voice 或 send_tts 发语音',
+  input: z.object({ group_id: groupId, enable: z.boolean().default(true), character: character.optional() }),
+  async run(setting, { qq }) {
+    await qq.write('set_group_ai_record', setting)
+    return { enabled: setting.enable }
+  },
+})
+
+export const getAiVoiceStatus = defineTool({
+  name: 'get_ai_voice_status',
+  category: 'voice',
+  description: '查群的 AI 声聊模式是否开着',
+  effect: 'read',
+  role: 'member',
+  needs: { action: 'get_group_ai_record_status' },
+  alternative: '用 get_ai_voice_characters：列得出音色就是能用',
+  input: z.object({ group_id: groupId }),
+  run: async (group, { qq }) => asFields(await qq.read('get_group_ai_record_status', group)),
+})

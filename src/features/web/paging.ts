@@ -1,0 +1,70 @@
+import * as z from 'zod'
+import { Failure } from '../../core/failure.ts'
+import { shortened } from '../../core/text.ts'
+import { MINUTE } from '../../core/time.ts'
+import { addressGuard } from '../../net/guard.ts'
+import { parseHttpUrl } from '../../net/url.ts'
+import { chatKey } from '../../qq/onebot/chat.ts'
+import { callerName } from '../../runtime/caller.ts'
+import type { ToolContext } from '../../runtime/context.ts'
+import type { Page } from './read.ts'
+import { storedPages } from './stored-pages.ts'
+
+const PART_LENGTH = 4000
+/** Within what the pipeline shows at once. */
+const LONGEST_PART = 12_000
+const LONGEST_TEXT = 1_000_000
+/** Models write `offset: 0` for a first reading too, so the start of an older copy is read afresh. */
+const FRESH_MS = 10 * MINUTE
+
+export const offset = z.int().nonnegative().optional().describe('续读时填上次的 next_offset')
+export const maxLength = z.int().positive().optional().describe(`每次最多几个字，默认 ${PART_LENGTH}`)
+
+interface PartWanted {
+  url: string
+  offset?: number
+  max_length?: number
+}
+
+/** One part of a page. The first call reads and stores it; a call with `offset` reads on in that copy. */
+export async function partOfPage(
+  wanted: PartWanted,
+  source: string,
+  { caller, use }: ToolContext,
+  read: (url: URL) => Promise<Page>,
+) {
+  const url = parseHttpUrl(wanted.url)
+  const { offset: start = 0, max_length = PART_LENGTH } = wanted
+  const key = { reader: caller.chat ? chatKey(caller.chat) : callerName(caller), source, url: url.href }
+  const stored = wanted.offset === undefined ? undefined : use(storedPages).find(key)
+  let page: Page | undefined = start > 0 || (stored && stored.read_at > Date.now() - FRESH_MS) ? stored : undefined
+  if (!page && start > 0) {
+    await use(addressGuard).refusePrivate(url)
+    throw new Failure('param', '这个网页还没有读过，或存下的副本已经过期', { hint: '不带 offset 从头读' })
+  }
+  if (!page) {
+    page = withinLimits(await read(url))
+    use(storedPages).save(key, page)
+  }
+
+  const { text } = page
+  if (start > text.length) throw new Failure('param', `offset 超出了正文，它一共 ${text.length} 字`)
+  const end = endOfPart(text, start, Math.min(max_length, LONGEST_PART))
+  return { url: page.url, title: page.title, text: text.slice(start, end), next_offset: end < text.length ? end : null }
+}
+
+function withinLimits({ url, title, text }: Page): Page {
+  const kept = text.length > LONGEST_TEXT ? `${shortened(text, LONGEST_TEXT)}\n[正文太长，后面的没有保存]` : text
+  // SQLite would end the text at a NUL, and offsets would no longer match.
+  return { url, title: shortened(title, 200), text: kept.replaceAll('\0', '') }
+}
+
+/** At the end of a line or a sentence if one is near, and never inside a character. */
+function endOfPart(text: string, start: number, length: number): number {
+  if (start + length >= text.length) return text.length
+  const part = text.slice(start, start + length)
+  const natural = ['\n', '。', '. ']
+    .map((mark) => part.lastIndexOf(mark) + mark.length)
+    .find((end) => end > Math.max(2, length * 0.8))
+  return start + (natural ?? (/[\ud800-\udbff]$/.test(part) ? length + 1 : length))
+}

@@ -1,0 +1,70 @@
+import { configuration } from '../../core/config.ts'
+import { Failure } from '../../core/failure.ts'
+import type { Scope } from '../../core/scope.ts'
+import { MEGABYTE } from '../../core/size.ts'
+import { SECOND } from '../../core/time.ts'
+import type { Reply, RequestOptions } from '../../net/client.ts'
+import { extractor } from '../../net/extract/extractor.ts'
+import { addressGuard } from '../../net/guard.ts'
+import { http } from '../../net/http.ts'
+import { openProvider } from './open-provider.ts'
+import { READERS, sectionOf } from './settings.ts'
+
+export interface Page {
+  /** After redirects, where the reader can tell. */
+  url: string
+  title: string
+  text: string
+}
+
+export const LARGEST_PAGE_BYTES = 16 * MEGABYTE
+
+const PAGE_HEADERS = {
+  accept: 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8',
+  'accept-language': 'zh-CN,zh;q=0.9,en;q=0.8',
+}
+const TRY_BROWSER = '网页可能靠脚本显示内容，或不欢迎程序访问；可以试试 website 工具'
+
+/** A page's main text, by the configured reader. */
+export async function readPage(scope: Scope, url: URL, signal?: AbortSignal): Promise<Page> {
+  const settings = sectionOf(scope.use(configuration), 'web_read')
+  const reader = READERS.find(({ name }) => name === settings.provider)
+  if (!reader) {
+    const page = await pageOf(scope, expectPage(await download(scope, url, { signal })), signal)
+    if (!page.text.trim()) throw new Failure('service', `${url.host} 的这个网页里没有读到文字`, { hint: TRY_BROWSER })
+    return page
+  }
+  await scope.use(addressGuard).refusePrivate(url)
+  const service = openProvider(scope, reader, settings, signal)
+  const page = await reader.read(service, url.href)
+  if (!page.text.trim()) throw service.failure('没有读到文字')
+  return page
+}
+
+/** Requests a page as a browser would, behind the guard. */
+export function download(scope: Scope, url: URL, options: RequestOptions): Promise<Reply> {
+  const { timeout_seconds } = sectionOf(scope.use(configuration), 'web_read')
+  return scope.use(http).request(url, {
+    maxBytes: LARGEST_PAGE_BYTES,
+    timeoutMs: timeout_seconds * SECOND,
+    ...options,
+    headers: { ...PAGE_HEADERS, ...options.headers },
+  })
+}
+
+export async function pageOf(
+  scope: Scope,
+  { bytes, headers, url }: Pick<Reply, 'bytes' | 'headers' | 'url'>,
+  signal?: AbortSignal,
+): Promise<Page> {
+  const { title, text } = await scope
+    .use(extractor)
+    .extract({ bytes, contentType: headers['content-type'], url }, { signal })
+  return { url, title, text }
+}
+
+export function expectPage<T extends Pick<Reply, 'status' | 'url'>>(reply: T): T {
+  if (reply.status >= 200 && reply.status < 300) return reply
+  const hint = [403, 412, 503].includes(reply.status) ? TRY_BROWSER : undefined
+  throw new Failure('service', `${new URL(reply.url).host} 回答 HTTP ${reply.status}`, { hint })
+}

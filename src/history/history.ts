@@ -1,0 +1,182 @@
+import { setImmediate as breathe } from 'node:timers/promises'
+import { accountId } from '../accounts/account-id.ts'
+import { accountService, type Scope } from '../core/scope.ts'
+import { DAY } from '../core/time.ts'
+import { type Chat, chatKey, isSameChat } from '../qq/onebot/chat.ts'
+import type { Database, SqlValue } from '../store/database.ts'
+import { matchAll } from '../store/full-text.ts'
+import {
+  chatOfKey,
+  chatTag,
+  historyTables,
+  type MessageRow,
+  type StoredMessage,
+  speakerTag,
+  toStoredMessage,
+} from './tables.ts'
+import { historyWriter } from './writer.ts'
+
+/** From `since` up to, but not including, `until`. */
+export interface Period {
+  since?: Date
+  until?: Date
+}
+
+export interface Search extends Period {
+  /** Terms between spaces, all of which must occur. */
+  query?: string
+  userId?: number
+  order?: 'newest' | 'oldest'
+  offset?: number
+  limit: number
+  /** Ignores what was stored after this record, so that later pages line up with the first. */
+  upToRecord?: number
+}
+
+export interface SpeakerCount {
+  userId: number
+  /** As in their latest message. */
+  name: string
+  count: number
+  lastTime: Date
+}
+
+const LAST = Number.MAX_SAFE_INTEGER
+/** Counted in one go, so that a busy group's week does not stall every chat. */
+const RECORDS_AT_ONCE = 10_000
+
+/** One account's stored messages. Only `find` returns one that was recalled. */
+export class History {
+  readonly #scope: Scope
+  readonly #db: Database
+
+  constructor(scope: Scope) {
+    this.#scope = scope
+    this.#db = scope.use(historyTables)
+  }
+
+  /** A chat's latest messages, or the latest between two records, oldest first. */
+  recent(chat: Chat, limit: number, beforeRecord = LAST, afterRecord = 0): StoredMessage[] {
+    return this.#messages(
+      `SELECT * FROM messages WHERE self_id = ? AND chat = ? AND record < ? AND record > ? AND NOT recalled
+       ORDER BY record DESC LIMIT ?`,
+      ...[chatKey(chat), beforeRecord, afterRecord, limit],
+    ).reverse()
+  }
+
+  /** The messages that follow a record, oldest first. */
+  following(chat: Chat, limit: number, afterRecord: number): StoredMessage[] {
+    return this.#messages(
+      'SELECT * FROM messages WHERE self_id = ? AND chat = ? AND record > ? AND NOT recalled ORDER BY record LIMIT ?',
+      ...[chatKey(chat), afterRecord, limit],
+    )
+  }
+
+  /** A message in any chat. Where ids collide, the latest in `preferred` wins, then the latest of all. */
+  find(messageId: number, preferred?: Chat): StoredMessage | undefined {
+    return this.#messages(
+      `SELECT * FROM messages INDEXED BY messages_by_id WHERE self_id = ? AND message_id = ?
+       ORDER BY chat = ? DESC, record DESC LIMIT 1`,
+      ...[messageId, preferred ? chatKey(preferred) : ''],
+    )[0]
+  }
+
+  /** True also for a message that was never stored, if its recall was heard. */
+  isRecalled(chat: Chat, messageId: number): boolean {
+    const [row] = this.#rows(
+      `SELECT 1 FROM messages INDEXED BY messages_by_id WHERE self_id = ?1 AND chat = ?2 AND message_id = ?3 AND recalled
+       UNION ALL SELECT 1 FROM unmatched_recalls WHERE self_id = ?1 AND chat = ?2 AND message_id = ?3`,
+      ...[chatKey(chat), messageId],
+    )
+    return row !== undefined
+  }
+
+  search(chat: Chat, search: Search): StoredMessage[] {
+    const { query = '', userId, order = 'newest', offset = 0, limit, upToRecord = LAST } = search
+    const { first, last, since, until } = this.#bounds(search)
+    const match = matchAll(query, [chatTag(chat), ...(userId ? [speakerTag(userId)] : [])])
+    // A number is bound as a float, which FTS5 would not seek to.
+    return this.#messages(
+      `SELECT m.* FROM message_text t CROSS JOIN messages m ON m.record = t.rowid
+       WHERE m.self_id = ? AND message_text MATCH ? AND t.rowid >= ? AND t.rowid <= ? AND m.time >= ? AND m.time < ?
+       ORDER BY t.rowid ${order === 'newest' ? 'DESC' : 'ASC'} LIMIT ? OFFSET ?`,
+      ...[match, BigInt(first), BigInt(Math.min(last, upToRecord)), since, until, limit, offset],
+    )
+  }
+
+  /** Who said how much, most first. The account's own messages are left out. */
+  async countsBySpeaker(chat: Chat, period: Period = {}): Promise<SpeakerCount[]> {
+    const { first, last, since, until } = this.#bounds(period)
+    const speakers = new Map<number, SpeakerCount>()
+    for (let from = first; from <= last; from += RECORDS_AT_ONCE) {
+      if (from > first) await breathe()
+      const rows = this.#rows<{ userId: number; name: string; count: number; time: number }>(
+        `SELECT user_id AS userId, iif(card = '', nickname, card) AS name, count(*) AS count, time, max(record)
+         FROM messages WHERE self_id = ? AND chat = ? AND record BETWEEN ? AND ? AND time >= ? AND time < ?
+           AND user_id != self_id AND NOT recalled
+         GROUP BY user_id`,
+        ...[chatKey(chat), from, Math.min(last, from + RECORDS_AT_ONCE - 1), since, until],
+      )
+      for (const { userId, name, count, time } of rows) {
+        const earlier = speakers.get(userId)?.count ?? 0
+        speakers.set(userId, { userId, name, count: earlier + count, lastTime: new Date(time) })
+      }
+    }
+    return [...speakers.values()].sort((a, b) => b.count - a.count || a.userId - b.userId)
+  }
+
+  /**
+   * The chats in which an image, voice clip, file or forward was seen. What a forward holds is its maker's to
+   * choose, so an id seen in one counts only if no chat has it in a message of its own.
+   */
+  chatsWithResource(id: string): Chat[] {
+    const direct = this.#chatsWith(id, false)
+    return direct.length > 0 ? direct : this.#chatsWith(id, true)
+  }
+
+  /** Whether only other chats have this id in messages of their own. */
+  belongsElsewhere(id: string, chat: Chat | undefined): boolean {
+    const chats = this.#chatsWith(id, false)
+    return chats.length > 0 && !chats.some((seenIn) => isSameChat(seenIn, chat))
+  }
+
+  /** The latest message that carries an image, voice clip or file, from `preferred` if that chat has one. */
+  withResource(id: string, preferred?: Chat): StoredMessage | undefined {
+    return this.#messages(
+      `SELECT m.* FROM message_resources r CROSS JOIN messages m USING (record)
+       WHERE r.self_id = ? AND r.id = ? AND NOT r.in_forward ORDER BY r.chat = ? DESC, record DESC LIMIT 1`,
+      ...[id, preferred ? chatKey(preferred) : ''],
+    )[0]
+  }
+
+  #chatsWith(id: string, inForward: boolean): Chat[] {
+    return this.#rows<{ chat: string }>(
+      'SELECT DISTINCT chat FROM message_resources WHERE self_id = ? AND id = ? AND in_forward = ?',
+      ...[id, Number(inForward)],
+    ).map(({ chat }) => chatOfKey(chat))
+  }
+
+  #bounds(period: Period) {
+    const since = +(period.since ?? 0)
+    const until = +(period.until ?? LAST)
+    this.#scope.use(historyWriter).flush()
+    const records = this.#db.get<{ first: number | null; last: number | null }>(
+      'SELECT min(first) AS first, max(last) AS last FROM message_days WHERE day BETWEEN ? AND ?',
+      Math.floor(since / DAY),
+      Math.floor(until / DAY),
+    )
+    return { since, until, first: records?.first ?? 0, last: records?.last ?? 0 }
+  }
+
+  #messages(sql: string, ...values: SqlValue[]): StoredMessage[] {
+    return this.#rows<MessageRow>(sql, ...values).map(toStoredMessage)
+  }
+
+  /** The statement's first parameter is the account. */
+  #rows<Row>(sql: string, ...values: SqlValue[]): Row[] {
+    this.#scope.use(historyWriter).flush()
+    return this.#db.all<Row>(sql, this.#scope.use(accountId).known, ...values)
+  }
+}
+
+export const history = accountService('history', (scope) => new History(scope))

@@ -1,0 +1,64 @@
+import { configuration } from '../core/config.ts'
+import { logger } from '../core/log.ts'
+import type { Scope } from '../core/scope.ts'
+import { DAY, MINUTE } from '../core/time.ts'
+import type { Database } from '../store/database.ts'
+import { historySettings } from './settings.ts'
+import { historyTables } from './tables.ts'
+
+const PRUNE_EVERY = 10 * MINUTE
+/** Few enough that no turn waits noticeably. */
+const PRUNED_AT_ONCE = 100
+const MERGED_PAGES = 12
+const DEFAULT_AUTOMERGE = 4
+
+/** Deletes some of what is past its time or over the cap, for every account. True if there may be more. */
+export function pruneHistory(scope: Scope): boolean {
+  const { keep_days, max_messages } = scope.use(configuration).read(historySettings).history
+  const db = scope.use(historyTables)
+  const oldest = Date.now() - keep_days * DAY
+  return db.transaction(() => {
+    const expired = db.all<{ record: number }>(
+      `DELETE FROM messages WHERE record IN (
+         SELECT record FROM (SELECT record, time FROM messages ORDER BY record LIMIT ?)
+         WHERE time < ? OR record <= (SELECT max(record) FROM messages) - ?
+       ) RETURNING record`,
+      ...[PRUNED_AT_ONCE, oldest, max_messages],
+    )
+    if (expired.length > 0) {
+      unindex(db, expired)
+      return true
+    }
+    db.run('DELETE FROM message_days WHERE last < (SELECT min(record) FROM messages)')
+    db.run('DELETE FROM message_resources WHERE record = 0 AND time < ?', oldest)
+    for (const table of ['unmatched_recalls', 'requests']) db.run(`DELETE FROM ${table} WHERE time < ?`, oldest)
+    return false
+  })
+}
+
+/** Left to itself, FTS5 answers a hundred deletions by rewriting hundreds of pages. Here it rewrites a few. */
+function unindex(db: Database, messages: { record: number }[]): void {
+  const tellIndex = (command: string, value: number) =>
+    db.run('INSERT INTO message_text (message_text, rank) VALUES (?, ?)', command, BigInt(value))
+  tellIndex('automerge', 0)
+  for (const { record } of messages) {
+    db.run('DELETE FROM message_text WHERE rowid = ?', record)
+    db.run('DELETE FROM message_resources WHERE record = ?', record)
+  }
+  tellIndex('merge', MERGED_PAGES)
+  tellIndex('automerge', DEFAULT_AUTOMERGE)
+}
+
+export function keepHistoryPruned(scope: Scope): void {
+  let next: NodeJS.Immediate | undefined
+  const prune = () => {
+    clearImmediate(next)
+    try {
+      if (pruneHistory(scope)) next = setImmediate(prune)
+    } catch (error) {
+      scope.use(logger).warn('没能清理过期的聊天记录', error)
+    }
+  }
+  scope.every(PRUNE_EVERY, prune)
+  scope.onClose(() => clearImmediate(next))
+}

@@ -1,0 +1,141 @@
+import { accountId } from '../accounts/account-id.ts'
+import { type Activity, activity } from '../activity/activity.ts'
+import { accountService, type Scope } from '../core/scope.ts'
+import { DAY, MINUTE } from '../core/time.ts'
+import { type Chat, chatKey } from '../qq/onebot/chat.ts'
+import { describeSegments } from '../qq/onebot/describe.ts'
+import type { MessageEvent } from '../qq/onebot/events.ts'
+import { resourceIdsOf } from '../qq/onebot/resources.ts'
+import type { Segment } from '../qq/onebot/segments.ts'
+import { Backlog } from '../store/backlog.ts'
+import type { Database } from '../store/database.ts'
+import { indexed } from '../store/full-text.ts'
+import { chatTag, historyTables, speakerTag } from './tables.ts'
+
+/** How far our clock may be from QQ's when we match a message that we sent with its report. */
+const CLOCK_SKEW = 10 * MINUTE
+
+/** Writes what one account hears. All that arrives in one turn of the event loop shares a transaction. */
+export class HistoryWriter {
+  readonly #scope: Scope
+  readonly #db: Database
+  readonly #activity: Activity
+  readonly #backlog: Backlog
+
+  constructor(scope: Scope) {
+    this.#scope = scope
+    this.#db = scope.use(historyTables)
+    this.#activity = scope.use(activity)
+    this.#backlog = new Backlog(scope, '聊天记录', this.#activity.transaction)
+  }
+
+  /** `reported` is false for our own account of a message that we sent. */
+  add(message: MessageEvent, { reported = true } = {}): void {
+    this.#queue((selfId) => this.#insert(selfId, message, reported))
+  }
+
+  recall(chat: Chat, messageId: number): void {
+    this.#queue((selfId) => {
+      const key = [selfId, chatKey(chat), messageId]
+      const row = this.#db.get<{ record: number }>(
+        `SELECT record FROM messages INDEXED BY messages_by_id
+         WHERE self_id = ? AND chat = ? AND message_id = ? ORDER BY record DESC`,
+        ...key,
+      )
+      if (!row)
+        return void this.#db.run('INSERT OR IGNORE INTO unmatched_recalls VALUES (?, ?, ?, ?)', ...key, Date.now())
+      this.#db.run('UPDATE messages SET recalled = 1 WHERE record = ?', row.record)
+      this.#db.run('DELETE FROM message_text WHERE rowid = ?', row.record)
+      this.#db.run('DELETE FROM message_resources WHERE record = ?', row.record)
+    })
+  }
+
+  /** Notes ids that were seen in a chat, within the stored message `record` if there is one. */
+  addResources(chat: Chat, ids: readonly string[], { record = 0, inForward = false } = {}): void {
+    this.#queue((selfId) => this.#insertResources(selfId, chat, ids, record, inForward))
+  }
+
+  /** Every read calls this first, so whatever anyone has seen in the store is on disk. */
+  flush(): void {
+    this.#backlog.flush()
+  }
+
+  #queue(write: (selfId: number) => void): void {
+    const selfId = this.#scope.use(accountId).known
+    this.#backlog.add(() => write(selfId))
+  }
+
+  #insert(selfId: number, message: MessageEvent, reported: boolean): void {
+    const { id, chat, sender, sequence } = message
+    const userId = reported ? sender.userId : selfId
+    const segments = JSON.stringify(message.segments, withoutBytes)
+    const time = +message.time <= Date.now() + DAY ? +message.time : Date.now()
+    const copy = this.#db.get<{ record: number; reported: number; recalled: number }>(
+      `SELECT record, reported, recalled FROM messages INDEXED BY messages_by_id
+       WHERE message_id = ?1 AND ?1 != 0 AND self_id = ?2 AND chat = ?3 AND user_id = ?4
+         AND iif(reported = ?5, reported AND time = ?6, abs(time - ?6) < ${CLOCK_SKEW})`,
+      ...[id, selfId, chatKey(chat), userId, Number(reported), +message.time],
+    )
+    if (copy && (copy.reported || !reported)) return
+    if (copy) {
+      // The report has the ids of the attachments, which we could not know when sending.
+      this.#db.run(
+        'UPDATE messages SET reported = 1, sequence = ?, time = ?, segments = ? WHERE record = ?',
+        ...[sequence, time, segments, copy.record],
+      )
+      this.#noteDay(time, copy.record)
+      if (!copy.recalled) this.#insertResources(selfId, chat, resourceIdsOf(message.segments), copy.record, false)
+      return
+    }
+
+    // On two channels a recall can overtake its message.
+    const recalled = this.#db.get(
+      'SELECT 1 FROM unmatched_recalls WHERE message_id = ? AND chat = ? AND self_id = ?',
+      ...[id, chatKey(chat), selfId],
+    )
+    const { id: record } = this.#db.run(
+      'INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      ...[selfId, chatKey(chat), id, sequence, time, userId, sender.nickname, sender.card, sender.role],
+      ...[Number(reported), recalled ? 1 : 0, segments],
+    )
+    this.#noteDay(time, record)
+    if (userId !== selfId) this.#activity.count('messages', chat, userId)
+    if (recalled) return
+    const tokens = `${chatTag(chat)} ${speakerTag(userId)} ${indexed(searchableText(message.segments))}`
+    this.#db.run('INSERT INTO message_text (rowid, tokens) VALUES (?, ?)', record, tokens)
+    if (reported) this.#insertResources(selfId, chat, resourceIdsOf(message.segments), record, false)
+  }
+
+  #noteDay(time: number, record: number): void {
+    this.#db.run(
+      `INSERT INTO message_days VALUES (?1, ?2, ?2)
+       ON CONFLICT DO UPDATE SET first = min(first, ?2), last = max(last, ?2)`,
+      Math.floor(time / DAY),
+      record,
+    )
+  }
+
+  #insertResources(selfId: number, chat: Chat, ids: readonly string[], record: number, inForward: boolean): void {
+    for (const id of ids) {
+      this.#db.run(
+        'INSERT OR REPLACE INTO message_resources VALUES (?, ?, ?, ?, ?, ?)',
+        ...[id, selfId, chatKey(chat), record, Number(inForward), Date.now()],
+      )
+    }
+  }
+}
+
+/** What search looks through: the words, and the names of files, cards and faces. */
+export function searchableText(segments: readonly Segment[]): string {
+  return describeSegments(
+    segments.filter(({ type }) => type !== 'reply'),
+    { brief: true },
+  )
+}
+
+/** Media that we send travels inside the segment. */
+function withoutBytes(key: string, value: unknown): unknown {
+  return key !== 'text' && typeof value === 'string' && /^(base64:\/\/|data:)/.test(value) ? undefined : value
+}
+
+export const historyWriter = accountService('history writer', (scope) => new HistoryWriter(scope))

@@ -1,0 +1,110 @@
+import { configuration } from '../core/config.ts'
+import { configFile } from '../core/config-file.ts'
+import { folders, foldersOf } from '../core/home.ts'
+import { logger } from '../core/log.ts'
+import { Scope } from '../core/scope.ts'
+import { simulatedMediaOrigin } from '../media/received.ts'
+import { onebot } from '../qq/onebot/client.ts'
+import { describeConnection } from '../qq/onebot/link.ts'
+import { type Connection, onebotSettings } from '../qq/onebot/settings.ts'
+import { database, openDatabase } from '../store/database.ts'
+import { equipAccount } from './account.ts'
+import { auditToDatabase, noSuchAccount } from './home.ts'
+import { ACCOUNT_PARTS } from './parts.ts'
+
+const SIMULATOR = 'simulator'
+
+/** The host's accounts: one for each configured connection, or the simulator's when there is none. */
+export class Accounts {
+  readonly #root: Scope
+  #running = new Map<string, Scope>()
+  #settling: Promise<void> = Promise.resolve()
+
+  constructor(root: Scope) {
+    this.#root = root
+  }
+
+  get active(): Scope[] {
+    return [...this.#running.values()]
+  }
+
+  get isSimulated(): boolean {
+    return this.#running.has(SIMULATOR)
+  }
+
+  /** The account with this QQ number, or without one the first. */
+  find(selfId?: number | string): Scope {
+    const account = this.active.find(
+      (scope) => selfId === undefined || scope.use(onebot).knownSelfId === Number(selfId),
+    )
+    if (!account) throw noSuchAccount(selfId ?? '')
+    return account
+  }
+
+  /** Brings the accounts in line with the configuration. One whose entry is unchanged is left alone. */
+  settle(): Promise<void> {
+    this.#settling = this.#settling.catch(() => {}).then(() => this.#settle())
+    return this.#settling
+  }
+
+  async #settle(): Promise<void> {
+    const connections = this.#root.use(configuration).read(onebotSettings).onebot
+    const wanted = new Map<string, Connection | undefined>(connections.map((entry) => [JSON.stringify(entry), entry]))
+    if (wanted.size === 0) wanted.set(SIMULATOR, undefined)
+    // First, since a changed entry may listen on the same port.
+    for (const [key, account] of this.#running) if (!wanted.has(key)) await account.close()
+
+    const running = new Map<string, Scope>()
+    const errors: unknown[] = []
+    for (const [key, connection] of wanted) {
+      try {
+        running.set(key, this.#running.get(key) ?? (await this.#start(connection)))
+      } catch (error) {
+        errors.push(error)
+      }
+    }
+    this.#running = running
+    if (errors.length > 0) throw errors[0]
+  }
+
+  async #start(connection: Connection | undefined): Promise<Scope> {
+    const account = new Scope(this.#root)
+    try {
+      await startAccount(account, connection ?? (await simulate(account)).connection, !connection)
+      return account
+    } catch (error) {
+      await account.close()
+      throw error
+    }
+  }
+}
+
+/** Starts a simulator for a scope, with a database and files of its own and no way to change settings. */
+export async function simulate(account: Scope, state = foldersOf(account.use(folders).home, { simulated: true })) {
+  const { startSimulator } = await import('../qq/simulator/simulator.ts')
+  const simulator = await startSimulator({ token: crypto.randomUUID() })
+  account.onClose(() => simulator.close())
+  account.provide(simulatedMediaOrigin, simulator.httpUrl)
+  account.provide(folders, state)
+  account.provide(database, openDatabase(account))
+  account.provide(configFile, undefined as never)
+  return { simulator, connection: { ws_url: simulator.wsUrl, access_token: simulator.token } }
+}
+
+export async function startAccount(account: Scope, connection: Connection, simulated: boolean): Promise<void> {
+  equipAccount(account, { connection, host: true, simulated, writeAudit: auditToDatabase })
+  const client = account.use(onebot)
+  if (!simulated) {
+    const log = account.use(logger)
+    const { health } = client.link
+    const report = () => {
+      if (health.online) log.info(`已连上协议端（${describeConnection(connection)}）`)
+      else log.warn(`账号离线（${describeConnection(connection)}）：${health.problem}`)
+    }
+    account.onClose(health.changed.on(report))
+  }
+  for (const part of ACCOUNT_PARTS) await part(account)
+  await client.link.listen()
+  // Over HTTP alone no event announces the account. Health already reports a failure.
+  client.selfId().catch(() => {})
+}

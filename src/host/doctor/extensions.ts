@@ -1,0 +1,47 @@
+import { configuration } from '../../core/config.ts'
+import { folders } from '../../core/home.ts'
+import { customTools } from '../../extensions/custom/custom-tools.ts'
+import type { ServiceStatus } from '../../extensions/upstream/service.ts'
+import { describeTrouble, upstreamServices } from '../../extensions/upstream/services.ts'
+import { upstreamSettings } from '../../extensions/upstream/settings.ts'
+import { findHost } from '../find.ts'
+import type { Check, Finding } from './finding.ts'
+
+export const checkCustomTools: Check = async ({ root }) =>
+  root
+    .use(customTools)
+    .list()
+    .map(({ file, tools, error }): Finding => {
+      if (error)
+        return { status: 'fail', subject: '自定义工具', detail: `${error}\n怎么办：改正或删除 data/tools/${file}` }
+      const names = tools.map(({ name, replaces }) => (replaces ? `${name}（替换了内置工具）` : name))
+      return { status: 'pass', subject: '自定义工具', detail: `${file}：${names.join('、')}` }
+    })
+
+export const checkServices: Check = async ({ root }) => {
+  const config = root.use(configuration)
+  const host = config.written('mcp') ? await findHost(root.use(folders).home) : undefined
+  // A second copy of a program could clash with the host's.
+  const hosted = await host?.ask<ServiceStatus[]>('services', {})
+  async function examine(name: string): Promise<ServiceStatus> {
+    const services = root.use(upstreamServices)
+    return hosted?.find((each) => each.name === name) ?? services.connect(name).finally(() => services.disconnect(name))
+  }
+  const findings = Object.entries(config.read(upstreamSettings).mcp).map(
+    async ([name, { enabled, groups }]): Promise<Finding[]> => {
+      const subject = `MCP 服务 ${name}`
+      if (!enabled) return [{ status: 'note', subject, detail: '已停用' }]
+      const status = await examine(name)
+      if (status.state !== 'connected') return [{ status: 'fail', subject, detail: describeTrouble(status) }]
+      const notes = [
+        ...status.skipped.map((problem) => `略过了 ${problem}`),
+        ...groups.filter((id) => !config.isListed(id)).map((id) => `分配给了群 ${id}，但机器人没有在那里启用`),
+      ]
+      return [
+        { status: 'pass', subject, detail: `${status.tools.length} 个工具` },
+        ...notes.map((detail): Finding => ({ status: 'note', subject, detail })),
+      ]
+    },
+  )
+  return (await Promise.all(findings)).flat()
+}

@@ -1,0 +1,116 @@
+import { configuration } from '../../core/config.ts'
+import { Failure } from '../../core/failure.ts'
+import type { Scope } from '../../core/scope.ts'
+import { SECOND } from '../../core/time.ts'
+import { PROBES } from '../../features/lookups/services/probes.ts'
+import { canSandboxBrowser, findBrowser, HOW_TO_GET_A_BROWSER } from '../../features/web/browser-path.ts'
+import { readPage } from '../../features/web/read.ts'
+import { webSearch } from '../../features/web/search/search.ts'
+import { searchOrder, webSettings } from '../../features/web/settings.ts'
+import { unlessAborted } from '../../net/abort.ts'
+import { isInNetworks, isPublicAddress, USUAL_FAKE_IP_NETWORKS } from '../../net/address.ts'
+import { proxyFor } from '../../net/dial.ts'
+import { publicDns } from '../../net/public-dns.ts'
+import { ALIDNS_URL, GOOGLE_DNS_URL, networkSettings } from '../../net/settings.ts'
+import { sockets } from '../../net/sockets.ts'
+import { attempt, type Check, type Finding } from './finding.ts'
+
+/** Reserved for examples, and on no proxy's list of names to leave alone. */
+const PROBE_HOST = 'example.com'
+
+export const checkNetwork: Check = async ({ root, online }) => [
+  await checkResolver(root),
+  ...(await checkProxy()),
+  ...checkBrowser(root),
+  ...(online
+    ? await probeServices(root)
+    : [{ status: 'note', subject: '外部服务', detail: '没有联系；加 --online 可以逐个试一次' } as const]),
+]
+
+/** Runs without `--online` too: fake-ip breaks every web tool, and only the answer for an outside name shows it. */
+async function checkResolver(root: Scope): Promise<Finding> {
+  const subject = '域名解析'
+  const { fake_ip_networks, public_dns_url } = root.use(configuration).read(networkSettings).network
+  const resolving = unlessAborted(root.use(sockets).resolve(PROBE_HOST), AbortSignal.timeout(5 * SECOND))
+  const answers = await resolving.catch(() => undefined)
+  if (!answers)
+    return { status: 'note', subject, detail: `本机解析不了 ${PROBE_HOST}；没有外网或代理时，网页工具用不了` }
+  const reserved = answers.filter((address) => !isPublicAddress(address))
+  if (reserved.length === 0) return { status: 'pass', subject, detail: `解析了 ${PROBE_HOST}：正常，没有使用 fake-ip` }
+
+  const unlisted = reserved.filter((address) => !isInNetworks(address, fake_ip_networks))
+  const missing = USUAL_FAKE_IP_NETWORKS.filter((network) =>
+    unlisted.some((address) => isInNetworks(address, [network])),
+  )
+  if (unlisted.length > 0 && missing.length === 0) {
+    const detail = `${PROBE_HOST} 解析到了保留地址 ${unlisted[0]}，网页工具会拒绝它；如果这是代理的 fake-ip 网段，把它写进 network.fake_ip_networks`
+    return { status: 'note', subject, detail }
+  }
+  return attempt(subject, async () => {
+    const works = (url: string) =>
+      root
+        .use(publicDns)
+        .resolve(PROBE_HOST, url)
+        .then(
+          (real) => real.every(isPublicAddress),
+          () => false,
+        )
+    const isReachable = await works(public_dns_url)
+    if (isReachable && missing.length === 0) return '代理软件开着 fake-ip 模式，公共 DNS 核验正常'
+    const causes = [missing.length > 0 && '配置里没有写它的网段', !isReachable && `${public_dns_url} 查不到真实地址`]
+    const otherDns = public_dns_url === ALIDNS_URL ? GOOGLE_DNS_URL : ALIDNS_URL
+    const setting = [
+      'network:',
+      `  fake_ip_networks: [${[...fake_ip_networks, ...missing].join(', ')}]`,
+      `  public_dns_url: ${isReachable ? public_dns_url : otherDns}`,
+    ]
+    throw new Failure('config', `代理软件开着 fake-ip 模式，但${causes.filter(Boolean).join('，而且 ')}`, {
+      hint: `在 config.yaml 里写上\n${setting.join('\n')}`,
+    })
+  })
+}
+
+async function checkProxy(): Promise<Finding[]> {
+  const finding = await attempt('代理', () => {
+    const proxy = proxyFor({ host: PROBE_HOST, port: 443 }, true)
+    return proxy ? `按环境变量经由 ${proxy.protocol}//${proxy.host} 联网` : ''
+  })
+  return finding.detail ? [finding] : []
+}
+
+function checkBrowser(root: Scope): Finding[] {
+  const settings = root.use(configuration).read(webSettings).web_read
+  if (!settings) return []
+  const subject = '浏览器'
+  const path = findBrowser(settings.browser_path)
+  if (!path) {
+    return [
+      {
+        status: settings.browser_path ? 'fail' : 'note',
+        subject,
+        detail: `没有找到，website 工具用不了。${HOW_TO_GET_A_BROWSER}`,
+      },
+    ]
+  }
+  if (canSandboxBrowser()) return [{ status: 'pass', subject, detail: path }]
+  return [{ status: 'note', subject, detail: `${path}；以 root 运行时浏览器没有沙箱，建议改用普通用户运行 baibao` }]
+}
+
+function probeServices(scope: Scope): Promise<Finding[]> {
+  const { web_search, web_read } = scope.use(configuration).read(webSettings)
+  const probe = (subject: string, ask: () => Promise<unknown>) =>
+    attempt(subject, async () => {
+      if ([(await ask()) ?? []].flat().length === 0)
+        throw new Failure('service', '问了一个肯定有答案的问题，回答却是空的')
+      return '可用'
+    })
+  return Promise.all([
+    ...(web_search ? searchOrder(web_search) : []).map((provider) =>
+      probe(`web_search ${provider.name}`, () => scope.use(webSearch).searchWith(provider, '长城 历史')),
+    ),
+    ...(web_read
+      ? [probe(`web_read ${web_read.provider}`, () => readPage(scope, new URL(`https://${PROBE_HOST}/`)))]
+      : []),
+    ...Object.entries(PROBES).map(([subject, ask]) => probe(subject, () => ask({ scope }))),
+  ])
+}

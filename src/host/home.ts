@@ -1,0 +1,53 @@
+import { statSync } from 'node:fs'
+import { auditWriter } from '../audit/audit-log.ts'
+import type { AuditRecord } from '../audit/record.ts'
+import { configuration } from '../core/config.ts'
+import { ConfigFile, configFile } from '../core/config-file.ts'
+import { Failure } from '../core/failure.ts'
+import { folders, foldersOf } from '../core/home.ts'
+import { Scope } from '../core/scope.ts'
+import { onebot } from '../qq/onebot/client.ts'
+import { connectionFromEnvironment, namesConnection } from '../qq/onebot/environment.ts'
+import { onebotSettings } from '../qq/onebot/settings.ts'
+import type { Catalog } from '../runtime/catalog.ts'
+import { Registry, registry } from '../runtime/registry.ts'
+import { openAccount } from './account.ts'
+import type { Opened } from './bare.ts'
+import { HOME_PARTS } from './parts.ts'
+import { configSchema } from './settings.ts'
+
+export const auditToDatabase = (records: AuditRecord[], account: Scope) => account.use(auditWriter)(records)
+
+/** Fills a root scope from a home: its folders, its configuration and every tool. */
+export async function openHome(root: Scope, home: string, catalog: Catalog): Promise<Scope> {
+  const paths = root.provide(folders, foldersOf(home))
+  // Throws if the home is a file or closed to this user, when it would otherwise pass for an empty one.
+  statSync(paths.configFile, { throwIfNoEntry: false })
+  root.provide(configuration, root.provide(configFile, new ConfigFile(paths.configFile, configSchema)).config)
+  root.provide(registry, new Registry(catalog))
+  for (const part of HOME_PARTS) await part(root)
+  return root
+}
+
+/** A home and one of its accounts, for a command that runs while no host does. */
+export async function openStandalone(home: string, catalog: Catalog, selfId?: string): Promise<Opened> {
+  const root = new Scope()
+  try {
+    await openHome(root, home, catalog)
+    const [first, ...others] = root.use(configuration).read(onebotSettings).onebot
+    const isAssumed = !first && !namesConnection(process.env)
+    for (const connection of [connectionFromEnvironment(process.env, first), ...others]) {
+      const account = openAccount(root, { connection, isAssumed, writeAudit: auditToDatabase })
+      if (!selfId || String(await account.use(onebot).selfId().catch(String)) === selfId) return { root, account }
+      await account.close()
+    }
+    throw noSuchAccount(selfId)
+  } catch (error) {
+    await root.close()
+    throw error
+  }
+}
+
+export function noSuchAccount(selfId: string | number | undefined): Failure {
+  return new Failure('config', `没有哪条连接登录着账号 ${selfId}`, { hint: '核对账号，并确认它的协议端在运行' })
+}

@@ -1,0 +1,80 @@
+import { existsSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { Config, configuration } from '../core/config.ts'
+import { folders, foldersOf } from '../core/home.ts'
+import { isRecord } from '../core/json-schema.ts'
+import { Scope } from '../core/scope.ts'
+import type { Stage } from '../doors/panel/host.ts'
+import { Catalogue, catalogue, type Reach } from '../features/documents/catalogue.ts'
+import type { Shelf, ShelvedFile } from '../features/documents/shelves.ts'
+import { Personas, personas } from '../features/personas/personas.ts'
+import { type Chat, groupChat, isSameChat } from '../qq/onebot/chat.ts'
+import { onebot } from '../qq/onebot/client.ts'
+import { releaseDatabaseFiles } from '../store/release.ts'
+import { simulate, startAccount } from './accounts.ts'
+import { configSchema } from './settings.ts'
+
+const GROUP = 300001
+const OWNER = 20001
+/** Who is who, and every way in or out. The rest is the real bot's, so that it behaves the same. */
+const NOT_INHERITED = ['owners', 'admins', 'blocked', 'groups', 'onebot', 'panel', 'mcp_tokens', 'alerts']
+
+function overlay(real: Config, likeGroup: number | undefined): Record<string, unknown> {
+  const inherited = Object.keys(configSchema.json.properties ?? {}).filter((key) => !NOT_INHERITED.includes(key))
+  const section = (path: string) => {
+    const written = real.written(path)
+    return isRecord(written) ? written : {}
+  }
+  return {
+    ...Object.fromEntries(inherited.map((key) => [key, real.written(key)])),
+    owners: [OWNER],
+    // Grants name real people.
+    groups: { [GROUP]: { ...section(`groups.${likeGroup}`), enabled: true, grants: {} } },
+    private_chats: 'friends',
+    chat: { ...section('chat'), burst_ms: 0 },
+    sending: { chat_interval_ms: 0, account_interval_ms: 0 },
+  }
+}
+
+/** The shared catalogue would go by the real groups, one of which may have the simulated group's number. */
+function borrowDocuments(root: Scope, account: Scope, likeGroup: number | undefined): Catalogue {
+  return new (class extends Catalogue {
+    override shelvesOf(chat: Chat | undefined, reach: Reach = 'all'): Shelf[] {
+      const standsFor = likeGroup && isSameChat(chat, groupChat(GROUP)) ? groupChat(likeGroup) : undefined
+      const own = reach === 'persona' ? [] : super.shelvesOf(standsFor, 'chat')
+      return reach === 'chat' ? own : [...own, ...super.shelvesOf(chat, 'persona')]
+    }
+
+    override lastSeen(shelf: Shelf): ShelvedFile[] {
+      return root.use(catalogue).lastSeen(shelf)
+    }
+  })(account)
+}
+
+/** The panel's playground: one more account, with its own QQ, settings, database and files. */
+export async function openStage(root: Scope, likeGroup?: number): Promise<Stage> {
+  const real = root.use(configuration)
+  const { home, data } = root.use(folders)
+  const state = join(data, 'playground')
+  if (existsSync(state)) await releaseDatabaseFiles()
+  rmSync(state, { recursive: true, force: true, maxRetries: 3 })
+
+  const account = new Scope(root)
+  try {
+    const config = account.provide(configuration, new Config(overlay(real, likeGroup)))
+    account.onClose(real.changed.on(() => config.replace(overlay(real, likeGroup))))
+    const own = { ...foldersOf(home), state, databaseFile: join(state, 'baibao.db'), files: join(state, 'files') }
+    const { simulator, connection } = await simulate(account, own)
+    simulator.world.addMember(GROUP, { userId: OWNER, nickname: '主人' })
+    // The shared one would choose by the real groups' settings.
+    await account.provide(personas, new Personas(account)).watch()
+    account.provide(catalogue, borrowDocuments(root, account, likeGroup))
+    await startAccount(account, connection, true)
+    // Once this is answered the socket is open, and nothing said can be missed.
+    await account.use(onebot).selfId()
+    return { account, simulator, owner: OWNER }
+  } catch (error) {
+    await account.close()
+    throw error
+  }
+}

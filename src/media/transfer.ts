@@ -1,0 +1,119 @@
+import { chmod, open, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { configuration } from '../core/config.ts'
+import { Failure } from '../core/failure.ts'
+import { MEGABYTE } from '../core/size.ts'
+import { MINUTE } from '../core/time.ts'
+import { LocalPath, safeFileName } from '../files/confine.ts'
+import { explaining } from '../files/errors.ts'
+import { uploadFile } from '../qq/onebot/api/files.ts'
+import {
+  inline,
+  LARGEST_INLINE,
+  needsStaging,
+  type Payload,
+  payloadOf,
+  sizesOnHost,
+  stage,
+  startOf,
+} from '../qq/onebot/api/staging.ts'
+import type { Chat } from '../qq/onebot/chat.ts'
+import { collecting } from './collect.ts'
+import { describeSize } from './identify.ts'
+import { withScratch } from './scratch.ts'
+import { mediaSettings } from './settings.ts'
+import { type MediaContext, type MediaSource, mediaLimits, sizeOfFile } from './source.ts'
+
+/** The deadline of a tool that moves whole files. */
+export const TRANSFER_TIMEOUT = 30 * MINUTE
+
+const SHARED_FOLDER_HINT = '请主人把一个协议端也能以同一路径读到的文件夹写进 media.shared_folder'
+
+/** A file of ours as a payload, read through one buffer. */
+function filePayload(path: string, size: number, name: string): Payload {
+  async function* read(bytesEach: number) {
+    const file = await open(path)
+    try {
+      const buffer = Buffer.allocUnsafe(Math.min(bytesEach, size))
+      for (let start = 0; start < size; start += bytesEach) {
+        const wanted = Math.min(bytesEach, size - start)
+        const { bytesRead } = await file.read(buffer, 0, wanted, start)
+        if (bytesRead < wanted) throw new Failure('service', `${name} 在读取途中被改短了`)
+        yield buffer.subarray(0, wanted)
+      }
+    } finally {
+      await file.close()
+    }
+  }
+  return { name, size, pieces: (bytesEach) => collecting(read(bytesEach)) }
+}
+
+export async function startOfFile(path: LocalPath, bytes: number): Promise<Buffer> {
+  return explaining(path, startOf(filePayload(path.absolute, await sizeOfFile(path), path.relative), bytes))
+}
+
+/** Lends a source's content as a payload. A download waits on disk, since an upload must state its size first. */
+export async function withPayload<T>(
+  context: MediaContext,
+  source: MediaSource,
+  work: (payload: Payload) => Promise<T>,
+  largest = Infinity,
+): Promise<T> {
+  const maxBytes = Math.min(largest, mediaLimits(context.scope).file)
+  const { origin, name } = source
+  if (origin.type === 'bytes' && origin.bytes.length <= maxBytes) return work(payloadOf(origin.bytes))
+  if (origin.type === 'file') {
+    return work(filePayload(origin.path.absolute, await sizeOfFile(origin.path, maxBytes), name))
+  }
+  return withScratch(context.scope, async (folder) => {
+    const path = new LocalPath(join(folder, 'download'), safeFileName(name))
+    await explaining(path, writeFile(path.absolute, await source.open(context, maxBytes)))
+    return work(filePayload(path.absolute, await sizeOfFile(path), name))
+  })
+}
+
+/**
+ * Puts a payload within the implementation's reach, and gives `work` the value for a `file` parameter.
+ * `needsPath` is for an action that takes no bytes.
+ */
+export async function handOver<T>(
+  { scope, qq }: MediaContext,
+  payload: Payload,
+  { needsPath }: { needsPath: boolean },
+  work: (file: string) => Promise<T>,
+): Promise<T> {
+  if (payload.size === 0) throw new Failure('param', '文件是空的，QQ 不收空文件')
+  const staged = (await needsStaging(qq, payload.size)) && (await stage(qq, payload))
+  if (staged) return work(staged)
+  if (!needsPath && payload.size <= LARGEST_INLINE) return work(inline(await startOf(payload, payload.size)))
+
+  const { shared_folder } = scope.use(configuration).read(mediaSettings).media
+  if (shared_folder) {
+    const share = async (folder: string) => {
+      const path = new LocalPath(join(folder, safeFileName(payload.name)), shared_folder)
+      // The implementation may run as another user.
+      await chmod(folder, 0o755)
+      await explaining(path, writeFile(path.absolute, payload.pieces(MEGABYTE)))
+      sizesOnHost.set(path.absolute, payload.size)
+      return work(path.absolute)
+    }
+    return explaining({ relative: shared_folder }, withScratch(scope, share, shared_folder))
+  }
+  const { label } = await qq.dialect()
+  throw needsPath
+    ? new Failure('unsupported', `${label} 只能从它自己的磁盘上传`, { hint: SHARED_FOLDER_HINT })
+    : new Failure('limit', `${label} 不能分片上传，一次最多收 ${describeSize(LARGEST_INLINE)}`, {
+        hint: SHARED_FOLDER_HINT,
+      })
+}
+
+/** Sends a payload to a chat as a file, under the payload's name. Returns the file's id where QQ gives one. */
+export async function sendFile(context: MediaContext, chat: Chat, payload: Payload, folderId?: string) {
+  const needsPath = (await context.qq.quirks()).needsPathFor.includes('file')
+  // Implementations make a path of the name.
+  const name = safeFileName(payload.name)
+  const id = await handOver(context, payload, { needsPath }, (file) =>
+    uploadFile(context.qq, chat, { file, name, folderId }),
+  )
+  return { name, size: payload.size, file_id: id || undefined }
+}

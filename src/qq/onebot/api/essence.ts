@@ -1,0 +1,38 @@
+import { RecentMap } from '../../../core/recent.ts'
+import type { QQ } from '../qq.ts'
+import { type Segment, textSegment, toSegments } from '../segments.ts'
+import { asDate, asNumber, asRows, asText, type Fields } from '../values.ts'
+import { writeAndCheck } from './verdict.ts'
+
+/** By `msg_type`, in the rows that SnowLuma passes on from QQ's web page. */
+const WEB_PARTS: Record<number, string> = { 2: '[表情]', 3: '[图片]', 4: '[文件]' }
+
+function contentOf({ content, msg_content }: Fields): Segment[] {
+  if (content !== undefined) return toSegments(content)
+  return asRows(msg_content).map(({ msg_type, text }) => textSegment(WEB_PARTS[asNumber(msg_type)] ?? asText(text)))
+}
+
+/** QQ's own handles, by account and message id. Given only the id of an old message, NapCat swaps them. */
+const handles = new RecentMap<string, object>(2000)
+
+/** SnowLuma gives no ids, and LLOneBot and go-cqhttp no content. */
+export async function listEssence(qq: QQ, groupId: number) {
+  const rows = await qq.readRows('get_essence_msg_list', { group_id: groupId })
+  for (const { message_id, msg_seq, msg_random } of rows) {
+    if (!message_id || !msg_random) continue
+    const handle = { group_id: groupId, msg_seq: asText(msg_seq), msg_random: asText(msg_random) }
+    handles.set(`${await qq.selfId()} ${message_id}`, handle)
+  }
+  return rows.map((row) => ({
+    messageId: asNumber(row.message_id) || undefined,
+    time: asDate(row.sender_time ?? row.operator_time ?? row.add_digest_time),
+    userId: asNumber(row.sender_id ?? row.sender_uin),
+    name: asText(row.sender_nick),
+    segments: contentOf(row),
+  }))
+}
+
+export async function setEssence(qq: QQ, messageId: number, isEssence: boolean): Promise<void> {
+  const handle = isEssence ? undefined : handles.get(`${qq.client.knownSelfId} ${messageId}`)
+  await writeAndCheck(qq, isEssence ? 'set_essence_msg' : 'delete_essence_msg', { message_id: messageId, ...handle })
+}

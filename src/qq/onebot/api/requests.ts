@@ -1,0 +1,98 @@
+import { Failure } from '../../../core/failure.ts'
+import type { RequestEvent } from '../events.ts'
+import type { QQ } from '../qq.ts'
+import { Refusal } from '../refusal.ts'
+import { asFields, asNumber, asRows, asText } from '../values.ts'
+import { listGroups } from './groups.ts'
+
+export async function answerFriendRequest(qq: QQ, flag: string, approve: boolean, remark?: string): Promise<void> {
+  await qq.write('set_friend_add_request', { flag, approve, remark })
+}
+
+export interface GroupAnswer {
+  approve: boolean
+  sub_type?: 'add' | 'invite'
+  reason?: string
+}
+
+export async function answerGroupRequest(qq: QQ, flag: string, answer: GroupAnswer): Promise<void> {
+  // With a flag from its own list, SnowLuma answers the group's first request, whoever made it.
+  if (/^\d+:\d+:/.test(flag) && (await qq.quirks()).answersNearestRequest) {
+    throw new Failure('param', '这个 flag 来自协议端的申请列表，用它可能批错人', {
+      hint: '改用加群申请事件里的 flag',
+    })
+  }
+  await qq.write('set_group_add_request', { flag, ...answer })
+}
+
+export interface ListedRequest extends Pick<RequestEvent, 'kind' | 'groupId' | 'comment'> {
+  /** SnowLuma's list has only names. */
+  userId: number | undefined
+  /** Empty where the list gives nothing that answers this very request. */
+  flag: string
+  name: string
+  /** Undefined where the list does not say. */
+  isAnswered: boolean | undefined
+}
+
+/**
+ * By the number that starts a flag in SnowLuma's list, `number:group:uid`. 22 is someone whom a member has invited.
+ * The other numbers are notices, such as that someone left.
+ */
+const LISTED_KINDS: Record<string, RequestEvent['kind'] | undefined> = { 1: 'join', 2: 'invite', 22: 'join' }
+
+/** Only `add:group:uid`, as in an applicant's event, finds that very person. */
+const eventFlagOf = (listed: string) => (/^(1|22):\d+:./.test(listed) ? listed.replace(/^\d+/, 'add') : '')
+
+/** Join requests and invitations as the implementation lists them. Lagrange's list does not say which are open. */
+export async function listGroupRequests(qq: QQ): Promise<ListedRequest[]> {
+  const dialect = await qq.dialect()
+  if (!dialect.has('get_group_system_msg')) return []
+  const reply = await qq.read('get_group_system_msg').catch((error: unknown) => {
+    if (error instanceof Refusal && error.class === 'unsupported') return []
+    throw error
+  })
+  const { requestKey, inviterKey } = dialect.quirks
+  const toRequests = (rows: unknown, listedAs: RequestEvent['kind']) =>
+    asRows(rows).flatMap((row): ListedRequest | [] => {
+      const [, code] = /^(\d+):/.exec(asText(row.flag)) ?? []
+      const kind = code ? LISTED_KINDS[code] : listedAs
+      if (!kind) return []
+      // NapCat's other fields are then about whoever was invited.
+      const actor = kind === 'invite' && inviterKey === 'actor' ? asNumber(row.actor) : 0
+      return {
+        kind,
+        groupId: asNumber(row.group_id),
+        userId: actor || asNumber(row.requester_uin) || asNumber(row.invitor_uin) || undefined,
+        name: actor ? '' : asText(row.requester_nick ?? row.invitor_nick),
+        comment: asText(row.message),
+        flag: requestKey === 'request_id' ? asText(row.request_id) : eventFlagOf(asText(row.flag)),
+        isAnswered: typeof row.checked === 'boolean' ? row.checked : undefined,
+      }
+    })
+  const { join_requests = reply, invited_requests } = asFields(reply)
+  return [...toRequests(join_requests, 'join'), ...toRequests(invited_requests, 'invite')]
+}
+
+/** Whether a request is no longer open, where answering it would still say `ok`, or would answer another. */
+export async function isClosed(qq: QQ, flag: string): Promise<boolean> {
+  const { answersNearestRequest, answersBlindly } = await qq.quirks()
+  if (answersBlindly.includes('set_group_add_request')) {
+    return (await listGroupRequests(qq)).some((request) => request.flag === flag && request.isAnswered)
+  }
+  const [, group] = /^add:(\d+):/.exec(flag) ?? []
+  if (!answersNearestRequest || !group) return false
+  const listed = (await listGroupRequests(qq)).filter(({ groupId }) => groupId === Number(group))
+  return listed.length > 0 && !listed.some((request) => request.flag === flag)
+}
+
+/** Those of the heard invitations that are not for the bot, since it is in the group already. They name no guest. */
+export async function invitationsOfOthers<Heard extends Pick<RequestEvent, 'kind' | 'groupId'>>(
+  qq: QQ,
+  heard: Heard[],
+): Promise<Heard[]> {
+  const invitations = heard.filter(({ kind }) => kind === 'invite')
+  if (invitations.length === 0 || !(await qq.quirks()).confusesInvitations) return []
+  const groups = await listGroups(qq)
+  return invitations.filter(({ groupId }) => groups.some(({ group_id }) => group_id === groupId))
+}

@@ -1,0 +1,61 @@
+import { Failure } from '../../../core/failure.ts'
+import type { Chat } from '../chat.ts'
+import { toOutgoing } from '../outgoing.ts'
+import type { QQ } from '../qq.ts'
+import type { Segment } from '../segments.ts'
+import { listFriends } from './friends.ts'
+import { findMember, noSuchMember } from './groups.ts'
+
+/** Some implementations drop these without a word, and send the rest of the message. */
+const NOT_EVERYWHERE = ['xml', 'mface']
+
+export interface Author {
+  userId: number
+  name: string
+  /** Unix seconds. */
+  time?: number
+}
+
+/** One item of a merged forward. */
+export const nodeSegment = ({ userId, name, time }: Author, content: readonly Segment[]): Segment => ({
+  type: 'node',
+  data: { user_id: userId, uin: userId, nickname: name, name, time, content },
+})
+
+export async function requireSendable(qq: QQ, type: string): Promise<void> {
+  if (!NOT_EVERYWHERE.includes(type)) return
+  const dialect = await qq.dialect()
+  if (!dialect.has(`${type} segment`)) {
+    throw new Failure('unsupported', `${dialect.label} 不能发送 ${type} 消息段`, { hint: '改用文字、图片或 JSON 卡片' })
+  }
+}
+
+/** The words on a forward's card. */
+export interface Cover {
+  source?: string
+  summary?: string
+  prompt?: string
+}
+
+/** `shown` is what the chat's history should hold for it. */
+export async function sendForward(qq: QQ, chat: Chat, nodes: readonly Segment[], cover: Cover = {}, shown = nodes) {
+  const quirks = await qq.quirks()
+  const hasCover = Object.values(cover).some(Boolean) && quirks.takesForwardCover
+  return qq.post(
+    chat,
+    `send_${chat.type}_forward_msg`,
+    { messages: toOutgoing(nodes, quirks), ...(hasCover && cover) },
+    shown,
+  )
+}
+
+/** A private message, which to someone who is no friend goes as a temporary chat through a group they share. */
+export async function sendThroughGroup(qq: QQ, chat: Chat, groupId: number, segments: readonly Segment[]) {
+  const isTemporary =
+    (await qq.quirks()).needsGroupForStrangers && !(await listFriends(qq)).some(({ user_id }) => user_id === chat.id)
+  if (!isTemporary) return qq.send(chat, segments)
+  // If it cannot find the person, NapCat posts the message to the group.
+  if (!(await findMember(qq, groupId, chat.id))) throw noSuchMember(groupId, chat.id)
+  const message = toOutgoing(segments, await qq.quirks())
+  return qq.post(chat, 'send_private_msg', { group_id: groupId, message }, segments)
+}

@@ -1,0 +1,23 @@
+import { Failure } from '../../../core/failure.ts'
+import type { QQ } from '../qq.ts'
+import { asFields, asNumber, asText } from '../values.ts'
+
+/** For an `ok` that a look at the result has proved wrong. */
+export function hadNoEffect(action: string): Failure {
+  return new Failure('onebot', `${action} 失败：协议端回了成功，但 QQ 里没有生效`, {
+    hint: '多半是机器人权限不足，或 QQ 不接受这个内容',
+  })
+}
+
+/** A write for which NapCat answers `ok` whatever QQ said, and passes QQ's verdict on inside the data. */
+export async function writeAndCheck(qq: QQ, action: string, params: object, options?: { slow: boolean }) {
+  const data = asFields(await qq.write(action, params, options))
+  const { errorCode, errorMsg } = asFields(data.result)
+  const code = asNumber(errorCode) || asNumber(data.errCode) || (data.result === true ? 0 : asNumber(data.result))
+  if (code === 0 && data.valid !== false && data.result !== false) return data
+  const said = asText(errorMsg) || asText(data.errMsg) || asText(data.message)
+  throw new Failure(
+    'onebot',
+    `${action} 失败：QQ 拒绝了${code ? `（code=${code}）` : ''}${said ? `，原话：${said}` : ''}`,
+  )
+}

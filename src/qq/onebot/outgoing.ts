@@ -1,0 +1,29 @@
+import { Failure } from '../../core/failure.ts'
+import type { Quirks } from './dialects/quirks.ts'
+import type { Segment } from './segments.ts'
+
+/** Lagrange declares these as strings and throws on numbers. */
+const TEXT_FIELDS = ['qq', 'id', 'user_id', 'uin']
+
+/** Segments that some implementation needs more for. Any other message goes without asking which one it is. */
+const VARYING = ['dice', 'rps', 'music']
+
+export const dependsOnDialect = (segments: readonly Segment[]) => segments.some(({ type }) => VARYING.includes(type))
+
+/** A message in the strictest form that every implementation takes. */
+export function toOutgoing(segments: readonly Segment[], quirks?: Quirks): Segment[] {
+  const outgoing = segments
+    .filter(({ type, data }) => type !== 'text' || data.text !== '')
+    .map((segment) => strictest(segment, quirks))
+  if (outgoing.length === 0) throw new Failure('param', '消息是空的')
+  return outgoing
+}
+
+function strictest({ type, data }: Segment, quirks?: Quirks): Segment {
+  const strict = { ...data, ...quirks?.segmentExtras({ type, data }) }
+  for (const field of TEXT_FIELDS) if (typeof strict[field] === 'number') strict[field] = String(strict[field])
+  if (type === 'json' && typeof strict.data === 'object') strict.data = JSON.stringify(strict.data)
+  if (type === 'node' && Array.isArray(strict.content))
+    strict.content = strict.content.map((segment) => strictest(segment, quirks))
+  return { type, data: strict }
+}

@@ -1,0 +1,112 @@
+import { Failure } from '../../core/failure.ts'
+import { asNumber, asText, type Fields } from './values.ts'
+
+export type RefusalClass = 'unknown outcome' | 'unsupported' | 'offline' | 'rate' | 'permission' | 'missing'
+
+export const TOKEN_HINT =
+  '核对令牌（ONEBOT_ACCESS_TOKEN 或 access_token）。HTTP 和 WS 是两份独立的令牌，不同时用 ONEBOT_HTTP_ACCESS_TOKEN、ONEBOT_WS_ACCESS_TOKEN 分别设置'
+export const UNKNOWN_OUTCOME = '结果未知，操作可能已经生效'
+export const DO_NOT_REPEAT = '不要重试，先查询确认'
+
+/** How a write is reported whose answer from QQ never came or could not be read. Each is tried on "action: wording". */
+const UNANSWERED = [
+  // NapCat hides why a forward failed, a timeout included. Without its packet backend it goes on to find no elements.
+  /发送转发消息（res_id|_forward_msg: 消息体无法解析/,
+  // SnowLuma's pipe to QQ and LLOneBot's connection, closed while a packet was under way.
+  /pipe closed|qq_hook client closed|: Disconnected$/,
+  /failed: no response|failed to decode SendMessageResponse/,
+  // Their own requests to QQ's web pages.
+  /socket hang up|ECONNRESET|Unexpected status code: 5|invalid response from qzone|(未返回|响应缺少) ?tid/,
+]
+
+/** In the order to test them: "API 不存在" is not a missing target. */
+const CLASSES: [RefusalClass, label: string, pattern: RegExp, hint: string][] = [
+  ['unknown outcome', '超时', /timeout|timed out|超时/i, '稍后再试，并查看协议端的日志'],
+  [
+    'unsupported',
+    '协议端不支持',
+    /unknown action|not supported|not yet implemented|不支持的A|未知的消息类型|API[ _]?(不存在|NOT_FOUND)|暂不支持|packetBackend/i,
+    '这个协议端或版本没有此功能；若所有调用都这样，检查地址是否多写了路径',
+  ],
+  [
+    'offline',
+    '未登录',
+    /not (logged|login|online)|offline|未登[录陆]|离线|掉线|登录.{0,3}(失效|过期)/i,
+    '到协议端重新登录 QQ',
+  ],
+  [
+    'rate',
+    '频率限制',
+    /频繁|频率|风控|限[速流]|上限|too (many|frequent|fast)|rate.?limit|frequen/i,
+    '过一段时间再试，不要连续重试',
+  ],
+  [
+    'permission',
+    '权限不足',
+    /权限|无权|不是(管理员|群主)|被禁言|permission|denied|forbidden|cannot ban|NOT_MANAGEABLE|not.(group.)?(admin|owner)|120101005/i,
+    '确认机器人在该群是管理员或群主，且身份高于对方',
+  ],
+  [
+    'missing',
+    '目标不存在',
+    /not.found|not exist|no such|not in group|uid error|Recall failed|不存在|未找到|找不到|不在群|已过期|无法获取用户/i,
+    '核对群号、QQ 号或消息 ID，可先用 get_group_list 等查询',
+  ],
+]
+
+/** NapCat waits out a recall that QQ refused and calls it a timeout, with QQ's verdict at the end. */
+const NAPCAT_VERDICT = /Timeout: NTEvent .*\n(?=\{\s*"result": -?[1-9])/g
+
+const RETCODE_HINTS: Record<number, string> = {
+  400: '协议端不接受这些参数，对照它的原话修改',
+  1200: '查看协议端的日志；原样重试多半还是失败',
+  1400: '协议端不接受这些参数，对照它的原话修改',
+  1403: '通常是权限不足：这个操作需要管理员或群主',
+  1404: '目标不存在或协议端没有这个功能；先用 get_group_list 核对群号',
+}
+
+/** The implementation received the request and said no. It is never sent again. */
+export class Refusal extends Failure {
+  readonly retcode: number
+  readonly class: RefusalClass | undefined
+
+  constructor(action: string, envelope: Fields, isWrite: boolean) {
+    const retcode = asNumber(envelope.retcode)
+    const wording = wordingOf(envelope)
+    const [found, label, , classHint] = CLASSES.find(([, , pattern]) => pattern.test(wording)) ?? []
+    const said = `retcode=${retcode}${wording ? `，协议端原话：${wording}` : ''}`
+    const isUnanswered = isWrite && UNANSWERED.some((pattern) => pattern.test(`${action}: ${wording}`))
+    const outcomeUnknown = isUnanswered || (isWrite && found === 'unknown outcome')
+    const cause = isUnanswered ? '没有得到 QQ 的明确答复' : '在协议端超时'
+    const [kind, message, hint] = isTokenRefusal(envelope)
+      ? (['auth', `协议端不认这个令牌（${said}）`, TOKEN_HINT] as const)
+      : outcomeUnknown
+        ? (['timeout', `${action} ${cause}，${UNKNOWN_OUTCOME}（${said}）`, DO_NOT_REPEAT] as const)
+        : ([
+            'onebot',
+            `${action} 失败${label ? `：${label}` : ''}（${said}）`,
+            classHint ?? RETCODE_HINTS[retcode] ?? '看协议端的原话：多半是机器人身份不够或对象不对',
+          ] as const)
+    super(kind, message, { hint, outcomeUnknown })
+    this.retcode = retcode
+    this.class = outcomeUnknown ? 'unknown outcome' : found
+  }
+}
+
+export function isSuccess(envelope: Fields): boolean {
+  return envelope.status === 'ok' && envelope.retcode === 0
+}
+
+function isTokenRefusal(envelope: Fields): boolean {
+  return envelope.retcode === 1401 || (envelope.retcode === 1403 && /token/i.test(wordingOf(envelope)))
+}
+
+export function wordingOf({ wording, message, msg, status }: Fields): string {
+  // Lagrange puts some error texts in `status`; NapCat may append a stack trace with its host's paths.
+  const texts = [wording, message, msg, status === 'failed' || status === 'ok' ? '' : status].map(asText)
+  return [...new Set(texts.filter(Boolean))]
+    .join(' ')
+    .replace(/\n\s+at [\s\S]*/, '')
+    .replace(NAPCAT_VERDICT, '')
+    .slice(0, 500)
+}

@@ -1,0 +1,53 @@
+import * as z from 'zod'
+import { defineSettings, secret } from '../../core/config.ts'
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1
+
+const address = (schemes: string[], example: string) =>
+  z
+    .string()
+    .trim()
+    .refine((url) => URL.canParse(url) && schemes.includes(new URL(url).protocol), `不是有效的地址，应形如 ${example}`)
+
+export const httpUrl = address(['http:', 'https:'], 'http://127.0.0.1:3000')
+export const wsUrl = address(['ws:', 'wss:'], 'ws://127.0.0.1:3001')
+export const accessToken = secret.regex(/^[ -~]*$/, '令牌只能含英文字母、数字和半角符号')
+export const timeoutMs = z.int().positive().max(LONGEST_TIMER_MS)
+export const transport = z.enum(['auto', 'http', 'ws'])
+
+const connection = z
+  .object({
+    http_url: httpUrl.optional().describe('协议端的 HTTP 地址'),
+    ws_url: wsUrl.optional().describe('协议端的正向 WebSocket 地址'),
+    listen: z
+      .string()
+      .regex(/^(\[[\da-f:]+\]|[\w.-]+):\d{1,5}$/i, '应形如 127.0.0.1:8080')
+      .optional()
+      .describe('接收反向 WebSocket 和 HTTP POST 事件的监听地址'),
+    access_token: accessToken.optional().describe('协议端的令牌；配了 listen 就必须有'),
+    http_access_token: accessToken.optional().describe('HTTP 单独使用的令牌'),
+    ws_access_token: accessToken.optional().describe('正向 WebSocket 单独使用的令牌'),
+    transport: transport.optional().describe('调用走哪条通道；默认 auto，先 HTTP 后 WebSocket'),
+    timeout_ms: timeoutMs.optional().describe('单次调用的超时；默认 10000，发消息和传文件默认 90000'),
+  })
+  .refine((entry) => entry.http_url || entry.ws_url || entry.listen, '至少要有 http_url、ws_url、listen 之一')
+  .refine((entry) => !entry.listen || entry.access_token, {
+    path: ['access_token'],
+    error: '配了 listen 就必须有令牌，否则任何程序都能伪造主人的消息',
+  })
+
+export type Connection = z.output<typeof connection>
+
+export const onebotSettings = defineSettings({
+  root: {
+    onebot: z.array(connection).default([]).describe('协议端连接，每个 QQ 账号一条；没有时用模拟器'),
+    sending: z
+      .object({
+        chat_interval_ms: z.int().min(0).default(800).describe('同一会话两条消息的最小间隔'),
+        account_interval_ms: z.int().min(0).default(250).describe('同一账号两条消息的最小间隔'),
+        max_queued: z.int().positive().default(100).describe('最多有多少条消息排队等待发送'),
+      })
+      .prefault({})
+      .describe('发消息的节奏'),
+  },
+})

@@ -1,0 +1,74 @@
+import { Emitter } from '../../core/emitter.ts'
+import { SECOND } from '../../core/time.ts'
+import type { Chat } from '../onebot/chat.ts'
+import type { Segment } from '../onebot/segments.ts'
+import { Changes } from './changes.ts'
+import { populate } from './default-world.ts'
+import { type Dialect, type PerDialect, valueFor } from './dialect-names.ts'
+import { Refusal, type RefusalKind } from './refusal.ts'
+import { World } from './world.ts'
+
+export interface AccountOptions {
+  dialect?: Dialect
+  selfId?: number
+  /** Of events and stored messages. The default is the dialect's own: `string` on go-cqhttp, else `array`. */
+  messageFormat?: 'array' | 'string'
+  /** Whether the bot's own messages come back as events. */
+  reportSelfMessages?: boolean
+}
+
+export interface SentMessage {
+  chat: Chat
+  messageId: number
+  /** As the implementation understood them: CQ codes parsed, media still in the form that it came in. */
+  segments: Segment[]
+  text: string
+}
+
+export const inSeconds = (time: number): number => Math.floor(time / SECOND)
+
+/** One logged-in account as an action sees it: the world, the dialect to answer in and the way out for events. */
+export class Qq {
+  readonly dialect: Dialect
+  readonly selfId: number
+  readonly messageFormat: 'array' | 'string'
+  readonly reportsSelfMessages: boolean
+  readonly world: World
+  readonly cause: Changes
+  readonly onEvent = new Emitter<object>()
+  readonly onSent = new Emitter<SentMessage>()
+
+  constructor({ dialect = 'snowluma', selfId = 10001, messageFormat, reportSelfMessages = false }: AccountOptions) {
+    this.dialect = dialect
+    this.selfId = selfId
+    this.messageFormat = messageFormat ?? (dialect === 'go-cqhttp' ? 'string' : 'array')
+    this.reportsSelfMessages = reportSelfMessages
+    this.world = new World({ userId: selfId, nickname: '测试机器人' }, { signedMessageIds: dialect !== 'napcat' })
+    this.cause = new Changes(this)
+    populate(this.world)
+  }
+
+  is(...dialects: Dialect[]): boolean {
+    return dialects.includes(this.dialect)
+  }
+
+  pick<T>(values: PerDialect<T>): T {
+    return valueFor(this.dialect, values)
+  }
+
+  refuse(wording: string | PerDialect<string>, kind: RefusalKind = 'failed'): never {
+    throw new Refusal(kind, typeof wording === 'string' ? wording : this.pick(wording))
+  }
+
+  get status(): object {
+    return { online: this.world.online, good: this.world.online }
+  }
+
+  event(postType: string, fields: object): object {
+    return { time: inSeconds(Date.now()), self_id: this.selfId, post_type: postType, ...fields }
+  }
+
+  notice(type: string, fields: object): void {
+    this.onEvent.emit(this.event('notice', { notice_type: type, ...fields }))
+  }
+}
