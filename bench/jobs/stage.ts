@@ -5,9 +5,9 @@ import { turnTraces } from '../../src/conversation/traces.ts'
 import { createLogger, logger } from '../../src/core/log.ts'
 import { Scope } from '../../src/core/scope.ts'
 import { startHost } from '../../src/host/host.ts'
-import { chatKey, groupChat, privateChat } from '../../src/qq/onebot/chat.ts'
-import { onebot } from '../../src/qq/onebot/client.ts'
-import { atSegment, textSegment } from '../../src/qq/onebot/segments.ts'
+import { qqAccount } from '../../src/qq/account.ts'
+import { chatKey, groupChat, privateChat } from '../../src/qq/chat.ts'
+import { atSegment, textSegment } from '../../src/qq/segments.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
 import { stubInternet } from '../../test/support/internet.ts'
 import { openHome } from '../support/home.ts'
@@ -39,7 +39,7 @@ export async function runJobs(jobs, makeWay, catalog, { inOneConversation }) {
     const ours = [site.url, model.url, sim.httpUrl].map((url) => new URL(url))
     stubInternet(root, { routes: Object.fromEntries(ours.map(({ host, port }) => [host, { port }])) })
     const account = (await startHost(root, home, catalog)).accounts.find()
-    await account.use(onebot).dialect()
+    await account.use(qqAccount).dialect()
     while (sim.connections === 0) await sleep(10)
     const way = makeWay({ pipeline: account.use(pipeline), sim })
     answerThrough(way, account.use(pipeline))

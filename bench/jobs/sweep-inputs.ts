@@ -1,6 +1,6 @@
 import sharp from 'sharp'
 import { DAY } from '../../src/core/time.ts'
-import { textSegment } from '../../src/qq/onebot/segments.ts'
+import { textSegment } from '../../src/qq/segments.ts'
 import { carrying, tone } from '../../test/support/media.ts'
 import { rawCall } from '../../test/support/simulator.ts'
 import { argumentsFor, PERSON } from '../../test/support/sweep.ts'

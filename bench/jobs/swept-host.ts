@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { SILENCE } from '../../src/doors/chat/prompt.ts'
-import { atSegment, textSegment } from '../../src/qq/onebot/segments.ts'
+import { atSegment, textSegment } from '../../src/qq/segments.ts'
 import { driveStdio } from '../support/stdio-driver.ts'
 import { GROUP, OWNER } from './community.ts'
 

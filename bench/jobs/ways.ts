@@ -1,7 +1,7 @@
 import { maskedJson } from '../../src/core/secrets.ts'
 import { openai } from '../../src/llm/protocols/openai.ts'
 import { toWireTool } from '../../src/llm/wire-prompt.ts'
-import { groupChat } from '../../src/qq/onebot/chat.ts'
+import { groupChat } from '../../src/qq/chat.ts'
 import { schemaFor } from '../../src/runtime/catalog.ts'
 import { postAction } from '../../test/support/simulator.ts'
 import { GROUP, OWNER } from './community.ts'

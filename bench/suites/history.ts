@@ -12,9 +12,9 @@ import { DAY } from '../../src/core/time.ts'
 import { historyWriter } from '../../src/history/writer.ts'
 import { openAccount } from '../../src/host/account.ts'
 import { auditToDatabase, openHome } from '../../src/host/home.ts'
-import { groupChat } from '../../src/qq/onebot/chat.ts'
-import { onebot } from '../../src/qq/onebot/client.ts'
-import { textSegment } from '../../src/qq/onebot/segments.ts'
+import { qqAccount } from '../../src/qq/account.ts'
+import { groupChat } from '../../src/qq/chat.ts'
+import { textSegment } from '../../src/qq/segments.ts'
 import { startSimulator } from '../../src/qq/simulator/simulator.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
 import { Database } from '../../src/store/database.ts'
@@ -84,7 +84,7 @@ async function withAccount(work) {
     const root = await openHome(new Scope(), home, catalog)
     const connection = { ws_url: sim.wsUrl, access_token: sim.token }
     const account = openAccount(root, { connection, writeAudit: auditToDatabase })
-    await account.use(onebot).selfId()
+    await account.use(qqAccount).selfId()
     try {
       return await work({ sim, home, account, call: (name, args) => account.use(pipeline).call(name, args, OWNER) })
     } finally {

@@ -11,7 +11,7 @@ import { SECOND } from '../../src/core/time.ts'
 import { jobs } from '../../src/features/reminders/jobs.ts'
 import { scanCatalog } from '../../src/host/catalog/scan.ts'
 import { startHost } from '../../src/host/host.ts'
-import { onebot } from '../../src/qq/onebot/client.ts'
+import { qqAccount } from '../../src/qq/account.ts'
 import { startSimulator } from '../../src/qq/simulator/simulator.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
 import { parseWhen } from '../../src/time-phrases/parse.ts'
@@ -60,7 +60,7 @@ export default async function schedule() {
     for (const home of homes) writeFileSync(join(home, 'config.yaml'), stringify(config))
     root.provide(logger, createLogger(console.error, 'error'))
     const account = (await startHost(root, homes[0], await scanCatalog())).accounts.find()
-    await account.use(onebot).selfId()
+    await account.use(qqAccount).selfId()
     fillReminders(account)
     const figures = await measure(account, sim)
     await root.close()

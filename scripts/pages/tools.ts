@@ -1,4 +1,4 @@
-import { groupChat } from '../../src/qq/onebot/chat.ts'
+import { groupChat } from '../../src/qq/chat.ts'
 import type { Catalog } from '../../src/runtime/catalog.ts'
 import { CATEGORIES } from '../../src/runtime/categories.ts'
 import { signatureOf } from '../../src/runtime/signature.ts'

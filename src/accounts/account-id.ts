@@ -1,5 +1,5 @@
 import { accountService, type Scope, type Service } from '../core/scope.ts'
-import { onebot } from '../qq/onebot/client.ts'
+import { qqAccount } from '../qq/account.ts'
 import { describeConnection } from '../qq/onebot/link.ts'
 import { type Database, defineTables } from '../store/database.ts'
 
@@ -21,7 +21,7 @@ class AccountIdentity {
 
   /** Without waiting: the account as last seen on this connection. Right whenever an event has arrived. */
   get known(): number {
-    const client = this.#scope.find(onebot)
+    const client = this.#scope.find(qqAccount)
     if (client?.knownSelfId && client.knownSelfId === this.#recorded) return this.#recorded
     const db = this.#scope.use(accountTables)
     const address = client
@@ -41,7 +41,7 @@ class AccountIdentity {
 
   /** Asks OneBot first if need be. */
   async resolve(): Promise<number> {
-    const client = this.#scope.find(onebot)
+    const client = this.#scope.find(qqAccount)
     if (client && !client.isAssumed) await client.selfId().catch(() => {})
     return this.known
   }

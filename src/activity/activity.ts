@@ -2,7 +2,7 @@ import { configuration } from '../core/config.ts'
 import { accountService, type Scope } from '../core/scope.ts'
 import { coreSettings } from '../core/settings.ts'
 import { DAY, dayInZone } from '../core/time.ts'
-import type { Chat } from '../qq/onebot/chat.ts'
+import type { Chat } from '../qq/chat.ts'
 import { type Database, defineTables } from '../store/database.ts'
 
 const KEPT_DAYS = 400

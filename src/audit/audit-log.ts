@@ -4,8 +4,8 @@ import { logger } from '../core/log.ts'
 import { accountService, type Scope } from '../core/scope.ts'
 import { maskSecrets } from '../core/secrets.ts'
 import { DAY, MINUTE } from '../core/time.ts'
-import { chatKey } from '../qq/onebot/chat.ts'
-import { onebot } from '../qq/onebot/client.ts'
+import { qqAccount } from '../qq/account.ts'
+import { chatKey } from '../qq/chat.ts'
 import { Backlog } from '../store/backlog.ts'
 import { defineTables } from '../store/database.ts'
 import { type AuditRecord, argumentsText } from './record.ts'
@@ -42,7 +42,7 @@ export const auditWriter = accountService('audit writer', (scope) => {
   const backlog = new Backlog(scope, '调用记录', (work) => scope.use(activity).transaction(work))
   let prunedAt = 0
   return (records: AuditRecord[]): void => {
-    const selfId = scope.find(onebot)?.knownSelfId ?? 0
+    const selfId = scope.find(qqAccount)?.knownSelfId ?? 0
     try {
       // Outside the transaction, which would take new tables with it if it failed.
       scope.use(auditTables)

@@ -1,7 +1,7 @@
 import type { FailureKind } from '../core/failure.ts'
 import { port } from '../core/scope.ts'
 import { maskedJson } from '../core/secrets.ts'
-import type { Chat } from '../qq/onebot/chat.ts'
+import type { Chat } from '../qq/chat.ts'
 
 export interface AuditRecord {
   time: number

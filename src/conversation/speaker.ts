@@ -3,12 +3,12 @@ import { Failure } from '../core/failure.ts'
 import { accountService, type Disposer, type Scope } from '../core/scope.ts'
 import { maskSecrets } from '../core/secrets.ts'
 import { HOUR } from '../core/time.ts'
+import { qqAccount } from '../qq/account.ts'
+import type { Chat } from '../qq/chat.ts'
 import { nodeSegment, sendForward } from '../qq/onebot/api/sending.ts'
-import type { Chat } from '../qq/onebot/chat.ts'
-import { onebot } from '../qq/onebot/client.ts'
-import type { QQ } from '../qq/onebot/qq.ts'
 import { Refusal } from '../qq/onebot/refusal.ts'
-import { atSegment, replySegment, type Segment, textSegment } from '../qq/onebot/segments.ts'
+import type { QQ } from '../qq/qq.ts'
+import { atSegment, replySegment, type Segment, textSegment } from '../qq/segments.ts'
 import { conversationSettings } from './settings.ts'
 import { splitNaturally } from './split.ts'
 
@@ -76,7 +76,7 @@ export class HourlyCap {
 
   constructor(scope: Scope) {
     this.#scope = scope
-    scope.onClose(scope.use(onebot).sent.on(({ chat, askedBy }) => void this.count(chat, askedBy)))
+    scope.onClose(scope.use(qqAccount).sent.on(({ chat, askedBy }) => void this.count(chat, askedBy)))
   }
 
   /** Counts one message. For one that is still to come, dispose of the count once it has been sent. */

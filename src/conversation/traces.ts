@@ -3,7 +3,7 @@ import { Emitter } from '../core/emitter.ts'
 import type { FailureKind } from '../core/failure.ts'
 import { accountService } from '../core/scope.ts'
 import type { TokenCount } from '../llm/messages.ts'
-import type { Chat } from '../qq/onebot/chat.ts'
+import type { Chat } from '../qq/chat.ts'
 
 export const WAKE_REASONS = {
   mention: '被 @',

@@ -1,6 +1,6 @@
 import { logger } from '../core/log.ts'
 import { accountService, type Disposer } from '../core/scope.ts'
-import type { Chat } from '../qq/onebot/chat.ts'
+import type { Chat } from '../qq/chat.ts'
 
 export interface TurnTopic {
   chat: Chat

@@ -1,5 +1,5 @@
 import { accountService } from '../core/scope.ts'
-import type { Chat } from '../qq/onebot/chat.ts'
+import type { Chat } from '../qq/chat.ts'
 
 /** A turn that the host starts on someone's behalf. Nobody is there to confirm anything in it. */
 export interface WakeRequest {

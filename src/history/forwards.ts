@@ -1,9 +1,9 @@
 import type { Scope } from '../core/scope.ts'
+import type { Chat } from '../qq/chat.ts'
+import type { Message } from '../qq/events.ts'
 import { type ForwardItem, unfoldForward } from '../qq/onebot/api/forwards.ts'
-import type { Chat } from '../qq/onebot/chat.ts'
-import type { Message } from '../qq/onebot/events.ts'
-import type { QQ } from '../qq/onebot/qq.ts'
-import { resourceIdsOf } from '../qq/onebot/resources.ts'
+import type { QQ } from '../qq/qq.ts'
+import { resourceIdsOf } from '../qq/resources.ts'
 import { history } from './history.ts'
 import { historyWriter } from './writer.ts'
 

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
 import { speaker, testHost } from '../../test/support/app.ts'
 import { DAY } from '../core/time.ts'
-import { groupChat, privateChat } from '../qq/onebot/chat.ts'
-import { onebot } from '../qq/onebot/client.ts'
-import { QQ } from '../qq/onebot/qq.ts'
-import { plainText, replySegment, textSegment } from '../qq/onebot/segments.ts'
+import { qqAccount } from '../qq/account.ts'
+import { groupChat, privateChat } from '../qq/chat.ts'
+import { QQ } from '../qq/qq.ts'
+import { plainText, replySegment, textSegment } from '../qq/segments.ts'
 import { history } from './history.ts'
 import { requests } from './requests.ts'
 import { pruneHistory } from './retention.ts'
@@ -16,7 +16,7 @@ const THERE = groupChat(300002)
 
 async function listening({ config = {}, ...options } = {}) {
   const host = await testHost({ config: { groups: { 300001: {}, 300002: {} }, ...config }, ...options })
-  const qq = new QQ(host.account.use(onebot))
+  const qq = new QQ(host.account.use(qqAccount))
   const store = host.account.use(history)
   /** A reply comes after every event that was sent before it. */
   const heard = () => qq.read('get_status')

@@ -1,9 +1,9 @@
 import { logger } from '../core/log.ts'
 import type { Scope } from '../core/scope.ts'
-import type { Chat } from '../qq/onebot/chat.ts'
-import { onebot } from '../qq/onebot/client.ts'
-import type { NoticeEvent, QQEvent } from '../qq/onebot/events.ts'
-import { asFields, asNumber, asText } from '../qq/onebot/values.ts'
+import { qqAccount } from '../qq/account.ts'
+import type { Chat } from '../qq/chat.ts'
+import type { NoticeEvent, QQEvent } from '../qq/events.ts'
+import { asFields, asNumber, asText } from '../qq/values.ts'
 import { history } from './history.ts'
 import { requests } from './requests.ts'
 import { keepHistoryPruned } from './retention.ts'
@@ -13,7 +13,7 @@ type Admission = (scope: Scope, chat: Chat, message?: { isTemporary: boolean }) 
 
 /** Stores what an account hears and says in the chats that it serves, until its scope closes. */
 export function recordHistory(scope: Scope, isServed: Admission): void {
-  const client = scope.use(onebot)
+  const client = scope.use(qqAccount)
   const writer = scope.use(historyWriter)
 
   function recallById(messageId: number): void {

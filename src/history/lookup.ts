@@ -1,10 +1,10 @@
 import { Failure } from '../core/failure.ts'
 import type { Scope } from '../core/scope.ts'
+import type { Chat } from '../qq/chat.ts'
+import type { Message } from '../qq/events.ts'
 import { type FetchedHistory, fetchHistory } from '../qq/onebot/api/history.ts'
 import { getMessage } from '../qq/onebot/api/messages.ts'
-import type { Chat } from '../qq/onebot/chat.ts'
-import type { Message } from '../qq/onebot/events.ts'
-import type { QQ } from '../qq/onebot/qq.ts'
+import type { QQ } from '../qq/qq.ts'
 import { history } from './history.ts'
 
 export interface FoundMessage extends Message {

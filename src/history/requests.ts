@@ -1,6 +1,6 @@
 import { accountId } from '../accounts/account-id.ts'
 import { accountService, type Scope } from '../core/scope.ts'
-import type { RequestEvent } from '../qq/onebot/events.ts'
+import type { RequestEvent } from '../qq/events.ts'
 import type { Database } from '../store/database.ts'
 import { historyTables } from './tables.ts'
 

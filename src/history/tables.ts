@@ -1,5 +1,5 @@
-import type { Chat, GroupRole } from '../qq/onebot/chat.ts'
-import type { Message } from '../qq/onebot/events.ts'
+import type { Chat, GroupRole } from '../qq/chat.ts'
+import type { Message } from '../qq/events.ts'
 import { defineTables } from '../store/database.ts'
 import { FULL_TEXT_OPTIONS, tag } from '../store/full-text.ts'
 

@@ -5,13 +5,13 @@ import { accountService, type Scope } from '../core/scope.ts'
 import { coreSettings } from '../core/settings.ts'
 import { clip, foldWidthAndCase } from '../core/text.ts'
 import { timeInZone } from '../core/time.ts'
-import { type Chat, isSameChat } from '../qq/onebot/chat.ts'
-import { onebot } from '../qq/onebot/client.ts'
-import { describeSegments } from '../qq/onebot/describe.ts'
-import type { Message, Sender } from '../qq/onebot/events.ts'
-import { QQ } from '../qq/onebot/qq.ts'
-import { displayName } from '../qq/onebot/roster.ts'
-import { asNumber } from '../qq/onebot/values.ts'
+import { qqAccount } from '../qq/account.ts'
+import { type Chat, isSameChat } from '../qq/chat.ts'
+import { describeSegments } from '../qq/describe.ts'
+import type { Message, Sender } from '../qq/events.ts'
+import { QQ } from '../qq/qq.ts'
+import { displayName } from '../qq/roster.ts'
+import { asNumber } from '../qq/values.ts'
 import { type FoundMessage, findMessage } from './lookup.ts'
 
 export interface TranscriptOptions {
@@ -72,7 +72,7 @@ export class Transcriber {
   /** A message that a reply in `chat` quotes. A sender can make a reply point anywhere, so only this chat's count. */
   async quoted(chat: Chat, id: number): Promise<FoundMessage | undefined> {
     try {
-      const message = await findMessage(this.#scope, new QQ(this.#scope.use(onebot)), id, chat)
+      const message = await findMessage(this.#scope, new QQ(this.#scope.use(qqAccount)), id, chat)
       return isSameChat(message.chat, chat) ? message : undefined
     } catch (error) {
       if (error instanceof Failure) return undefined
@@ -82,7 +82,7 @@ export class Transcriber {
 
   /** A message's content, with the names of those whom it mentions. */
   content({ chat, segments }: Message): string {
-    const roster = this.#scope.find(onebot)?.roster
+    const roster = this.#scope.find(qqAccount)?.roster
     const nameOf = (userId: number) => {
       if (userId === this.#scope.use(accountId).known) return '你'
       const member = chat?.type === 'group' ? roster?.peek(chat.id, userId) : undefined

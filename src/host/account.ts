@@ -3,7 +3,7 @@ import { type AuditRecord, auditSink } from '../audit/record.ts'
 import { configuration } from '../core/config.ts'
 import { logger } from '../core/log.ts'
 import { Scope } from '../core/scope.ts'
-import { type ClientOptions, OneBotClient, onebot } from '../qq/onebot/client.ts'
+import { type ClientOptions, QQAccount, qqAccount } from '../qq/account.ts'
 import { onebotSettings } from '../qq/onebot/settings.ts'
 import { deployment } from '../runtime/policy.ts'
 
@@ -24,7 +24,7 @@ export function equipAccount(account: Scope, options: AccountOptions): Scope {
 
   if (connection) {
     const pace = () => account.use(configuration).read(onebotSettings).sending
-    const client = account.provide(onebot, new OneBotClient({ connection, isAssumed, pace, log: account.use(logger) }))
+    const client = account.provide(qqAccount, new QQAccount({ connection, isAssumed, pace, log: account.use(logger) }))
     account.onClose(() => client.close())
   }
   return account

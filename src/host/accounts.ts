@@ -4,7 +4,7 @@ import { folders, foldersOf } from '../core/home.ts'
 import { logger } from '../core/log.ts'
 import { Scope } from '../core/scope.ts'
 import { simulatedMediaOrigin } from '../media/received.ts'
-import { onebot } from '../qq/onebot/client.ts'
+import { qqAccount } from '../qq/account.ts'
 import { describeConnection } from '../qq/onebot/link.ts'
 import { type Connection, onebotSettings } from '../qq/onebot/settings.ts'
 import { database, openDatabase } from '../store/database.ts'
@@ -35,7 +35,7 @@ export class Accounts {
   /** The account with this QQ number, or without one the first. */
   find(selfId?: number | string): Scope {
     const account = this.active.find(
-      (scope) => selfId === undefined || scope.use(onebot).knownSelfId === Number(selfId),
+      (scope) => selfId === undefined || scope.use(qqAccount).knownSelfId === Number(selfId),
     )
     if (!account) throw noSuchAccount(selfId ?? '')
     return account
@@ -93,7 +93,7 @@ export async function simulate(account: Scope, state = foldersOf(account.use(fol
 
 export async function startAccount(account: Scope, connection: Connection, simulated: boolean): Promise<void> {
   equipAccount(account, { connection, host: true, simulated, writeAudit: auditToDatabase })
-  const client = account.use(onebot)
+  const client = account.use(qqAccount)
   if (!simulated) {
     const log = account.use(logger)
     const { health } = client.link

@@ -7,7 +7,7 @@ import { bearerToken, isSameSecret } from '../core/server.ts'
 import { panelAccess } from '../doors/panel/access.ts'
 import { customTools } from '../extensions/custom/custom-tools.ts'
 import { upstreamServices } from '../extensions/upstream/services.ts'
-import { onebot } from '../qq/onebot/client.ts'
+import { qqAccount } from '../qq/account.ts'
 import { pipeline } from '../runtime/pipeline.ts'
 import type { Accounts } from './accounts.ts'
 import { readHostAddress } from './address.ts'
@@ -34,7 +34,7 @@ export function controlRoutes(root: Scope, accounts: Accounts, token: string): H
     login: () => root.use(panelAccess).loginLink(readHostAddress(root.use(folders).home)?.url ?? ''),
     services: () => accounts.find().use(upstreamServices).list(),
     restore: ({ unpacked }) => root.use(homeRestorer)(unpacked),
-    health: () => accounts.active.map((account) => account.use(onebot).link.health.problem ?? null),
+    health: () => accounts.active.map((account) => account.use(qqAccount).link.health.problem ?? null),
   }
 
   const routes = new Hono()

@@ -6,7 +6,7 @@ import { ConfigFile, configFile } from '../core/config-file.ts'
 import { Failure } from '../core/failure.ts'
 import { folders, foldersOf } from '../core/home.ts'
 import { Scope } from '../core/scope.ts'
-import { onebot } from '../qq/onebot/client.ts'
+import { qqAccount } from '../qq/account.ts'
 import { connectionFromEnvironment, namesConnection } from '../qq/onebot/environment.ts'
 import { onebotSettings } from '../qq/onebot/settings.ts'
 import type { Catalog } from '../runtime/catalog.ts'
@@ -38,7 +38,7 @@ export async function openStandalone(home: string, catalog: Catalog, selfId?: st
     const isAssumed = !first && !namesConnection(process.env)
     for (const connection of [connectionFromEnvironment(process.env, first), ...others]) {
       const account = openAccount(root, { connection, isAssumed, writeAudit: auditToDatabase })
-      if (!selfId || String(await account.use(onebot).selfId().catch(String)) === selfId) return { root, account }
+      if (!selfId || String(await account.use(qqAccount).selfId().catch(String)) === selfId) return { root, account }
       await account.close()
     }
     throw noSuchAccount(selfId)

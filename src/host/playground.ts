@@ -8,8 +8,8 @@ import type { Stage } from '../doors/panel/host.ts'
 import { Catalogue, catalogue, type Reach } from '../features/documents/catalogue.ts'
 import type { Shelf, ShelvedFile } from '../features/documents/shelves.ts'
 import { Personas, personas } from '../features/personas/personas.ts'
-import { type Chat, groupChat, isSameChat } from '../qq/onebot/chat.ts'
-import { onebot } from '../qq/onebot/client.ts'
+import { qqAccount } from '../qq/account.ts'
+import { type Chat, groupChat, isSameChat } from '../qq/chat.ts'
 import { releaseDatabaseFiles } from '../store/release.ts'
 import { simulate, startAccount } from './accounts.ts'
 import { configSchema } from './settings.ts'
@@ -71,7 +71,7 @@ export async function openStage(root: Scope, likeGroup?: number): Promise<Stage>
     account.provide(catalogue, borrowDocuments(root, account, likeGroup))
     await startAccount(account, connection, true)
     // Once this is answered the socket is open, and nothing said can be missed.
-    await account.use(onebot).selfId()
+    await account.use(qqAccount).selfId()
     return { account, simulator, owner: OWNER }
   } catch (error) {
     await account.close()

@@ -2,9 +2,9 @@ import { Failure } from '../core/failure.ts'
 import type { Scope } from '../core/scope.ts'
 import { tokenMayDelegate } from '../doors/mcp/token-jobs.ts'
 import type { Task } from '../features/tasks/task.ts'
+import { qqAccount } from '../qq/account.ts'
 import { findMember } from '../qq/onebot/api/groups.ts'
-import { onebot } from '../qq/onebot/client.ts'
-import { QQ } from '../qq/onebot/qq.ts'
+import { QQ } from '../qq/qq.ts'
 import { isServed } from '../runtime/admission.ts'
 import { pipeline } from '../runtime/pipeline.ts'
 
@@ -17,7 +17,7 @@ export async function lapseOfRights(account: Scope, { chat, creator }: Task): Pr
   if (!delegate || !chat || userId === undefined) return undefined
   if (!isServed(account, chat)) return '这个会话已经停用'
   try {
-    const member = chat.type === 'group' ? await findMember(new QQ(account.use(onebot)), chat.id, userId) : undefined
+    const member = chat.type === 'group' ? await findMember(new QQ(account.use(qqAccount)), chat.id, userId) : undefined
     if (chat.type === 'group' && !member) return '发起人已不在这个群里'
     return policy.obstacle(delegate, { via: 'task', userId, chat, groupRole: member?.role })?.message
   } catch (error) {

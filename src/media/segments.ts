@@ -1,5 +1,5 @@
 import { inline } from '../qq/onebot/api/staging.ts'
-import type { Segment } from '../qq/onebot/segments.ts'
+import type { Segment } from '../qq/segments.ts'
 
 // Segments that carry their content. `QQ` stages it first when a request would be too large.
 

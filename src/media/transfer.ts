@@ -6,6 +6,7 @@ import { MEGABYTE } from '../core/size.ts'
 import { MINUTE } from '../core/time.ts'
 import { LocalPath, safeFileName } from '../files/confine.ts'
 import { explaining } from '../files/errors.ts'
+import type { Chat } from '../qq/chat.ts'
 import { uploadFile } from '../qq/onebot/api/files.ts'
 import {
   inline,
@@ -17,7 +18,6 @@ import {
   stage,
   startOf,
 } from '../qq/onebot/api/staging.ts'
-import type { Chat } from '../qq/onebot/chat.ts'
 import { collecting } from './collect.ts'
 import { describeSize } from './identify.ts'
 import { withScratch } from './scratch.ts'

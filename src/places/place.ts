@@ -1,4 +1,4 @@
-import type { Chat } from '../qq/onebot/chat.ts'
+import type { Chat } from '../qq/chat.ts'
 
 /** Where something remembered belongs: a group, a person in private, a person within a group, or with neither, everywhere. */
 export interface Place {

@@ -6,9 +6,9 @@ import { SECOND } from '../core/time.ts'
 import { expectSuccess, http } from '../net/http.ts'
 import { type Query, urlBelow } from '../net/url.ts'
 import { getCookies } from '../qq/onebot/api/account.ts'
-import type { QQ } from '../qq/onebot/qq.ts'
 import { DO_NOT_REPEAT, Refusal, UNKNOWN_OUTCOME } from '../qq/onebot/refusal.ts'
-import { asNumber, asText, type Fields } from '../qq/onebot/values.ts'
+import type { QQ } from '../qq/qq.ts'
+import { asNumber, asText, type Fields } from '../qq/values.ts'
 
 /** The only hosts that cookies go to, each with the domain whose cookies it takes. */
 const COOKIE_DOMAINS = {

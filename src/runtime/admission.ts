@@ -2,7 +2,7 @@ import { conversationSettings } from '../conversation/settings.ts'
 import { configuration } from '../core/config.ts'
 import type { Scope } from '../core/scope.ts'
 import { coreSettings } from '../core/settings.ts'
-import type { Chat } from '../qq/onebot/chat.ts'
+import type { Chat } from '../qq/chat.ts'
 import { deployment } from './policy.ts'
 
 /** Whether the bot answers in a chat at all. The simulator's groups need no listing: they exist to be tried. */

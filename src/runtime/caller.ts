@@ -1,5 +1,5 @@
-import type { Chat, GroupRole } from '../qq/onebot/chat.ts'
-import type { MessageEvent } from '../qq/onebot/events.ts'
+import type { Chat, GroupRole } from '../qq/chat.ts'
+import type { MessageEvent } from '../qq/events.ts'
 import type { NamedTool } from './catalog.ts'
 import type { Role } from './roles.ts'
 

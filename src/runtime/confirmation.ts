@@ -1,6 +1,6 @@
 import { Failure } from '../core/failure.ts'
 import { maskedJson } from '../core/secrets.ts'
-import { describeChat } from '../qq/onebot/chat.ts'
+import { describeChat } from '../qq/chat.ts'
 import { hasTrait } from './catalog.ts'
 import type { CallPlan } from './plan.ts'
 import { isAtLeast } from './roles.ts'

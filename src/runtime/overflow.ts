@@ -1,7 +1,7 @@
 import { Failure } from '../core/failure.ts'
 import { accountService } from '../core/scope.ts'
 import { withoutSplitEnd } from '../core/text.ts'
-import { chatKey } from '../qq/onebot/chat.ts'
+import { chatKey } from '../qq/chat.ts'
 import { type Caller, callerName } from './caller.ts'
 
 const KEPT_CHARS = 8_000_000

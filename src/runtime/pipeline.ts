@@ -9,8 +9,8 @@ import { maskedJson, maskSecrets } from '../core/secrets.ts'
 import { coreSettings } from '../core/settings.ts'
 import { MINUTE } from '../core/time.ts'
 import { describeProblems, validate } from '../core/validate.ts'
+import { qqAccount } from '../qq/account.ts'
 import { findMember } from '../qq/onebot/api/groups.ts'
-import { onebot } from '../qq/onebot/client.ts'
 import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../qq/onebot/refusal.ts'
 import { type Caller, callerName, restrict, type Undo } from './caller.ts'
 import { hasTrait, type NamedTool } from './catalog.ts'
@@ -150,7 +150,7 @@ export class Pipeline {
 
     // A long OneBot timeout must be able to run out first: it knows more about what happened.
     const timeoutMs =
-      definition.timeoutMs ?? Math.max(DEFAULT_TIMEOUT, 2 * (this.scope.find(onebot)?.link.timeoutMs ?? 0))
+      definition.timeoutMs ?? Math.max(DEFAULT_TIMEOUT, 2 * (this.scope.find(qqAccount)?.link.timeoutMs ?? 0))
     return deadline.race(
       () => definition.run(args, context),
       timeoutMs,

@@ -1,8 +1,8 @@
 import { Failure } from '../core/failure.ts'
 import type { Scope } from '../core/scope.ts'
-import { type Chat, isSameChat } from '../qq/onebot/chat.ts'
-import { onebot } from '../qq/onebot/client.ts'
-import { type Cancellation, QQ } from '../qq/onebot/qq.ts'
+import { qqAccount } from '../qq/account.ts'
+import { type Chat, isSameChat } from '../qq/chat.ts'
+import { type Cancellation, QQ } from '../qq/qq.ts'
 import type { Caller } from './caller.ts'
 import { hasTrait, isAccountWide, type NamedTool } from './catalog.ts'
 import { beyondGroups, type Policy } from './policy.ts'
@@ -53,7 +53,7 @@ export class CallPlan {
   }
 
   get qq(): QQ {
-    return new QQ(this.scope.use(onebot), this.#cancellation, this.caller.userId)
+    return new QQ(this.scope.use(qqAccount), this.#cancellation, this.caller.userId)
   }
 
   get callerRole(): Role {

@@ -2,7 +2,7 @@ import { type Config, configuration } from '../core/config.ts'
 import { Failure } from '../core/failure.ts'
 import { port, type Scope } from '../core/scope.ts'
 import { coreSettings } from '../core/settings.ts'
-import { onebot } from '../qq/onebot/client.ts'
+import { qqAccount } from '../qq/account.ts'
 import type { Caller } from './caller.ts'
 import { hasTrait, isAccountWide, type NamedTool, namesOf, type ToolEntry } from './catalog.ts'
 import { registry } from './registry.ts'
@@ -150,7 +150,7 @@ export class Policy {
     if (needs.configured && [this.#config.written(needs.configured) ?? []].flat().length === 0) {
       return `还没有配置 ${needs.configured}`
     }
-    const dialect = this.#scope.find(onebot)?.knownDialect
+    const dialect = this.#scope.find(qqAccount)?.knownDialect
     if (dialect?.name && unsupportedOn.includes(dialect.name)) return `${dialect.label} 没有这个功能`
     if (!needs.capability) return undefined
     const check = this.#scope.use(registry).capabilities.get(needs.capability)

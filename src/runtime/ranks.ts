@@ -1,7 +1,7 @@
 import { Failure } from '../core/failure.ts'
 import { findMember, noSuchMember } from '../qq/onebot/api/groups.ts'
 import { Refusal } from '../qq/onebot/refusal.ts'
-import { displayName, type Member } from '../qq/onebot/roster.ts'
+import { displayName, type Member } from '../qq/roster.ts'
 import type { CallPlan } from './plan.ts'
 import { GROUP_RANKS, GROUP_ROLE_LABELS, isAtLeast } from './roles.ts'
 

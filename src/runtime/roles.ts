@@ -1,4 +1,4 @@
-import type { GroupRole } from '../qq/onebot/chat.ts'
+import type { GroupRole } from '../qq/chat.ts'
 
 /** In rising order. A `manager` is a QQ group's owner or admin, acting within that group. */
 export const ROLES = ['member', 'manager', 'admin', 'owner'] as const

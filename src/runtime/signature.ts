@@ -1,6 +1,6 @@
 import { alternativesOf, isRecord, type JsonSchema } from '../core/json-schema.ts'
 import { portableSchema } from '../llm/portable-schema.ts'
-import type { Chat } from '../qq/onebot/chat.ts'
+import type { Chat } from '../qq/chat.ts'
 import { schemaFor, type ToolForm } from './catalog.ts'
 
 const SHORT_TYPES: Record<string, string> = { string: 'str', integer: 'int', number: 'num', boolean: 'bool' }

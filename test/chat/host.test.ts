@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { stringify } from 'yaml'
 import { configFile } from '../../src/core/config-file.ts'
-import { atSegment, textSegment } from '../../src/qq/onebot/segments.ts'
+import { atSegment, textSegment } from '../../src/qq/segments.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, testChat } from '../support/chat.ts'
 import { spawnHost } from '../support/cli.ts'
 import { modelServer, toolCall } from '../support/model-server.ts'

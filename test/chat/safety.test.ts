@@ -1,9 +1,9 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { configFile } from '../../src/core/config-file.ts'
 import { DAY } from '../../src/core/time.ts'
-import { chatKey, groupChat } from '../../src/qq/onebot/chat.ts'
-import { onebot } from '../../src/qq/onebot/client.ts'
-import { atSegment, replySegment, textSegment } from '../../src/qq/onebot/segments.ts'
+import { qqAccount } from '../../src/qq/account.ts'
+import { chatKey, groupChat } from '../../src/qq/chat.ts'
+import { atSegment, replySegment, textSegment } from '../../src/qq/segments.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP, OWNER, testChat } from '../support/chat.ts'
 import { toolCall } from '../support/model-server.ts'
 import { testSimulator } from '../support/simulator.ts'
@@ -138,7 +138,7 @@ describe('an answer approves only the question that it was meant for', () => {
 
   test('a question that is still in the send queue takes no answer', async () => {
     const { account, say, until, heard, turns, kicked, questions } = await asked(MANAGER, [both])
-    const { queue } = account.use(onebot)
+    const { queue } = account.use(qqAccount)
     let release
     void queue.add(chatKey(groupChat(GROUP)), () => new Promise((resolve) => (release = resolve)))
     say(MANAGER, '确认')

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { turnContext } from '../../src/conversation/turn-context.ts'
 import { chatWaker } from '../../src/conversation/wake.ts'
-import { groupChat } from '../../src/qq/onebot/chat.ts'
+import { groupChat } from '../../src/qq/chat.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP, OWNER, testChat } from '../support/chat.ts'
 import { modelServer, toolCall } from '../support/model-server.ts'
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { intents } from '../../src/features/attention/intents.ts'
-import { atSegment, replySegment, textSegment } from '../../src/qq/onebot/segments.ts'
+import { atSegment, replySegment, textSegment } from '../../src/qq/segments.ts'
 import { speaker } from '../support/app.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP, OWNER, testChat } from '../support/chat.ts'
 import { toolCall } from '../support/model-server.ts'

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parse, stringify } from 'yaml'
 import { readHostAddress } from '../../src/host/address.ts'
-import { onebot } from '../../src/qq/onebot/client.ts'
+import { qqAccount } from '../../src/qq/account.ts'
 import { testHost } from '../support/app.ts'
 import { baibao, spawnHost, stdioClient } from '../support/cli.ts'
 import { freePort } from '../support/loopback.ts'
@@ -56,7 +56,7 @@ test('accounts follow the file, and a bad edit leaves the last good config runni
   const { home, accounts, account, logged } = await testHost()
   const path = join(home, 'config.yaml')
   const config = parse(readFileSync(path, 'utf8'))
-  const selfIds = () => accounts.active.map((scope) => scope.use(onebot).knownSelfId)
+  const selfIds = () => accounts.active.map((scope) => scope.use(qqAccount).knownSelfId)
 
   const second = await testSimulator({ selfId: 10002 })
   config.onebot.push({ ws_url: second.wsUrl, access_token: second.token })

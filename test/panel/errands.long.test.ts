@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { configFile } from '../../src/core/config-file.ts'
 import { tasks } from '../../src/features/tasks/tasks.ts'
-import { onebot } from '../../src/qq/onebot/client.ts'
+import { qqAccount } from '../../src/qq/account.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
 import { GROUP } from '../support/chat.ts'
 import { httpClient } from '../support/cli.ts'
@@ -95,7 +95,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     const second = await testSimulator({ selfId: 10777 })
     const connections = [sim, second].map(({ wsUrl, token }) => ({ ws_url: wsUrl, access_token: token }))
     root.use(configFile).save([{ path: ['onebot'], value: connections }])
-    await until(() => accounts.active[1]?.use(onebot).knownSelfId)
+    await until(() => accounts.active[1]?.use(qqAccount).knownSelfId)
     const remind = (message) => ({ time: '1小时后', message, group_id: GROUP })
     await run('set_reminder', remind('一号的事'))
     await accounts.active[1].use(pipeline).run('set_reminder', remind('二号的事'), { via: 'cli', role: 'owner' })

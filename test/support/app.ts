@@ -5,7 +5,7 @@ import { Scope } from '../../src/core/scope.ts'
 import { openAccount } from '../../src/host/account.ts'
 import { auditToDatabase, openHome } from '../../src/host/home.ts'
 import { startHost } from '../../src/host/host.ts'
-import { onebot } from '../../src/qq/onebot/client.ts'
+import { qqAccount } from '../../src/qq/account.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
 import { catalog } from './catalog.ts'
 import { testSimulator } from './simulator.ts'
@@ -76,6 +76,6 @@ export async function testHost(options = {}) {
   const app = await prepare(options)
   const host = await startHost(app.root, app.home, catalog)
   const account = host.accounts.find()
-  await account.use(onebot).selfId()
+  await account.use(qqAccount).selfId()
   return { ...app, ...host, ...doors(account) }
 }

@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import { turnTraces } from '../../src/conversation/traces.ts'
-import { onebot } from '../../src/qq/onebot/client.ts'
-import { atSegment, textSegment } from '../../src/qq/onebot/segments.ts'
+import { qqAccount } from '../../src/qq/account.ts'
+import { atSegment, textSegment } from '../../src/qq/segments.ts'
 import { testHost } from './app.ts'
 import { modelServer } from './model-server.ts'
 
@@ -62,6 +62,6 @@ export async function testChat({ protocol, config = {}, ...options } = {}) {
       return sentTo(groupId ?? userId)[before]
     },
     /** Resolves once the host has read every event so far: the answer to a call comes after them on the socket. */
-    heard: () => account.use(onebot).link.call('get_status', {}, { isWrite: false }),
+    heard: () => account.use(qqAccount).link.call('get_status', {}, { isWrite: false }),
   }
 }

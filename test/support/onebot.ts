@@ -1,13 +1,13 @@
 import { onTestFinished } from 'vitest'
 import { createLogger } from '../../src/core/log.ts'
-import { OneBotClient } from '../../src/qq/onebot/client.ts'
-import { QQ } from '../../src/qq/onebot/qq.ts'
+import { QQAccount } from '../../src/qq/account.ts'
+import { QQ } from '../../src/qq/qq.ts'
 
 /** baibao's OneBot client alone, closed when the test ends. */
 export function testClient(connection, pace = { chat_interval_ms: 0, account_interval_ms: 0, max_queued: 100 }) {
   const logged = []
   const events = []
-  const client = new OneBotClient({ connection, pace: () => pace, log: createLogger((line) => logged.push(line)) })
+  const client = new QQAccount({ connection, pace: () => pace, log: createLogger((line) => logged.push(line)) })
   client.events.on((event) => events.push(event))
   onTestFinished(() => client.close())
   return { client, qq: new QQ(client), events, logged }

@@ -1,5 +1,5 @@
-import { onebot } from '../../src/qq/onebot/client.ts'
-import { QQ } from '../../src/qq/onebot/qq.ts'
+import { qqAccount } from '../../src/qq/account.ts'
+import { QQ } from '../../src/qq/qq.ts'
 import { webOrigin } from '../../src/qq-web/client.ts'
 import { speaker, testHost } from './app.ts'
 import { loopbackServer } from './loopback.ts'
@@ -12,7 +12,7 @@ export const groupAdmin = (options?) => speaker(20002, { groupRole: 'admin', ...
 /** A host that listens in two groups, with ways to wait for events and to speak as a caller. */
 export async function listeningHost({ config = {}, ...options } = {}) {
   const host = await testHost({ config: { groups: { 300001: {}, 300002: {} }, ...config }, ...options })
-  const client = host.account.use(onebot)
+  const client = host.account.use(qqAccount)
   /** A reply comes after every event that was sent before it. */
   const heard = () => new QQ(client).read('get_status')
   /** Says something, and returns the event that a turn would be woken by. */

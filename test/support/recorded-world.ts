@@ -1,5 +1,5 @@
-import { groupChat, privateChat } from '../../src/qq/onebot/chat.ts'
-import { atSegment, replySegment, textSegment } from '../../src/qq/onebot/segments.ts'
+import { groupChat, privateChat } from '../../src/qq/chat.ts'
+import { atSegment, replySegment, textSegment } from '../../src/qq/segments.ts'
 
 export const G = 300001
 const text = (words) => [textSegment(words)]

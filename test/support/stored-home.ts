@@ -6,7 +6,7 @@ import { foldersOf } from '../../src/core/home.ts'
 import { createLogger, logger } from '../../src/core/log.ts'
 import { Scope } from '../../src/core/scope.ts'
 import { startHost } from '../../src/host/host.ts'
-import { onebot } from '../../src/qq/onebot/client.ts'
+import { qqAccount } from '../../src/qq/account.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
 import { OWNER } from './app.ts'
 import { catalog } from './catalog.ts'
@@ -35,7 +35,7 @@ export async function hostOnCopy(fixture, sql?) {
   )
   onTestFinished(() => root.close())
   const account = (await startHost(root, home, catalog)).accounts.find()
-  await account.use(onebot).selfId()
+  await account.use(qqAccount).selfId()
   const run = (name, args = {}, caller = OWNER) => account.use(pipeline).run(name, args, caller)
   return { sim, model, home, account, logged, run }
 }

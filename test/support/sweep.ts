@@ -1,5 +1,5 @@
 import { simulatedMediaOrigin } from '../../src/media/received.ts'
-import { onebot } from '../../src/qq/onebot/client.ts'
+import { qqAccount } from '../../src/qq/account.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
 import { catalog } from './catalog.ts'
 import { stubInternet } from './internet.ts'
@@ -177,7 +177,7 @@ export async function furnishedHost(dialect, { config = {}, files = {} } = {}) {
     world.postings.notices.set(fixtures.notice, { ...posting, id: fixtures.notice })
     world.postings.moods.set(fixtures.mood, { ...posting, id: fixtures.mood })
     world.postings.essence.set(fixtures.text.id, { messageId: fixtures.text.id, operatorId: 20002, time: 0 })
-    account.use(onebot).roster.forget()
+    account.use(qqAccount).roster.forget()
     sim.requests.length = 0
   }
 

@@ -10,7 +10,7 @@ import { builtCatalog } from '../../host/catalog/built.ts'
 import { commandFailure } from '../../host/file-access.ts'
 import { type OwnerOptions, ownerService } from '../../host/owner.ts'
 import type { RemoteHost } from '../../host/remote.ts'
-import { onebot } from '../../qq/onebot/client.ts'
+import { qqAccount } from '../../qq/account.ts'
 import { connectionFromEnvironment, isReadOnly } from '../../qq/onebot/environment.ts'
 import { describeConnection } from '../../qq/onebot/link.ts'
 import type { Catalog } from '../../runtime/catalog.ts'
@@ -75,7 +75,7 @@ async function connect(options: McpOptions, owner: OwnerOptions, catalog: Catalo
 }
 
 function local({ root, account }: Opened, owner: OwnerOptions): Backend {
-  const description = describeConnection(account.use(onebot).connection)
+  const description = describeConnection(account.use(qqAccount).connection)
   return { service: ownerService(account, owner), description, close: () => root.close() }
 }
 

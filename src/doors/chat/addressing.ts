@@ -1,6 +1,6 @@
 import { foldWidthAndCase } from '../../core/text.ts'
-import type { MessageEvent } from '../../qq/onebot/events.ts'
-import { plainText } from '../../qq/onebot/segments.ts'
+import type { MessageEvent } from '../../qq/events.ts'
+import { plainText } from '../../qq/segments.ts'
 
 /** Whom a message is meant for, going by its segments alone. */
 export interface Addressing {

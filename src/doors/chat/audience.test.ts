@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { testApp } from '../../../test/support/app.ts'
-import { groupChat } from '../../qq/onebot/chat.ts'
+import { groupChat } from '../../qq/chat.ts'
 import { Audience } from './audience.ts'
 
 const chat = groupChat(300001)

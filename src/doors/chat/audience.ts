@@ -6,9 +6,9 @@ import { Failure } from '../../core/failure.ts'
 import { logger } from '../../core/log.ts'
 import type { Scope } from '../../core/scope.ts'
 import { SECOND } from '../../core/time.ts'
-import { type Chat, describeChat, privateChat } from '../../qq/onebot/chat.ts'
-import { onebot } from '../../qq/onebot/client.ts'
-import { QQ } from '../../qq/onebot/qq.ts'
+import { qqAccount } from '../../qq/account.ts'
+import { type Chat, describeChat, privateChat } from '../../qq/chat.ts'
+import { QQ } from '../../qq/qq.ts'
 import type { Turn, Undo } from '../../runtime/caller.ts'
 import { confirmations } from './confirmations.ts'
 import { Lane } from './lane.ts'
@@ -112,7 +112,7 @@ export class Audience implements Turn {
   }
 
   get #qq(): QQ {
-    return new QQ(this.#scope.use(onebot), undefined, this.#userId)
+    return new QQ(this.#scope.use(qqAccount), undefined, this.#userId)
   }
 
   async #deliver(text: string, delivery: Delivery = {}): Promise<number[]> {

@@ -3,10 +3,10 @@ import { Failure } from '../../core/failure.ts'
 import { accountService, type Scope, sharedService } from '../../core/scope.ts'
 import { MINUTE } from '../../core/time.ts'
 import { quotedId } from '../../history/transcript.ts'
-import type { Chat } from '../../qq/onebot/chat.ts'
-import { type OneBotClient, onebot } from '../../qq/onebot/client.ts'
-import type { MessageEvent } from '../../qq/onebot/events.ts'
-import { plainText } from '../../qq/onebot/segments.ts'
+import { type QQAccount, qqAccount } from '../../qq/account.ts'
+import type { Chat } from '../../qq/chat.ts'
+import type { MessageEvent } from '../../qq/events.ts'
+import { plainText } from '../../qq/segments.ts'
 import { deployment } from '../../runtime/policy.ts'
 import { mentionsIn } from './addressing.ts'
 import { type Binding, Question } from './question.ts'
@@ -35,12 +35,12 @@ const recentQuestions = sharedService('recent questions', () => new Set<Question
  * An answer must have one meaning, so a person has at most one open question wherever they might answer.
  */
 export class Confirmations {
-  readonly #account: OneBotClient
+  readonly #account: QQAccount
   readonly #recent: Set<Question>
   readonly #closing = new AbortController()
 
   constructor(scope: Scope) {
-    this.#account = scope.use(onebot)
+    this.#account = scope.use(qqAccount)
     // The simulator's group numbers may be real groups' too.
     this.#recent = scope.use(deployment).simulated ? new Set() : scope.use(recentQuestions)
   }

@@ -7,10 +7,10 @@ import type { Scope } from '../../core/scope.ts'
 import { intents } from '../../features/attention/intents.ts'
 import { history } from '../../history/history.ts'
 import { quotedId, transcriber } from '../../history/transcript.ts'
-import { type Chat, chatKey, isSameChat } from '../../qq/onebot/chat.ts'
-import { type OneBotClient, onebot } from '../../qq/onebot/client.ts'
-import type { Message, MessageEvent, NoticeEvent } from '../../qq/onebot/events.ts'
-import { asNumber } from '../../qq/onebot/values.ts'
+import { type QQAccount, qqAccount } from '../../qq/account.ts'
+import { type Chat, chatKey, isSameChat } from '../../qq/chat.ts'
+import type { Message, MessageEvent, NoticeEvent } from '../../qq/events.ts'
+import { asNumber } from '../../qq/values.ts'
 import { isBlocked, isServed } from '../../runtime/admission.ts'
 import { deployment } from '../../runtime/policy.ts'
 import { type Addressing, addresseesOf, mentionsIn } from './addressing.ts'
@@ -24,7 +24,7 @@ import { Work } from './work.ts'
 /** Sorts one account's events: an answer to a question, a command, a reason to wake, or nothing. */
 class ChatDoor {
   readonly #scope: Scope
-  readonly #client: OneBotClient
+  readonly #client: QQAccount
   readonly #floor: Floor
   readonly #rooms = new Map<string, Room>()
   readonly #work = new Work()
@@ -32,7 +32,7 @@ class ChatDoor {
 
   constructor(scope: Scope) {
     this.#scope = scope
-    this.#client = scope.use(onebot)
+    this.#client = scope.use(qqAccount)
     // The simulator's group numbers may be real groups' too.
     this.#floor = scope.use(deployment).simulated ? new Floor() : scope.use(floor)
   }

@@ -1,30 +1,30 @@
 import { sharedService } from '../../core/scope.ts'
 import { SECOND } from '../../core/time.ts'
-import type { OneBotClient } from '../../qq/onebot/client.ts'
-import type { MessageEvent } from '../../qq/onebot/events.ts'
+import type { QQAccount } from '../../qq/account.ts'
+import type { MessageEvent } from '../../qq/events.ts'
 
 /** Messages and time that a holder may go without hearing the group, while another account does. */
 const MISSED_MESSAGES = 3
 const MISSED_TIME = 30 * SECOND
 
 interface Holder {
-  account: OneBotClient
+  account: QQAccount
   heardAt: number
   missed: number
 }
 
 /** Which of the process's accounts answers in each group: the one last addressed, else the first to hear the group. */
 export class Floor {
-  readonly accounts = new Set<OneBotClient>()
+  readonly accounts = new Set<QQAccount>()
   readonly #holders = new Map<number, Holder>()
 
-  accountOf(userId: number): OneBotClient | undefined {
+  accountOf(userId: number): QQAccount | undefined {
     for (const account of this.accounts) if (account.knownSelfId === userId) return account
     return undefined
   }
 
   /** Whether the account that heard the message is the one to deal with it. `addressees` are in the message's order. */
-  grants(account: OneBotClient, { chat }: MessageEvent, addressees: number[], now = Date.now()): boolean {
+  grants(account: QQAccount, { chat }: MessageEvent, addressees: number[], now = Date.now()): boolean {
     if (this.accounts.size < 2 || chat.type !== 'group') return true
     const addressed = addressees.map((userId) => this.accountOf(userId)).find((one) => one?.link.health.online)
     const holder = this.#holders.get(chat.id)
@@ -36,7 +36,7 @@ export class Floor {
     return (addressed ?? account) === account
   }
 
-  leave(account: OneBotClient, groupId: number): void {
+  leave(account: QQAccount, groupId: number): void {
     if (this.#holders.get(groupId)?.account === account) this.#holders.delete(groupId)
   }
 

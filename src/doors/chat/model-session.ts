@@ -4,7 +4,7 @@ import type { Scope } from '../../core/scope.ts'
 import type { Message, Reply, ToolDescription } from '../../llm/messages.ts'
 import { models, type RequestOptions } from '../../llm/models.ts'
 import { isRejection } from '../../llm/refusal.ts'
-import { type Chat, describeChat } from '../../qq/onebot/chat.ts'
+import { type Chat, describeChat } from '../../qq/chat.ts'
 
 export interface SessionFrame {
   system: string

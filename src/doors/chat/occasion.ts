@@ -1,8 +1,8 @@
 import type { WakeReason } from '../../conversation/traces.ts'
 import type { WakeRequest } from '../../conversation/wake.ts'
 import type { Intent } from '../../features/attention/intents.ts'
-import type { GroupRole } from '../../qq/onebot/chat.ts'
-import type { MessageEvent } from '../../qq/onebot/events.ts'
+import type { GroupRole } from '../../qq/chat.ts'
+import type { MessageEvent } from '../../qq/events.ts'
 import { isDirect } from './bursts.ts'
 import type { Request } from './question.ts'
 

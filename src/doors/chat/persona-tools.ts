@@ -1,7 +1,7 @@
 import type { Scope } from '../../core/scope.ts'
 import { allowsTool } from '../../features/personas/persona.ts'
 import { personas } from '../../features/personas/personas.ts'
-import type { Chat } from '../../qq/onebot/chat.ts'
+import type { Chat } from '../../qq/chat.ts'
 import type { Restriction } from '../../runtime/caller.ts'
 import { hasTrait, namesOf } from '../../runtime/catalog.ts'
 

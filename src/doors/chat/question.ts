@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Chat, isSameChat } from '../../qq/onebot/chat.ts'
-import type { OneBotClient } from '../../qq/onebot/client.ts'
+import type { QQAccount } from '../../qq/account.ts'
+import { type Chat, isSameChat } from '../../qq/chat.ts'
 
 /** An answer may overtake the receipt for its question, when the two travel on different sockets. */
 const RECEIPT_GRACE_MS = 200
@@ -26,7 +26,7 @@ type Outcome = 'confirmed' | 'declined' | 'void'
 
 /** One question, from before it is sent until a late answer is no longer likely. */
 export class Question {
-  readonly account: OneBotClient
+  readonly account: QQAccount
   readonly userId: number
   readonly chats: Chat[]
   readonly request: Request
@@ -44,7 +44,7 @@ export class Question {
   #onReceipt = () => {}
   #onEnd = (_outcome: Outcome) => {}
 
-  constructor(account: OneBotClient, { userId, chats, request }: Binding) {
+  constructor(account: QQAccount, { userId, chats, request }: Binding) {
     this.account = account
     this.userId = userId
     this.chats = chats
@@ -74,7 +74,7 @@ export class Question {
   }
 
   /** Whether an answer could be taken for one to this question. Every account in a group hears the same answer. */
-  listensTo(account: OneBotClient, userId: number, chat: Chat): boolean {
+  listensTo(account: QQAccount, userId: number, chat: Chat): boolean {
     const isAudible = chat.type === 'group' || account === this.account
     return isAudible && userId === this.userId && this.chats.some((one) => isSameChat(one, chat))
   }

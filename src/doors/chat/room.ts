@@ -6,11 +6,11 @@ import { configuration } from '../../core/config.ts'
 import { logger } from '../../core/log.ts'
 import type { Scope } from '../../core/scope.ts'
 import type { Intent } from '../../features/attention/intents.ts'
+import { qqAccount } from '../../qq/account.ts'
+import { type Chat, describeChat } from '../../qq/chat.ts'
+import type { MessageEvent } from '../../qq/events.ts'
 import { findMember } from '../../qq/onebot/api/groups.ts'
-import { type Chat, describeChat } from '../../qq/onebot/chat.ts'
-import { onebot } from '../../qq/onebot/client.ts'
-import type { MessageEvent } from '../../qq/onebot/events.ts'
-import { QQ } from '../../qq/onebot/qq.ts'
+import { QQ } from '../../qq/qq.ts'
 import { isBlocked, isServed } from '../../runtime/admission.ts'
 import { Ambient } from './ambient.ts'
 import { Audience } from './audience.ts'
@@ -82,7 +82,7 @@ export class Room {
     const turn = async (): Promise<WakeOutcome> => {
       const bar = this.bar(userId)
       if (bar || scope.use(quiet).spell(chat)) return bar ?? 'unavailable'
-      const member = chat.type === 'group' ? await findMember(new QQ(scope.use(onebot)), chat.id, userId) : undefined
+      const member = chat.type === 'group' ? await findMember(new QQ(scope.use(qqAccount)), chat.id, userId) : undefined
       if (chat.type === 'group' && !member) return 'refused'
       return new ModelTurn(this, { reason: request.via, userId, groupRole: member?.role, request }).run()
     }

@@ -4,8 +4,8 @@ import { RecentSet } from '../../core/recent.ts'
 import type { Scope } from '../../core/scope.ts'
 import { history } from '../../history/history.ts'
 import { messageMark, transcriber } from '../../history/transcript.ts'
-import type { Chat } from '../../qq/onebot/chat.ts'
-import type { MessageEvent } from '../../qq/onebot/events.ts'
+import type { Chat } from '../../qq/chat.ts'
+import type { MessageEvent } from '../../qq/events.ts'
 import { isBlocked } from '../../runtime/admission.ts'
 
 /** Anything earlier or longer is a `recall_chat` away. */

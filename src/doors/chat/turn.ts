@@ -14,8 +14,8 @@ import { pinnedNarrowings } from '../../features/skills/access.ts'
 import { messageMark } from '../../history/transcript.ts'
 import type { UserMessage } from '../../llm/messages.ts'
 import { isRejection } from '../../llm/refusal.ts'
-import { type Chat, describeChat } from '../../qq/onebot/chat.ts'
-import { onebot } from '../../qq/onebot/client.ts'
+import { qqAccount } from '../../qq/account.ts'
+import { type Chat, describeChat } from '../../qq/chat.ts'
 import type { Caller } from '../../runtime/caller.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
 import { Audience } from './audience.ts'
@@ -85,7 +85,7 @@ export class ModelTurn {
     room.work.signal.addEventListener('abort', end)
     const subscriptions = [
       room.scope.use(configuration).changed.on(() => room.bar(this.userId) && end()),
-      room.scope.use(onebot).sent.on(({ chat }) => {
+      room.scope.use(qqAccount).sent.on(({ chat }) => {
         this.#hasWhispered ||= this.#audience.isDiverted && chat.type === 'private' && chat.id === this.userId
       }),
     ]

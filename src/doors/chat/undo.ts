@@ -1,6 +1,6 @@
 import { accountService } from '../../core/scope.ts'
 import { DAY, HOUR } from '../../core/time.ts'
-import { type Chat, chatKey } from '../../qq/onebot/chat.ts'
+import { type Chat, chatKey } from '../../qq/chat.ts'
 import type { Undo } from '../../runtime/caller.ts'
 
 const KEPT_ACTIONS = 10

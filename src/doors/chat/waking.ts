@@ -8,9 +8,9 @@ import { SECOND } from '../../core/time.ts'
 import { intents } from '../../features/attention/intents.ts'
 import { personas } from '../../features/personas/personas.ts'
 import { models } from '../../llm/models.ts'
-import { describeChat } from '../../qq/onebot/chat.ts'
-import { onebot } from '../../qq/onebot/client.ts'
-import type { MessageEvent } from '../../qq/onebot/events.ts'
+import { qqAccount } from '../../qq/account.ts'
+import { describeChat } from '../../qq/chat.ts'
+import type { MessageEvent } from '../../qq/events.ts'
 import { isOwner } from '../../runtime/admission.ts'
 import { type Addressing, callsByName, directReason, hasSubstance, isForSomeone } from './addressing.ts'
 import { type Burst, isDirect } from './bursts.ts'
@@ -81,7 +81,7 @@ function isListening({ scope, chat }: Room): boolean {
 
 function isFromBot({ scope, chat }: Room, { sender }: MessageEvent): boolean {
   if (scope.use(configuration).read(conversationSettings).chat.bots.includes(sender.userId)) return true
-  return chat.type === 'group' && scope.use(onebot).roster.peek(chat.id, sender.userId)?.isRobot === true
+  return chat.type === 'group' && scope.use(qqAccount).roster.peek(chat.id, sender.userId)?.isRobot === true
 }
 
 const wakeSettings = ({ scope, chat }: Room) =>

@@ -1,5 +1,5 @@
 import type { Scope } from '../../core/scope.ts'
-import type { Chat } from '../../qq/onebot/chat.ts'
+import type { Chat } from '../../qq/chat.ts'
 import type { Simulator } from '../../qq/simulator/simulator.ts'
 import type { Restriction } from '../../runtime/caller.ts'
 

@@ -1,10 +1,10 @@
 import { type TurnTrace, turnTraces } from '../../conversation/traces.ts'
 import { type Scope, sharedService } from '../../core/scope.ts'
 import { MINUTE } from '../../core/time.ts'
-import type { Chat } from '../../qq/onebot/chat.ts'
-import { onebot } from '../../qq/onebot/client.ts'
-import type { NoticeEvent } from '../../qq/onebot/events.ts'
-import { atSegment, textSegment } from '../../qq/onebot/segments.ts'
+import { qqAccount } from '../../qq/account.ts'
+import type { Chat } from '../../qq/chat.ts'
+import type { NoticeEvent } from '../../qq/events.ts'
+import { atSegment, textSegment } from '../../qq/segments.ts'
 import type { PanelHost, Stage } from './host.ts'
 
 const KEPT = 100
@@ -23,7 +23,7 @@ export class Scene {
     const keep = <T>(list: T[], item: T) => list.splice(0, list.push(item) - KEPT)
     let turns = 0
     stage.account.use(turnTraces).on((trace) => keep(this.traces, { ...trace, id: ++turns }))
-    stage.account.use(onebot).events.on((event) => {
+    stage.account.use(qqAccount).events.on((event) => {
       if (event.type === 'notice') keep(this.notices, { ...event, at: Date.now() })
     })
   }

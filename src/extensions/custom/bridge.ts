@@ -1,9 +1,9 @@
 import { configuration } from '../../core/config.ts'
 import { Failure, toFailure } from '../../core/failure.ts'
 import { SECOND } from '../../core/time.ts'
-import { onebot } from '../../qq/onebot/client.ts'
+import { qqAccount } from '../../qq/account.ts'
 import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../../qq/onebot/refusal.ts'
-import { formatCq } from '../../qq/onebot/segments.ts'
+import { formatCq } from '../../qq/segments.ts'
 import { type Caller, restrict, type Turn } from '../../runtime/caller.ts'
 import { confirmationQuestion, confirmationReason, notConfirmed } from '../../runtime/confirmation.ts'
 import type { ToolContext } from '../../runtime/context.ts'
@@ -81,7 +81,7 @@ export class Bridge {
   get #facts(): CallFacts {
     const { caller, role, timezone, scope } = this.#context
     const { userId, chat, groupRole, message } = caller
-    const client = scope.find(onebot)
+    const client = scope.find(qqAccount)
     return {
       ...{ role, userId, chat, groupRole, timezone, selfId: client?.knownSelfId, dialect: client?.knownDialect?.name },
       message: message && {

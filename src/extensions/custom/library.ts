@@ -1,5 +1,5 @@
 import type * as z from 'zod'
-import type { Chat } from '../../qq/onebot/chat.ts'
+import type { Chat } from '../../qq/chat.ts'
 import type { Role } from '../../runtime/roles.ts'
 import type { Effect } from '../../runtime/tool.ts'
 

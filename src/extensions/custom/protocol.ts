@@ -1,6 +1,6 @@
 import type { FailureKind } from '../../core/failure.ts'
-import type { Chat, GroupRole } from '../../qq/onebot/chat.ts'
-import type { Segment } from '../../qq/onebot/segments.ts'
+import type { Chat, GroupRole } from '../../qq/chat.ts'
+import type { Segment } from '../../qq/segments.ts'
 import type { Role } from '../../runtime/roles.ts'
 
 // What baibao and a tool's process say to each other, as JSON.

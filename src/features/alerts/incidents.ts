@@ -6,7 +6,7 @@ import type { Scope } from '../../core/scope.ts'
 import { MEGABYTE } from '../../core/size.ts'
 import { MINUTE, SECOND } from '../../core/time.ts'
 import { modelFallback } from '../../llm/fallback.ts'
-import { onebot } from '../../qq/onebot/client.ts'
+import { qqAccount } from '../../qq/account.ts'
 import { alertSettings } from './settings.ts'
 import { webhook } from './webhook.ts'
 
@@ -53,7 +53,7 @@ function watchDisk(root: Scope): void {
 
 /** Reports an account that stays offline, however often the reason changes, and its return. */
 export function watchAccount(account: Scope): void {
-  const client = account.use(onebot)
+  const client = account.use(qqAccount)
   const { health } = client.link
   const hook = account.use(webhook)
   const name = () => `QQ 账号${client.knownSelfId ? ` ${client.knownSelfId} ` : ''}`

@@ -2,8 +2,8 @@ import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { nearestName } from '../../core/nearest.ts'
 import { VERSION } from '../../core/version.ts'
-import { describeChat } from '../../qq/onebot/chat.ts'
-import { onebot } from '../../qq/onebot/client.ts'
+import { qqAccount } from '../../qq/account.ts'
+import { describeChat } from '../../qq/chat.ts'
 import { type NamedTool, namesOf, schemaFor } from '../../runtime/catalog.ts'
 import { CATEGORIES } from '../../runtime/categories.ts'
 import { deployment } from '../../runtime/policy.ts'
@@ -31,7 +31,7 @@ export const getEnvironment = defineTool({
   role: 'member',
   input: z.object({}),
   run(_args, { scope, caller, role, timezone }) {
-    const client = scope.find(onebot)
+    const client = scope.find(qqAccount)
     const { host, simulated } = scope.use(deployment)
     return {
       baibao: VERSION,

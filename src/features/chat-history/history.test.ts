@@ -3,8 +3,8 @@ import { speaker, testApp, testHost } from '../../../test/support/app.ts'
 import { rawCall } from '../../../test/support/simulator.ts'
 import { DAY } from '../../core/time.ts'
 import { history } from '../../history/history.ts'
-import { groupChat, privateChat } from '../../qq/onebot/chat.ts'
-import { atSegment, replySegment, textSegment } from '../../qq/onebot/segments.ts'
+import { groupChat, privateChat } from '../../qq/chat.ts'
+import { atSegment, replySegment, textSegment } from '../../qq/segments.ts'
 import { DIALECTS } from '../../qq/simulator/dialect-names.ts'
 
 const HERE = groupChat(300001)

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { latestMessages } from '../../history/lookup.ts'
-import { isSameChat } from '../../qq/onebot/chat.ts'
+import { isSameChat } from '../../qq/chat.ts'
 import { eitherChat } from '../../runtime/fields/chats.ts'
 import { locatedMessage } from '../../runtime/fields/messages.ts'
 import { defineTool } from '../../runtime/tool.ts'

@@ -1,7 +1,7 @@
 import type { Scope } from '../../core/scope.ts'
 import { excerpt, type TranscriptOptions, transcriber } from '../../history/transcript.ts'
-import type { Message } from '../../qq/onebot/events.ts'
-import { displayName } from '../../qq/onebot/roster.ts'
+import type { Message } from '../../qq/events.ts'
+import { displayName } from '../../qq/roster.ts'
 import { shownAs } from '../../runtime/values.ts'
 
 interface Listing extends TranscriptOptions {

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { exchanges } from '../../conversation/exchanges.ts'
-import { describeChat } from '../../qq/onebot/chat.ts'
+import { describeChat } from '../../qq/chat.ts'
 import { defineTool } from '../../runtime/tool.ts'
 
 export const getConversationContext = defineTool({

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as z from 'zod'
 import { SECOND } from '../../core/time.ts'
-import { isSameChat } from '../../qq/onebot/chat.ts'
+import { isSameChat } from '../../qq/chat.ts'
 import { defineTool } from '../../runtime/tool.ts'
 
 /** Others in the chat are waiting for their turns meanwhile. */

@@ -4,7 +4,7 @@ import { folders } from '../../core/home.ts'
 import { logger } from '../../core/log.ts'
 import { type Scope, sharedService } from '../../core/scope.ts'
 import { watchFolder } from '../../core/watch.ts'
-import type { Chat } from '../../qq/onebot/chat.ts'
+import type { Chat } from '../../qq/chat.ts'
 import { personas } from '../personas/personas.ts'
 import { allShelves, filesOn, groupShelf, personaShelf, type Shelf, type ShelvedFile, sharedShelf } from './shelves.ts'
 

@@ -11,9 +11,9 @@ import { identify, type Media } from '../../media/identify.ts'
 import { forModel } from '../../media/images.ts'
 import type { MediaContext, MediaSource } from '../../media/source.ts'
 import { expectSuccess, http } from '../../net/http.ts'
-import type { Chat } from '../../qq/onebot/chat.ts'
-import { onebot } from '../../qq/onebot/client.ts'
-import { QQ } from '../../qq/onebot/qq.ts'
+import { qqAccount } from '../../qq/account.ts'
+import type { Chat } from '../../qq/chat.ts'
+import { QQ } from '../../qq/qq.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { onCallersAccount } from '../../runtime/payer.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
@@ -82,7 +82,7 @@ export async function commission(order: Order, context: ToolContext): Promise<un
     })
   if (!chat) return order.keep(await withoutHoldingUp(context, make(context.signal)))
 
-  const qq = new QQ(use(onebot), jobs.closing)
+  const qq = new QQ(use(qqAccount), jobs.closing)
   const sent = make(jobs.closing).then((made) => order.send(made, chat, { scope, qq, signal: jobs.closing }))
   const message_id = await Promise.race([sent, delay(PATIENCE, undefined, { ref: false })])
   if (message_id !== undefined) return { sent: label, message_id }

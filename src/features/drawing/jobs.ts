@@ -1,7 +1,7 @@
 import { Failure } from '../../core/failure.ts'
 import { accountService } from '../../core/scope.ts'
 import { SECOND } from '../../core/time.ts'
-import type { Chat } from '../../qq/onebot/chat.ts'
+import type { Chat } from '../../qq/chat.ts'
 
 const MOST_JOBS = 8
 

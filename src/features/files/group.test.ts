@@ -6,7 +6,7 @@ import { speaker } from '../../../test/support/app.ts'
 import { carrying, DIALECTS, fileServer, inline, mediaApp, mediaHost } from '../../../test/support/media.ts'
 import { testSimulator } from '../../../test/support/simulator.ts'
 import { temporaryFolder } from '../../../test/support/temporary.ts'
-import { onebot } from '../../qq/onebot/client.ts'
+import { qqAccount } from '../../qq/account.ts'
 
 const manager = (options?) => speaker(20002, { groupRole: 'admin', ...options })
 const UNSUPPORTED = /^\[失败:unsupported\].*\n怎么办/
@@ -138,7 +138,7 @@ test('a URL is downloaded here and uploaded as bytes, leaving nothing behind', a
 test('Lagrange is given a path in the shared folder, which is emptied afterwards', async () => {
   const shared_folder = temporaryFolder({ 'theirs.txt': '' })
   const { account, run } = await mediaApp({ dialect: 'lagrange', config: { media: { shared_folder } } })
-  const { link } = account.use(onebot)
+  const { link } = account.use(qqAccount)
   const call = link.call.bind(link)
   const read = []
   // The simulator sees no disk, so the test reads the path in its stead.

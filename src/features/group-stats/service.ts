@@ -1,5 +1,5 @@
 import { dayInZone } from '../../core/time.ts'
-import { asDate, asFields, asNumber, asRows, asText, type Fields } from '../../qq/onebot/values.ts'
+import { asDate, asFields, asNumber, asRows, asText, type Fields } from '../../qq/values.ts'
 import { type QqWeb, unexpectedReply } from '../../qq-web/client.ts'
 
 const REPORT = '/m/qun/activedata/proxy/domain/qun.qq.com/cgi-bin/manager/report'

@@ -7,8 +7,8 @@ import { type JsonSchema, typesOf } from '../../core/json-schema.ts'
 import type { Scope } from '../../core/scope.ts'
 import { VERSION } from '../../core/version.ts'
 import { modelSettings } from '../../llm/settings.ts'
-import { type Chat, groupChat } from '../../qq/onebot/chat.ts'
-import { onebot } from '../../qq/onebot/client.ts'
+import { qqAccount } from '../../qq/account.ts'
+import { type Chat, groupChat } from '../../qq/chat.ts'
 import { namedGroupId } from '../../runtime/fields/chats.ts'
 import { deployment } from '../../runtime/policy.ts'
 import type { Resolved } from '../../runtime/reference.ts'
@@ -77,7 +77,7 @@ export const hostManage = defineTool({
 
 function status(scope: Scope) {
   const config = scope.use(configuration)
-  const { link, knownSelfId } = scope.use(onebot)
+  const { link, knownSelfId } = scope.use(qqAccount)
   const { host } = scope.use(deployment)
   return {
     version: VERSION,

@@ -7,7 +7,7 @@ import type { MediaSource } from '../../media/source.ts'
 import { recogniseText } from '../../qq/onebot/api/ocr.ts'
 import { checkMediaId } from '../../qq/onebot/api/received-media.ts'
 import { inline } from '../../qq/onebot/api/staging.ts'
-import { asText } from '../../qq/onebot/values.ts'
+import { asText } from '../../qq/values.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { onCallersAccount } from '../../runtime/payer.ts'
 

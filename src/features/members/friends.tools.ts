@@ -1,7 +1,7 @@
 import * as z from 'zod'
+import { privateChat } from '../../qq/chat.ts'
 import * as friends from '../../qq/onebot/api/friends.ts'
 import { findMember } from '../../qq/onebot/api/groups.ts'
-import { privateChat } from '../../qq/onebot/chat.ts'
 import { memberNumber, personId } from '../../runtime/fields/members.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { page, paging } from '../../runtime/values.ts'

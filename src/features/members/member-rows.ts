@@ -1,4 +1,4 @@
-import type { Member } from '../../qq/onebot/roster.ts'
+import type { Member } from '../../qq/roster.ts'
 
 /** Columns that a member list shows only on request. */
 export const EXTRA_COLUMNS = ['title', 'level', 'sex', 'age', 'join_time', 'last_sent_time', 'muted_until'] as const

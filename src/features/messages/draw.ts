@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto'
 import { Failure } from '../../core/failure.ts'
+import type { GroupRole } from '../../qq/chat.ts'
 import { listMembers } from '../../qq/onebot/api/groups.ts'
-import type { GroupRole } from '../../qq/onebot/chat.ts'
-import type { Member } from '../../qq/onebot/roster.ts'
+import type { Member } from '../../qq/roster.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 
 export const EVERY_ROLE: GroupRole[] = ['owner', 'admin', 'member']

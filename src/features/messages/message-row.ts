@@ -1,6 +1,6 @@
-import { describeSegments } from '../../qq/onebot/describe.ts'
-import type { Message } from '../../qq/onebot/events.ts'
-import { displayName } from '../../qq/onebot/roster.ts'
+import { describeSegments } from '../../qq/describe.ts'
+import type { Message } from '../../qq/events.ts'
+import { displayName } from '../../qq/roster.ts'
 
 export interface RowOptions {
   /** Adds the segments as the implementation gave them. */

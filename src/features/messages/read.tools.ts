@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
+import type { Message } from '../../qq/events.ts'
 import { getMessage } from '../../qq/onebot/api/messages.ts'
-import type { Message } from '../../qq/onebot/events.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { eitherChat } from '../../runtime/fields/chats.ts'
 import { messageId, messageNumber, storeOf, unixSeconds } from '../../runtime/fields/messages.ts'

@@ -1,8 +1,8 @@
 import { SECOND } from '../../core/time.ts'
 import { findMember, getGroup } from '../../qq/onebot/api/groups.ts'
 import { isEveryoneMuted, muteEndOf } from '../../qq/onebot/api/mutes.ts'
-import type { Aspect, Subject } from '../../qq/onebot/heard.ts'
-import type { QQ } from '../../qq/onebot/qq.ts'
+import type { QQ } from '../../qq/qq.ts'
+import type { Aspect, Subject } from '../../qq/reported-states.ts'
 import type { Changed, Reversible } from './undo.ts'
 
 /** QQ's clock and ours differ a little. */

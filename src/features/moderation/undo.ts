@@ -1,6 +1,6 @@
 import { Failure } from '../../core/failure.ts'
-import type { Aspect, StateOf, Subject } from '../../qq/onebot/heard.ts'
-import { QQ } from '../../qq/onebot/qq.ts'
+import { QQ } from '../../qq/qq.ts'
+import type { Aspect, StateOf, Subject } from '../../qq/reported-states.ts'
 import type { Undo } from '../../runtime/caller.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 

@@ -4,7 +4,7 @@ import { encode } from 'gpt-tokenizer'
 import { expect, test } from 'vitest'
 import { testScope } from '../../../test/support/scope.ts'
 import { turnContext } from '../../conversation/turn-context.ts'
-import { groupChat, privateChat } from '../../qq/onebot/chat.ts'
+import { groupChat, privateChat } from '../../qq/chat.ts'
 import { allowsSkill, allowsTool, pickStyle } from './persona.ts'
 import { personas, rotateStyles } from './personas.ts'
 

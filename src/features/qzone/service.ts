@@ -1,7 +1,7 @@
 import { Failure } from '../../core/failure.ts'
 import { inline } from '../../qq/onebot/api/staging.ts'
-import type { QQ } from '../../qq/onebot/qq.ts'
-import { asDate, asFields, asNumber, asRows, asText, type Fields } from '../../qq/onebot/values.ts'
+import type { QQ } from '../../qq/qq.ts'
+import { asDate, asFields, asNumber, asRows, asText, type Fields } from '../../qq/values.ts'
 import { byActionOrWeb, type QqWeb, unexpectedReply } from '../../qq-web/client.ts'
 
 const MOODS = '/proxy/domain/taotao.qzone.qq.com/cgi-bin'

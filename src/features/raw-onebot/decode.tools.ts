@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
-import { describeSegments } from '../../qq/onebot/describe.ts'
-import { type Segment, textSegment } from '../../qq/onebot/segments.ts'
-import { asDate } from '../../qq/onebot/values.ts'
+import { describeSegments } from '../../qq/describe.ts'
+import { type Segment, textSegment } from '../../qq/segments.ts'
+import { asDate } from '../../qq/values.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { decode, encodedBytes, readingsOf, valuesAt, type WireValue } from './protobuf.ts'
 

@@ -5,7 +5,7 @@ import { toolCall } from '../../../test/support/model-server.ts'
 import { fallDue, jobOf, travelTo } from '../../../test/support/reminders.ts'
 import { configFile } from '../../core/config-file.ts'
 import { DAY, HOUR } from '../../core/time.ts'
-import { onebot } from '../../qq/onebot/client.ts'
+import { qqAccount } from '../../qq/account.ts'
 import { jobs } from './jobs.ts'
 
 async function scheduleChat(options?) {
@@ -50,7 +50,7 @@ test('due reminders wait while QQ is offline, and a cancelled one never leaves',
   const { remind, sim, account, until, sentTo, heard, run } = await scheduleChat({ heartbeatMs: 50 })
   const [kept, dropped] = [await remind(), await remind({ message: '算了' })]
   sim.setOnline(false)
-  await until(() => !account.use(onebot).link.health.online)
+  await until(() => !account.use(qqAccount).link.health.online)
   const probes = sim.received('get_status').length
   for (const id of [kept, dropped]) fallDue(account, id, 10)
   await until(() => sim.received('get_status').length > probes)

@@ -1,4 +1,4 @@
-import type { Chat } from '../../qq/onebot/chat.ts'
+import type { Chat } from '../../qq/chat.ts'
 import type { Recurrence } from '../../time-phrases/recurrence.ts'
 
 /** `blocked` could not be delivered, or lost its creator's rights; `remark` says why. */

@@ -5,8 +5,8 @@ import { logger } from '../../core/log.ts'
 import type { Scope } from '../../core/scope.ts'
 import { coreSettings } from '../../core/settings.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../../core/time.ts'
-import { type OneBotClient, onebot } from '../../qq/onebot/client.ts'
-import { type Cancellation, QQ } from '../../qq/onebot/qq.ts'
+import { type QQAccount, qqAccount } from '../../qq/account.ts'
+import { type Cancellation, QQ } from '../../qq/qq.ts'
 import { Backlog } from '../../store/backlog.ts'
 import { database, StorageFailure } from '../../store/database.ts'
 import { deliver, type Outcome, type Standing } from './delivery.ts'
@@ -28,7 +28,7 @@ const LOOKAHEAD = 200
 /** Sleeps until the next job is due, whatever their number, and records what became of each. */
 class Scheduler {
   readonly #scope: Scope
-  readonly #client: OneBotClient
+  readonly #client: QQAccount
   readonly #jobs: Jobs
   readonly #standing: Standing
   /** Deliveries under way, by lane. */
@@ -46,7 +46,7 @@ class Scheduler {
 
   constructor(scope: Scope, standing: Standing) {
     this.#scope = scope
-    this.#client = scope.use(onebot)
+    this.#client = scope.use(qqAccount)
     this.#jobs = scope.use(jobs)
     this.#standing = standing
     this.#outcomes = new Backlog(scope, '提醒的结果', (work) => scope.use(database).transaction(work))

@@ -1,9 +1,9 @@
 import { Failure } from '../../core/failure.ts'
 import { folders } from '../../core/home.ts'
 import type { Scope } from '../../core/scope.ts'
+import { groupChat } from '../../qq/chat.ts'
 import { invitationsOfOthers, type ListedRequest, listGroupRequests } from '../../qq/onebot/api/requests.ts'
-import { groupChat } from '../../qq/onebot/chat.ts'
-import type { QQ } from '../../qq/onebot/qq.ts'
+import type { QQ } from '../../qq/qq.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
 import { Reference } from '../../runtime/reference.ts'
 

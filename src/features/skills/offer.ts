@@ -1,6 +1,6 @@
 import type { TurnTopic } from '../../conversation/turn-context.ts'
 import type { Scope } from '../../core/scope.ts'
-import type { Chat } from '../../qq/onebot/chat.ts'
+import type { Chat } from '../../qq/chat.ts'
 import type { Caller } from '../../runtime/caller.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
 import { PhraseIndex } from '../../runtime/search/phrase-index.ts'

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { stickerSegment } from '../../media/segments.ts'
-import { type Chat, groupChat, privateChat } from '../../qq/onebot/chat.ts'
+import { type Chat, groupChat, privateChat } from '../../qq/chat.ts'
 import type { Caller } from '../../runtime/caller.ts'
 import { eitherChat } from '../../runtime/fields/chats.ts'
 import { mediaSource } from '../../runtime/fields/media.ts'

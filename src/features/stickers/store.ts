@@ -7,7 +7,7 @@ import { digestOf } from '../../media/cache.ts'
 import { type Media, tooLarge } from '../../media/identify.ts'
 import { forSticker } from '../../media/images.ts'
 import { mediaSettings } from '../../media/settings.ts'
-import { type Chat, chatKey } from '../../qq/onebot/chat.ts'
+import { type Chat, chatKey } from '../../qq/chat.ts'
 import { type Database, defineTables } from '../../store/database.ts'
 
 const LARGEST_STICKER = 2 * MEGABYTE

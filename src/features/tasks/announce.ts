@@ -4,9 +4,9 @@ import { toFailure } from '../../core/failure.ts'
 import { logger } from '../../core/log.ts'
 import type { Scope } from '../../core/scope.ts'
 import { describeSize } from '../../media/identify.ts'
-import { type Chat, privateChat } from '../../qq/onebot/chat.ts'
-import { onebot } from '../../qq/onebot/client.ts'
-import { QQ } from '../../qq/onebot/qq.ts'
+import { qqAccount } from '../../qq/account.ts'
+import { type Chat, privateChat } from '../../qq/chat.ts'
+import { QQ } from '../../qq/qq.ts'
 import { type OutputFile, outputs } from './outputs.ts'
 import { STATUS_LABELS, type Task } from './task.ts'
 
@@ -51,11 +51,11 @@ export async function announce(scope: Scope, task: Task, chat: Chat, userId: num
   if (woken === 'spoke' || woken === 'refused') return true
   try {
     const to = isPrivate ? privateChat(userId) : chat
-    await speak(new QQ(scope.use(onebot)), to, forPeople(task, unsent()), { mention: userId })
+    await speak(new QQ(scope.use(qqAccount)), to, forPeople(task, unsent()), { mention: userId })
     return true
   } catch (error) {
     const failure = toFailure(error)
     scope.use(logger).warn(`后台任务 ${task.id} 的消息没有发出`, failure)
-    return failure.outcomeUnknown || scope.use(onebot).link.health.online
+    return failure.outcomeUnknown || scope.use(qqAccount).link.health.online
   }
 }

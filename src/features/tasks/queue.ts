@@ -3,8 +3,8 @@ import { Emitter } from '../../core/emitter.ts'
 import { logger } from '../../core/log.ts'
 import { type Scope, sharedService } from '../../core/scope.ts'
 import { DAY, MINUTE } from '../../core/time.ts'
-import { type Chat, isSameChat } from '../../qq/onebot/chat.ts'
-import { onebot } from '../../qq/onebot/client.ts'
+import { qqAccount } from '../../qq/account.ts'
+import { type Chat, isSameChat } from '../../qq/chat.ts'
 import { taskSettings } from './settings.ts'
 import type { Task } from './task.ts'
 import { type Ending, type Tasks, tasks } from './tasks.ts'
@@ -49,7 +49,7 @@ class TaskQueue {
       this.#store.changed.on(reviewSoon),
       scope.use(workload).eased.on(reviewSoon),
       scope.use(configuration).changed.on(reviewSoon),
-      scope.use(onebot).link.health.changed.on(reviewSoon),
+      scope.use(qqAccount).link.health.changed.on(reviewSoon),
     ]
     scope.every(MINUTE, reviewSoon)
     scope.onClose(async () => {
@@ -62,7 +62,7 @@ class TaskQueue {
   }
 
   #reviewNow(): void {
-    const client = this.#scope.use(onebot)
+    const client = this.#scope.use(qqAccount)
     const store = this.#store
     if (this.#isClosing) return
     try {

@@ -1,4 +1,4 @@
-import type { Chat } from '../../qq/onebot/chat.ts'
+import type { Chat } from '../../qq/chat.ts'
 
 export const TASK_STATUSES = [
   'queued',

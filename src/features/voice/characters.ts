@@ -1,8 +1,8 @@
 import { Failure } from '../../core/failure.ts'
+import type { Chat } from '../../qq/chat.ts'
 import { listGroups } from '../../qq/onebot/api/groups.ts'
 import { type AiCharacter, aiCharacters } from '../../qq/onebot/api/voice.ts'
-import type { Chat } from '../../qq/onebot/chat.ts'
-import type { QQ } from '../../qq/onebot/qq.ts'
+import type { QQ } from '../../qq/qq.ts'
 
 /** QQ lists its voices only to a group, though they are the same in all. */
 export async function charactersFor(qq: QQ, chat: Chat | undefined): Promise<AiCharacter[]> {

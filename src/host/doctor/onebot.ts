@@ -1,11 +1,11 @@
 import { configuration } from '../../core/config.ts'
 import { folders } from '../../core/home.ts'
 import { logger } from '../../core/log.ts'
+import { QQAccount, qqAccount } from '../../qq/account.ts'
 import { introduce } from '../../qq/onebot/api/introduction.ts'
-import { OneBotClient, onebot } from '../../qq/onebot/client.ts'
 import { noChannel } from '../../qq/onebot/environment.ts'
-import { QQ } from '../../qq/onebot/qq.ts'
 import { type Connection, onebotSettings } from '../../qq/onebot/settings.ts'
+import { QQ } from '../../qq/qq.ts'
 import { findHost } from '../find.ts'
 import { attempt, type Check, type Examination, type Finding } from './finding.ts'
 
@@ -22,7 +22,7 @@ export const checkOneBot: Check = async (examination) => {
   const [configured, ...others] = root.use(configuration).read(onebotSettings).onebot
   const named = { http: configured ?? process.env.ONEBOT_HTTP_URL, ws: configured ?? process.env.ONEBOT_WS_URL }
   const findings = await Promise.all([
-    checkChannels(account.use(onebot).connection, examination, named),
+    checkChannels(account.use(qqAccount).connection, examination, named),
     ...others.map((connection) => checkChannels(connection, examination, { http: true, ws: true })),
   ])
   return findings.flat()
@@ -36,7 +36,7 @@ async function checkChannels(connection: Connection, { root }: Examination, name
   const findings: Finding[] = []
   for (const transport of channels) {
     const pace = () => root.use(configuration).read(onebotSettings).sending
-    const client = new OneBotClient({
+    const client = new QQAccount({
       connection: { ...connection, listen: undefined, transport },
       pace,
       log: root.use(logger),

@@ -1,6 +1,6 @@
 import { Emitter } from '../../core/emitter.ts'
 import { SECOND } from '../../core/time.ts'
-import { asFields, asNumber, type Fields } from './values.ts'
+import { asFields, asNumber, type Fields } from '../values.ts'
 
 const MISSED_HEARTBEATS = 2.5
 

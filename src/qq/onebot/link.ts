@@ -3,6 +3,7 @@ import { Failure } from '../../core/failure.ts'
 import type { Logger } from '../../core/log.ts'
 import { registerSecret } from '../../core/secrets.ts'
 import { SECOND } from '../../core/time.ts'
+import type { Fields } from '../values.ts'
 import { noChannel } from './environment.ts'
 import { Health } from './health.ts'
 import { DO_NOT_REPEAT, isSuccess, Refusal, UNKNOWN_OUTCOME } from './refusal.ts'
@@ -11,7 +12,6 @@ import { type Channel, ChannelFailure, displayUrl } from './transport/channel.ts
 import type { ForwardSocket } from './transport/forward.ts'
 import type { Listener } from './transport/listener.ts'
 import type { SocketObserver } from './transport/socket.ts'
-import type { Fields } from './values.ts'
 
 const DEFAULT_TIMEOUT = 10 * SECOND
 /** NapCat allows a send 10 s, and 1 s more for each 256 KiB. We must not give up first. */

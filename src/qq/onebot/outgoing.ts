@@ -1,6 +1,6 @@
 import { Failure } from '../../core/failure.ts'
+import type { Segment } from '../segments.ts'
 import type { Quirks } from './dialects/quirks.ts'
-import type { Segment } from './segments.ts'
 
 /** Lagrange declares these as strings and throws on numbers. */
 const TEXT_FIELDS = ['qq', 'id', 'user_id', 'uin']

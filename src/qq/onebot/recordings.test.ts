@@ -3,11 +3,11 @@ import { WebSocketServer } from 'ws'
 import { loopbackServer } from '../../../test/support/loopback.ts'
 import { failureOf, testClient } from '../../../test/support/onebot.ts'
 import { RECORDED_DIALECTS, recorded, recordedEvents, recordedExchanges } from '../../../test/support/recordings.ts'
+import { toEvent } from '../events.ts'
+import { ReportedStates } from '../reported-states.ts'
+import { Roster, toMember } from '../roster.ts'
+import { parseCq } from '../segments.ts'
 import { getGroup, getMember, listMembers } from './api/groups.ts'
-import { toEvent } from './events.ts'
-import { Heard } from './heard.ts'
-import { Roster, toMember } from './roster.ts'
-import { parseCq } from './segments.ts'
 
 /** A client whose every call, on either channel, gets the response that `replay` was last given. */
 async function replaying() {
@@ -92,7 +92,7 @@ describe.each(RECORDED_DIALECTS)('%s', (dialect) => {
   })
 
   test('the mute of a member whose number is missing is not everyone’s', () => {
-    const heard = new Heard()
+    const heard = new ReportedStates()
     heard.observe(toEvent({ ...recorded(dialect, 'event.notice.ban').event, user_id: 0 }))
     expect(heard.get('whole mute', [300001])).toBeUndefined()
     heard.observe(toEvent(recorded(dialect, 'event.notice.whole_ban').event))

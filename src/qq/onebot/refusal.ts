@@ -1,5 +1,5 @@
 import { Failure } from '../../core/failure.ts'
-import { asNumber, asText, type Fields } from './values.ts'
+import { asNumber, asText, type Fields } from '../values.ts'
 
 export type RefusalClass = 'unknown outcome' | 'unsupported' | 'offline' | 'rate' | 'permission' | 'missing'
 

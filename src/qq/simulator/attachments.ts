@@ -1,4 +1,4 @@
-import type { Segment } from '../onebot/segments.ts'
+import type { Segment } from '../segments.ts'
 import { contentName, type MediaFile } from './media.ts'
 import type { Qq } from './qq.ts'
 import { hostPath } from './segment-shapes.ts'

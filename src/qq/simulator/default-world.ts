@@ -1,6 +1,6 @@
 import { HOUR, MINUTE } from '../../core/time.ts'
-import { type GroupRole, groupChat } from '../onebot/chat.ts'
-import { textSegment } from '../onebot/segments.ts'
+import { type GroupRole, groupChat } from '../chat.ts'
+import { textSegment } from '../segments.ts'
 import { ROOT_FOLDER, type World } from './world.ts'
 
 const JOINED = 1_759_136_000_000

@@ -1,5 +1,5 @@
-import type { Chat } from '../onebot/chat.ts'
-import { type Segment, toSegments } from '../onebot/segments.ts'
+import type { Chat } from '../chat.ts'
+import { type Segment, toSegments } from '../segments.ts'
 import type { Message } from './messages.ts'
 import type { Qq } from './qq.ts'
 

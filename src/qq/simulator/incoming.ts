@@ -1,5 +1,5 @@
-import { groupChat, privateChat } from '../onebot/chat.ts'
-import { type Segment, textSegment } from '../onebot/segments.ts'
+import { groupChat, privateChat } from '../chat.ts'
+import { type Segment, textSegment } from '../segments.ts'
 import { storeReceived } from './attachments.ts'
 import { isNode, mergeNodes } from './forwards.ts'
 import { messageEvent } from './message-shapes.ts'

@@ -1,4 +1,4 @@
-import type { Segment } from '../onebot/segments.ts'
+import type { Segment } from '../segments.ts'
 import { DEEPEST_FORWARD } from './forwards.ts'
 import type { Message } from './messages.ts'
 import { inSeconds, type Qq } from './qq.ts'

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto'
-import { type Chat, chatKey, type GroupRole, isSameChat } from '../onebot/chat.ts'
-import type { Segment } from '../onebot/segments.ts'
+import { type Chat, chatKey, type GroupRole, isSameChat } from '../chat.ts'
+import type { Segment } from '../segments.ts'
 import { BoundedMap, MEBIBYTE } from './bounded.ts'
 
 export interface Message {

@@ -1,5 +1,5 @@
-import type { Chat } from '../onebot/chat.ts'
-import { plainText, type Segment, textSegment, toSegments } from '../onebot/segments.ts'
+import type { Chat } from '../chat.ts'
+import { plainText, type Segment, textSegment, toSegments } from '../segments.ts'
 import { storeSent } from './attachments.ts'
 import type { PerDialect } from './dialect-names.ts'
 import { isNode, mergeNodes } from './forwards.ts'

@@ -3,8 +3,8 @@ import { causes, effects, G, setStage } from '../../../test/support/recorded-wor
 import { RECORDED_DIALECTS, recording } from '../../../test/support/recordings.ts'
 import { comparable, Ids, replay } from '../../../test/support/replay.ts'
 import { rawSocket, testSimulator } from '../../../test/support/simulator.ts'
-import { groupChat } from '../onebot/chat.ts'
-import { atSegment, textSegment } from '../onebot/segments.ts'
+import { groupChat } from '../chat.ts'
+import { atSegment, textSegment } from '../segments.ts'
 
 /** Lines that are not compared, and why. */
 const EXEMPT = {

@@ -1,4 +1,4 @@
-import { formatCq, type Segment } from '../onebot/segments.ts'
+import { formatCq, type Segment } from '../segments.ts'
 import type { Message } from './messages.ts'
 import type { Qq } from './qq.ts'
 

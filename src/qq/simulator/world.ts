@@ -1,5 +1,5 @@
 import { Failure } from '../../core/failure.ts'
-import type { GroupRole } from '../onebot/chat.ts'
+import type { GroupRole } from '../chat.ts'
 import { BoundedMap, MEBIBYTE } from './bounded.ts'
 import { Media } from './media.ts'
 import { type Draft, type Message, Messages } from './messages.ts'

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { qqNumber } from '../../core/settings.ts'
-import { groupChat, privateChat } from '../../qq/onebot/chat.ts'
+import { groupChat, privateChat } from '../../qq/chat.ts'
 import { Reference } from '../reference.ts'
 
 export const groupReference = (id: number | undefined) =>

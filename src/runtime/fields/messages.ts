@@ -1,9 +1,9 @@
 import * as z from 'zod'
 import { folders } from '../../core/home.ts'
 import type { FoundMessage } from '../../history/lookup.ts'
+import { type Chat, isSameChat } from '../../qq/chat.ts'
 import { getMessage } from '../../qq/onebot/api/messages.ts'
-import { type Chat, isSameChat } from '../../qq/onebot/chat.ts'
-import { resourceIdsOf } from '../../qq/onebot/resources.ts'
+import { resourceIdsOf } from '../../qq/resources.ts'
 import type { CallPlan } from '../plan.ts'
 import { Reference } from '../reference.ts'
 

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Scope } from '../../core/scope.ts'
-import { onebot } from '../../qq/onebot/client.ts'
+import { qqAccount } from '../../qq/account.ts'
 import type { Caller } from '../caller.ts'
 import type { NamedTool } from '../catalog.ts'
 import type { Pipeline } from '../pipeline.ts'
@@ -33,7 +33,7 @@ export function likelyMatches<Item extends Match>(matches: Item[]): Item[] {
 
 /** Lets the policy leave out what the implementation lacks, if it answers promptly. */
 export async function glimpseDialect(scope: Scope): Promise<void> {
-  const client = scope.find(onebot)
+  const client = scope.find(qqAccount)
   if (!client || client.knownDialect || client.isAssumed) return
   await Promise.race([client.dialect().catch(() => {}), delay(DIALECT_PATIENCE_MS, undefined, { ref: false })])
 }

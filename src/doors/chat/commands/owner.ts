@@ -6,7 +6,7 @@ import { isRecord } from '../../../core/json-schema.ts'
 import { MEGABYTE } from '../../../core/size.ts'
 import { VERSION } from '../../../core/version.ts'
 import { modelSettings } from '../../../llm/settings.ts'
-import { onebot } from '../../../qq/onebot/client.ts'
+import { qqAccount } from '../../../qq/account.ts'
 import { pipeline } from '../../../runtime/pipeline.ts'
 import { registry } from '../../../runtime/registry.ts'
 import type { Command, Invocation } from './command.ts'
@@ -16,7 +16,7 @@ const status: Command = {
   summary: '看运行状态',
   ownerOnly: true,
   run({ scope, caller }) {
-    const client = scope.use(onebot)
+    const client = scope.use(qqAccount)
     const config = scope.use(configuration)
     const { chat: chatModels } = config.read(modelSettings).models
     const { turns, tokens } = scope.use(exchanges).summary(caller.chat)

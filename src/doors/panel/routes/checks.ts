@@ -6,10 +6,10 @@ import { Scope } from '../../../core/scope.ts'
 import { Fallback, modelFallback } from '../../../llm/fallback.ts'
 import type { Prompt } from '../../../llm/messages.ts'
 import { models } from '../../../llm/models.ts'
+import { QQAccount, qqAccount } from '../../../qq/account.ts'
 import { introduce } from '../../../qq/onebot/api/introduction.ts'
-import { OneBotClient, onebot } from '../../../qq/onebot/client.ts'
-import { QQ } from '../../../qq/onebot/qq.ts'
 import { onebotSettings } from '../../../qq/onebot/settings.ts'
+import { QQ } from '../../../qq/qq.ts'
 import { configEdits, previewEdits } from '../config-edits.ts'
 import { found, route } from '../route.ts'
 
@@ -30,12 +30,12 @@ export const checkRoutes = {
     const { onebot: connections, sending } = previewEdits(context.root, edits).read(onebotSettings)
     const connection = found(connections[index], '这条连接')
     if (connection.listen) {
-      const clients = context.host.accounts.active.map((account) => account.use(onebot))
+      const clients = context.host.accounts.active.map((account) => account.use(qqAccount))
       const listening = clients.find((client) => client.connection.listen === connection.listen)
       if (listening) return introduce(new QQ(listening))
       throw new Failure('config', `还没有在 ${connection.listen} 上监听`, { hint: '先保存；端口被占用就换一个' })
     }
-    const client = new OneBotClient({ connection, pace: () => sending, log: context.root.use(logger) })
+    const client = new QQAccount({ connection, pace: () => sending, log: context.root.use(logger) })
     try {
       return await introduce(new QQ(client))
     } finally {

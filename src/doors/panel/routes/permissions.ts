@@ -3,10 +3,10 @@ import { configuration } from '../../../core/config.ts'
 import type { Scope } from '../../../core/scope.ts'
 import { qqNumber } from '../../../core/settings.ts'
 import { modelUsage } from '../../../llm/usage.ts'
+import { qqAccount } from '../../../qq/account.ts'
+import { groupChat } from '../../../qq/chat.ts'
 import { findMember } from '../../../qq/onebot/api/groups.ts'
-import { groupChat } from '../../../qq/onebot/chat.ts'
-import { onebot } from '../../../qq/onebot/client.ts'
-import { QQ } from '../../../qq/onebot/qq.ts'
+import { QQ } from '../../../qq/qq.ts'
 import type { Caller } from '../../../runtime/caller.ts'
 import type { NamedTool } from '../../../runtime/catalog.ts'
 import { pipeline } from '../../../runtime/pipeline.ts'
@@ -18,7 +18,7 @@ const person = { group: qqNumber, user: qqNumber, rank: z.enum(['member', 'admin
 
 /** Undefined when the person is not in the group, or QQ cannot be asked. */
 async function lookUp(account: Scope, group: number, user: number) {
-  const client = account.use(onebot)
+  const client = account.use(qqAccount)
   return client.link.health.online ? findMember(new QQ(client), group, user).catch(() => undefined) : undefined
 }
 

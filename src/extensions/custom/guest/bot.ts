@@ -1,4 +1,4 @@
-import { formatCq, type Segment, toSegments } from '../../../qq/onebot/segments.ts'
+import { formatCq, type Segment, toSegments } from '../../../qq/segments.ts'
 import { currentCall, request } from './calls.ts'
 import { fileText, makeForwardMsg, toWire } from './messages.ts'
 

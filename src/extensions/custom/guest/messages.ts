@@ -1,5 +1,5 @@
 import { isRecord } from '../../../core/json-schema.ts'
-import type { Segment } from '../../../qq/onebot/segments.ts'
+import type { Segment } from '../../../qq/segments.ts'
 
 // Yunzai's messages: a string, a flat segment such as `{ type: 'at', qq }`, or an array of both.
 

@@ -1,5 +1,5 @@
-import type { QQ } from '../qq.ts'
-import { asFields, asNumber, asText } from '../values.ts'
+import type { QQ } from '../../qq.ts'
+import { asFields, asNumber, asText } from '../../values.ts'
 
 export async function getLogin(qq: QQ) {
   const login = await qq.readFields('get_login_info')

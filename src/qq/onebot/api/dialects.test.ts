@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest'
 import { speaker, testApp } from '../../../../test/support/app.ts'
 import { listeningHost, PIXEL } from '../../../../test/support/qq.ts'
-import { groupChat, privateChat } from '../chat.ts'
-import { onebot } from '../client.ts'
+import { qqAccount } from '../../account.ts'
+import { groupChat, privateChat } from '../../chat.ts'
+import { toMessage } from '../../events.ts'
+import { QQ } from '../../qq.ts'
 import { dialectOf } from '../dialects/index.ts'
-import { toMessage } from '../events.ts'
-import { QQ } from '../qq.ts'
 import { Refusal } from '../refusal.ts'
 import { unfoldForward } from './forwards.ts'
 import { fetchHistory } from './history.ts'
@@ -20,7 +20,7 @@ const OTHER_GROUP = 300002
 async function on(dialect) {
   const app = await testApp({ dialect })
   const answer = (action, data) => app.sim.inject({ action, fault: { type: 'reply', data } })
-  return { ...app, answer, qq: new QQ(app.account.use(onebot)) }
+  return { ...app, answer, qq: new QQ(app.account.use(qqAccount)) }
 }
 
 describe('an `ok` for which nothing was done is no success', () => {

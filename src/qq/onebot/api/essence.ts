@@ -1,7 +1,7 @@
 import { RecentMap } from '../../../core/recent.ts'
-import type { QQ } from '../qq.ts'
-import { type Segment, textSegment, toSegments } from '../segments.ts'
-import { asDate, asNumber, asRows, asText, type Fields } from '../values.ts'
+import type { QQ } from '../../qq.ts'
+import { type Segment, textSegment, toSegments } from '../../segments.ts'
+import { asDate, asNumber, asRows, asText, type Fields } from '../../values.ts'
 import { writeAndCheck } from './verdict.ts'
 
 /** By `msg_type`, in the rows that SnowLuma passes on from QQ's web page. */

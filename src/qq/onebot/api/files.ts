@@ -1,9 +1,9 @@
 import { Failure } from '../../../core/failure.ts'
 import { SerialQueue } from '../../../core/serial-queue.ts'
-import type { Chat } from '../chat.ts'
-import type { OneBotClient } from '../client.ts'
-import type { QQ } from '../qq.ts'
-import { asDate, asFields, asNumber, asRows, asText, type Fields, malformedReply } from '../values.ts'
+import type { QQAccount } from '../../account.ts'
+import type { Chat } from '../../chat.ts'
+import type { QQ } from '../../qq.ts'
+import { asDate, asFields, asNumber, asRows, asText, type Fields, malformedReply } from '../../values.ts'
 import { LARGEST_INLINE, needsStaging, type Payload, stage, startOf } from './staging.ts'
 import { hadNoEffect, writeAndCheck } from './verdict.ts'
 
@@ -31,7 +31,7 @@ export interface Listing {
 }
 
 /** NapCat issues new ids with each listing, so an id is recognised only from the listing that gave it. */
-const listed = new WeakMap<OneBotClient, Map<string, GroupFile>>()
+const listed = new WeakMap<QQAccount, Map<string, GroupFile>>()
 
 export async function listGroupFiles(qq: QQ, groupId: number, folderId = ROOT_FOLDER): Promise<Listing> {
   const listing = await readListing(qq, groupId, folderId)
@@ -42,7 +42,7 @@ export async function listGroupFiles(qq: QQ, groupId: number, folderId = ROOT_FO
   return listing
 }
 
-const listingQueues = new WeakMap<OneBotClient, SerialQueue>()
+const listingQueues = new WeakMap<QQAccount, SerialQueue>()
 
 /** Takes turns where listings could be mixed up. Another program on the same account may still cross ours. */
 async function readStorage(qq: QQ, action: string, groupId: number, params?: object): Promise<Fields> {

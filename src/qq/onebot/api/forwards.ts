@@ -1,7 +1,7 @@
 import { Failure } from '../../../core/failure.ts'
-import type { Message } from '../events.ts'
-import type { QQ } from '../qq.ts'
-import { type Forward, forwardIn, MAX_FORWARD_DEPTH } from '../resources.ts'
+import type { Message } from '../../events.ts'
+import type { QQ } from '../../qq.ts'
+import { type Forward, forwardIn, MAX_FORWARD_DEPTH } from '../../resources.ts'
 import { getForward } from './messages.ts'
 
 const MOST_ITEMS = 1000

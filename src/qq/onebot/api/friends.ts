@@ -1,5 +1,5 @@
-import type { QQ } from '../qq.ts'
-import { asNumber, asText } from '../values.ts'
+import type { QQ } from '../../qq.ts'
+import { asNumber, asText } from '../../values.ts'
 import { writeAndCheck } from './verdict.ts'
 
 export async function listFriends(qq: QQ) {

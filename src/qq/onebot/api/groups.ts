@@ -1,8 +1,8 @@
 import { Failure } from '../../../core/failure.ts'
-import type { QQ } from '../qq.ts'
+import type { QQ } from '../../qq.ts'
+import { type Member, toMember } from '../../roster.ts'
+import { asNumber, asText, type Fields } from '../../values.ts'
 import { Refusal } from '../refusal.ts'
-import { type Member, toMember } from '../roster.ts'
-import { asNumber, asText, type Fields } from '../values.ts'
 
 export interface Freshness {
   /** Asks QQ rather than any cache. */

@@ -1,9 +1,9 @@
 import { Failure } from '../../../core/failure.ts'
-import type { Chat } from '../chat.ts'
-import { type Message, toMessage } from '../events.ts'
-import type { QQ } from '../qq.ts'
+import type { Chat } from '../../chat.ts'
+import { type Message, toMessage } from '../../events.ts'
+import type { QQ } from '../../qq.ts'
+import { asRows, malformedReply } from '../../values.ts'
 import { Refusal } from '../refusal.ts'
-import { asRows, malformedReply } from '../values.ts'
 import { getGroup } from './groups.ts'
 
 const PAGE = 100

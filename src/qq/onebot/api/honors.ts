@@ -1,6 +1,6 @@
 import { Failure } from '../../../core/failure.ts'
-import type { QQ } from '../qq.ts'
-import { asDate, asFields, asNumber, asRows, asText } from '../values.ts'
+import type { QQ } from '../../qq.ts'
+import { asDate, asFields, asNumber, asRows, asText } from '../../values.ts'
 
 const HONORS = {
   talkative: '龙王',

@@ -1,5 +1,5 @@
 import { Failure } from '../../../core/failure.ts'
-import type { QQ } from '../qq.ts'
+import type { QQ } from '../../qq.ts'
 import { getLogin, getStatus, getVersion } from './account.ts'
 
 /** Tests a connection, and names the implementation and the account behind it. */

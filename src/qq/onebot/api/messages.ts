@@ -1,6 +1,6 @@
-import { type Message, toMessage } from '../events.ts'
-import type { QQ } from '../qq.ts'
-import { asRows, malformedReply } from '../values.ts'
+import { type Message, toMessage } from '../../events.ts'
+import type { QQ } from '../../qq.ts'
+import { asRows, malformedReply } from '../../values.ts'
 
 export async function getMessage(qq: QQ, messageId: number): Promise<Message & { isRecalled: boolean }> {
   const fields = await qq.readFields('get_msg', { message_id: messageId })

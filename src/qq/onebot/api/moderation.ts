@@ -1,7 +1,7 @@
 import { Failure } from '../../../core/failure.ts'
-import type { QQ } from '../qq.ts'
+import type { QQ } from '../../qq.ts'
+import { muteEnd } from '../../roster.ts'
 import { Refusal } from '../refusal.ts'
-import { muteEnd } from '../roster.ts'
 import { findMember, getMember, noSuchGroup } from './groups.ts'
 
 // `duration` and `enable` are always sent: left out, they mean the opposite on some implementations.

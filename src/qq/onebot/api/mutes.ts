@@ -1,6 +1,6 @@
-import type { QQ } from '../qq.ts'
-import { displayName } from '../roster.ts'
-import { asDate, asNumber, asText } from '../values.ts'
+import type { QQ } from '../../qq.ts'
+import { displayName } from '../../roster.ts'
+import { asDate, asNumber, asText } from '../../values.ts'
 import { findMember, getMember, listMembers } from './groups.ts'
 
 export interface MutedMember {

@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities'
 import { Failure } from '../../../core/failure.ts'
-import type { QQ } from '../qq.ts'
-import { asDate, asFields, asNumber, asRows, asText } from '../values.ts'
+import type { QQ } from '../../qq.ts'
+import { asDate, asFields, asNumber, asRows, asText } from '../../values.ts'
 import { hadNoEffect, writeAndCheck } from './verdict.ts'
 
 /** In QQ's own order. `index` counts from 1. */

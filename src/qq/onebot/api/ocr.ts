@@ -1,5 +1,5 @@
-import type { QQ } from '../qq.ts'
-import { asFields, asRows, asText, malformedReply } from '../values.ts'
+import type { QQ } from '../../qq.ts'
+import { asFields, asRows, asText, malformedReply } from '../../values.ts'
 import { fitRequest } from './staging.ts'
 
 /** The lines that QQ reads in an image. `image` is bytes, or on SnowLuma a received image's id or link. */

@@ -1,5 +1,5 @@
-import type { QQ } from '../qq.ts'
-import { asFields, asText } from '../values.ts'
+import type { QQ } from '../../qq.ts'
+import { asFields, asText } from '../../values.ts'
 
 /** Sends a protobuf packet with the account's full rights, and returns the body of the answer. */
 export async function sendPacket(qq: QQ, command: string, body: Uint8Array, wantsReply = true): Promise<Buffer> {

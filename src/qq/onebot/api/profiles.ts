@@ -1,7 +1,7 @@
 import { Failure } from '../../../core/failure.ts'
-import type { QQ } from '../qq.ts'
+import type { QQ } from '../../qq.ts'
+import { asDate, asFields, asNumber, asRows, asText } from '../../values.ts'
 import { Refusal } from '../refusal.ts'
-import { asDate, asFields, asNumber, asRows, asText } from '../values.ts'
 import type { Freshness } from './groups.ts'
 import { writeAndCheck } from './verdict.ts'
 

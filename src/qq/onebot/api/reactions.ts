@@ -1,7 +1,7 @@
 import { Failure } from '../../../core/failure.ts'
-import type { Chat } from '../chat.ts'
-import type { QQ } from '../qq.ts'
-import { asNumber, asRows, asText } from '../values.ts'
+import type { Chat } from '../../chat.ts'
+import type { QQ } from '../../qq.ts'
+import { asNumber, asRows, asText } from '../../values.ts'
 import { getMessage } from './messages.ts'
 import { writeAndCheck } from './verdict.ts'
 

@@ -1,7 +1,7 @@
-import type { Chat } from '../chat.ts'
-import type { QQ } from '../qq.ts'
-import type { Segment } from '../segments.ts'
-import { asNumber, asText, malformedReply } from '../values.ts'
+import type { Chat } from '../../chat.ts'
+import type { QQ } from '../../qq.ts'
+import type { Segment } from '../../segments.ts'
+import { asNumber, asText, malformedReply } from '../../values.ts'
 import { getImage, getRecord, type ReceivedMedia, readMedia } from './received-media.ts'
 
 /** An image, voice clip, video or file in a message. Of a bare id the chat is unknown, and the type a guess. */

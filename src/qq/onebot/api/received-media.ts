@@ -1,6 +1,6 @@
 import { Failure } from '../../../core/failure.ts'
-import type { QQ } from '../qq.ts'
-import { asNumber, asText } from '../values.ts'
+import type { QQ } from '../../qq.ts'
+import { asNumber, asText } from '../../values.ts'
 
 /** One of the two, as a received segment gave it. */
 export interface MediaHandle {

@@ -1,8 +1,8 @@
 import { Failure } from '../../../core/failure.ts'
-import type { RequestEvent } from '../events.ts'
-import type { QQ } from '../qq.ts'
+import type { RequestEvent } from '../../events.ts'
+import type { QQ } from '../../qq.ts'
+import { asFields, asNumber, asRows, asText } from '../../values.ts'
 import { Refusal } from '../refusal.ts'
-import { asFields, asNumber, asRows, asText } from '../values.ts'
 import { listGroups } from './groups.ts'
 
 export async function answerFriendRequest(qq: QQ, flag: string, approve: boolean, remark?: string): Promise<void> {

@@ -1,8 +1,8 @@
 import { Failure } from '../../../core/failure.ts'
-import type { Chat } from '../chat.ts'
+import type { Chat } from '../../chat.ts'
+import type { QQ } from '../../qq.ts'
+import type { Segment } from '../../segments.ts'
 import { toOutgoing } from '../outgoing.ts'
-import type { QQ } from '../qq.ts'
-import type { Segment } from '../segments.ts'
 import { listFriends } from './friends.ts'
 import { findMember, noSuchMember } from './groups.ts'
 

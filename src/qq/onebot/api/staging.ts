@@ -1,8 +1,8 @@
 import { extname } from 'node:path'
 import { RecentMap } from '../../../core/recent.ts'
-import type { QQ } from '../qq.ts'
+import type { QQ } from '../../qq.ts'
+import { asFields, asText, malformedReply } from '../../values.ts'
 import { Refusal } from '../refusal.ts'
-import { asFields, asText, malformedReply } from '../values.ts'
 
 const MEBIBYTE = 1024 * 1024
 const INLINE = 'base64://'

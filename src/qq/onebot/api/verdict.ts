@@ -1,6 +1,6 @@
 import { Failure } from '../../../core/failure.ts'
-import type { QQ } from '../qq.ts'
-import { asFields, asNumber, asText } from '../values.ts'
+import type { QQ } from '../../qq.ts'
+import { asFields, asNumber, asText } from '../../values.ts'
 
 /** For an `ok` that a look at the result has proved wrong. */
 export function hadNoEffect(action: string): Failure {

@@ -1,6 +1,6 @@
-import { chatKey, groupChat } from '../chat.ts'
-import type { QQ } from '../qq.ts'
-import { asRows, asText, malformedReply } from '../values.ts'
+import { chatKey, groupChat } from '../../chat.ts'
+import type { QQ } from '../../qq.ts'
+import { asRows, asText, malformedReply } from '../../values.ts'
 
 export interface AiCharacter {
   id: string

@@ -1,5 +1,5 @@
-import type { Message } from '../events.ts'
-import type { Segment } from '../segments.ts'
+import type { Message } from '../../events.ts'
+import type { Segment } from '../../segments.ts'
 
 type AnchorOf = (message: Pick<Message, 'id' | 'sequence'>) => object[]
 

@@ -1,5 +1,5 @@
 import { codeOf, Failure, type FailureKind, messageOf } from '../../../core/failure.ts'
-import type { Fields } from '../values.ts'
+import type { Fields } from '../../values.ts'
 
 export const MAX_REPLY_BYTES = 64 * 1024 * 1024
 

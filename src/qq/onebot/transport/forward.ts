@@ -1,8 +1,8 @@
 import type { Duplex } from 'node:stream'
 import WebSocket from 'ws'
 import { SECOND } from '../../../core/time.ts'
+import type { Fields } from '../../values.ts'
 import { TOKEN_HINT } from '../refusal.ts'
-import type { Fields } from '../values.ts'
 import {
   addressFailure,
   type Channel,

@@ -1,6 +1,6 @@
 import type { Agent, ClientRequest, IncomingMessage, request as sendRequest } from 'node:http'
+import type { Fields } from '../../values.ts'
 import { TOKEN_HINT, wordingOf } from '../refusal.ts'
-import type { Fields } from '../values.ts'
 import {
   addressFailure,
   type Channel,

@@ -4,7 +4,7 @@ import type { Duplex } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
 import { WebSocketServer } from 'ws'
 import { closeServer, isSameSecret, listen } from '../../../core/server.ts'
-import type { Fields } from '../values.ts'
+import type { Fields } from '../../values.ts'
 import { type Channel, ChannelFailure, MAX_REPLY_BYTES, parseFields } from './channel.ts'
 import { type SocketObserver, SocketSession } from './socket.ts'
 

@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream'
 import type { WebSocket } from 'ws'
+import type { Fields } from '../../values.ts'
 import { TOKEN_HINT, wordingOf } from '../refusal.ts'
-import type { Fields } from '../values.ts'
 import { ChannelFailure, connectFailure, parseFields, timeoutFailure } from './channel.ts'
 
 export interface SocketObserver {

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { describe, expect, it } from 'vitest'
 import { rawCall, rawSocket, testSimulator } from '../../../../test/support/simulator.ts'
-import { atSegment, plainText, textSegment, toSegments } from '../../onebot/segments.ts'
+import { atSegment, plainText, textSegment, toSegments } from '../../segments.ts'
 import { DIALECTS } from '../dialect-names.ts'
 
 const G = 300001

@@ -1,4 +1,4 @@
-import { plainText } from '../../onebot/segments.ts'
+import { plainText } from '../../segments.ts'
 import { openSource } from '../attachments.ts'
 import type { Message } from '../messages.ts'
 import type { Params } from '../parameters.ts'

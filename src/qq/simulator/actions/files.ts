@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { type Chat, groupChat, privateChat } from '../../onebot/chat.ts'
+import { type Chat, groupChat, privateChat } from '../../chat.ts'
 import { openSource } from '../attachments.ts'
 import { MEBIBYTE } from '../bounded.ts'
 import { post } from '../outgoing.ts'

@@ -1,4 +1,4 @@
-import { type Chat, groupChat, privateChat } from '../../onebot/chat.ts'
+import { type Chat, groupChat, privateChat } from '../../chat.ts'
 import { historyItem } from '../message-shapes.ts'
 import type { Message } from '../messages.ts'
 import type { Params } from '../parameters.ts'

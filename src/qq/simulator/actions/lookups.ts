@@ -1,4 +1,4 @@
-import type { GroupRole } from '../../onebot/chat.ts'
+import type { GroupRole } from '../../chat.ts'
 import type { Dialect, PerDialect } from '../dialect-names.ts'
 import type { Message } from '../messages.ts'
 import type { Params } from '../parameters.ts'

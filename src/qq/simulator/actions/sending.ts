@@ -1,4 +1,4 @@
-import { type Chat, groupChat, privateChat } from '../../onebot/chat.ts'
+import { type Chat, groupChat, privateChat } from '../../chat.ts'
 import { isNode, mergeNodes } from '../forwards.ts'
 import { EMPTY_MESSAGE, readMessage, send } from '../outgoing.ts'
 import type { Params } from '../parameters.ts'

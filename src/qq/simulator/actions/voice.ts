@@ -1,4 +1,4 @@
-import { groupChat } from '../../onebot/chat.ts'
+import { groupChat } from '../../chat.ts'
 import { post } from '../outgoing.ts'
 import type { Params } from '../parameters.ts'
 import type { Qq } from '../qq.ts'

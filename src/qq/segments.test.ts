@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { toEvent } from './events.ts'
-import { toOutgoing } from './outgoing.ts'
+import { toOutgoing } from './onebot/outgoing.ts'
 import { formatCq, parseCq, textSegment } from './segments.ts'
 
 const awkward = fc.string({

@@ -1,5 +1,5 @@
 import { get as findFace } from 'qface'
-import { clip } from '../../core/text.ts'
+import { clip } from '../core/text.ts'
 import { readCard } from './cards.ts'
 import { type Forward, forwardIn, MAX_FORWARD_DEPTH } from './resources.ts'
 import { displayName } from './roster.ts'

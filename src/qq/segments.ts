@@ -1,4 +1,4 @@
-import { isRecord } from '../../core/json-schema.ts'
+import { isRecord } from '../core/json-schema.ts'
 
 export interface Segment {
   type: string

@@ -1,11 +1,11 @@
-import { isRecord } from '../../core/json-schema.ts'
-import { BULKY_CHARS, contentBytes, fitRequest, inlineChars } from './api/staging.ts'
+import { isRecord } from '../core/json-schema.ts'
+import type { QQAccount } from './account.ts'
 import { type Chat, chatKey } from './chat.ts'
-import type { OneBotClient } from './client.ts'
-import type { Dialect } from './dialects/dialect.ts'
-import type { Quirks } from './dialects/quirks.ts'
-import type { CallOptions } from './link.ts'
-import { dependsOnDialect, toOutgoing } from './outgoing.ts'
+import { BULKY_CHARS, contentBytes, fitRequest, inlineChars } from './onebot/api/staging.ts'
+import type { Dialect } from './onebot/dialects/dialect.ts'
+import type { Quirks } from './onebot/dialects/quirks.ts'
+import type { CallOptions } from './onebot/link.ts'
+import { dependsOnDialect, toOutgoing } from './onebot/outgoing.ts'
 import type { Segment } from './segments.ts'
 import { asFields, asNumber, asRows, type Fields, malformedReply } from './values.ts'
 
@@ -18,12 +18,12 @@ const READ: CallOptions = { isWrite: false }
  * The functions in `api/` build the dialect-free operations on it.
  */
 export class QQ {
-  readonly client: OneBotClient
+  readonly client: QQAccount
   readonly #cancellation: Cancellation | undefined
   readonly #askedBy: number | undefined
 
   /** `askedBy` is the person at whose request it speaks. */
-  constructor(client: OneBotClient, cancellation?: Cancellation, askedBy?: number) {
+  constructor(client: QQAccount, cancellation?: Cancellation, askedBy?: number) {
     this.#askedBy = askedBy
     this.client = client
     this.#cancellation = cancellation

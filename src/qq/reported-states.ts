@@ -1,5 +1,5 @@
-import { RecentMap } from '../../core/recent.ts'
-import { DAY, SECOND } from '../../core/time.ts'
+import { RecentMap } from '../core/recent.ts'
+import { DAY, SECOND } from '../core/time.ts'
 import type { NoticeEvent, QQEvent } from './events.ts'
 import { asNumber, asRows, asText } from './values.ts'
 
@@ -26,7 +26,7 @@ const KEPT_STATES = 5000
 const LONGEST_MUTE = 30 * DAY
 
 /** The latest states that notices reported, for what some implementations cannot be asked or answer from a cache. */
-export class Heard {
+export class ReportedStates {
   readonly #states = new RecentMap<string, unknown>(KEPT_STATES)
 
   get<A extends Aspect>(aspect: A, subject: Subject): States[A] | undefined {

@@ -1,4 +1,4 @@
-import { SECOND } from '../../core/time.ts'
+import { SECOND } from '../core/time.ts'
 import type { GroupRole } from './chat.ts'
 import type { QQEvent } from './events.ts'
 import { asDate, asNumber, asRole, asText, type Fields } from './values.ts'

@@ -1,5 +1,5 @@
-import { Failure } from '../../core/failure.ts'
-import { isRecord } from '../../core/json-schema.ts'
+import { Failure } from '../core/failure.ts'
+import { isRecord } from '../core/json-schema.ts'
 import type { GroupRole } from './chat.ts'
 
 // Implementations disagree on whether a field is a number or a string, and often leave it out.

@@ -1,15 +1,15 @@
-import { Emitter } from '../../core/emitter.ts'
-import { Failure } from '../../core/failure.ts'
-import type { Logger } from '../../core/log.ts'
-import { accountService } from '../../core/scope.ts'
-import type { Dialect } from './dialects/dialect.ts'
+import { Emitter } from '../core/emitter.ts'
+import { Failure } from '../core/failure.ts'
+import type { Logger } from '../core/log.ts'
+import { accountService } from '../core/scope.ts'
 import { type MessageEvent, type QQEvent, toEvent } from './events.ts'
-import { Heard } from './heard.ts'
-import { Link } from './link.ts'
-import { Refusal } from './refusal.ts'
+import type { Dialect } from './onebot/dialects/dialect.ts'
+import { Link } from './onebot/link.ts'
+import { Refusal } from './onebot/refusal.ts'
+import { type Pace, SendQueue } from './onebot/send-queue.ts'
+import type { Connection } from './onebot/settings.ts'
+import { ReportedStates } from './reported-states.ts'
 import { Roster } from './roster.ts'
-import { type Pace, SendQueue } from './send-queue.ts'
-import type { Connection } from './settings.ts'
 import { asFields, asNumber, asText, type Fields, malformedReply } from './values.ts'
 
 export interface ClientOptions {
@@ -21,7 +21,7 @@ export interface ClientOptions {
 }
 
 /** One QQ account's connection and what has been learned through it. Calls go through `QQ`. */
-export class OneBotClient {
+export class QQAccount {
   readonly events = new Emitter<QQEvent>()
   /** Messages that baibao itself sent. Implementations report them only when set to. */
   readonly sent = new Emitter<MessageEvent & { askedBy?: number }>()
@@ -32,7 +32,7 @@ export class OneBotClient {
   readonly link: Link
   readonly queue: SendQueue
   readonly roster = new Roster(() => this.link.hearsEvents)
-  readonly heard = new Heard()
+  readonly heard = new ReportedStates()
   /** Set once learned, for callers that must not wait. */
   knownDialect: Dialect | undefined
   knownSelfId: number | undefined
@@ -84,7 +84,7 @@ export class OneBotClient {
         if (error instanceof Refusal && error.kind === 'onebot') return {}
         throw error
       }),
-      import('./dialects/index.ts'),
+      import('./onebot/dialects/index.ts'),
     ])
     this.knownDialect = dialectOf(asText(asFields(version).app_name))
     return this.knownDialect
@@ -101,6 +101,6 @@ export class OneBotClient {
 }
 
 /** Each account's scope is given its client by `cli/`. */
-export const onebot = accountService<OneBotClient>('onebot', () => {
+export const qqAccount = accountService<QQAccount>('QQ account', () => {
   throw new Failure('config', '没有配置 QQ 连接', { hint: '在 config.yaml 的 onebot 里添加一条' })
 })
