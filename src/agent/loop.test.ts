@@ -3,8 +3,8 @@ import fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { Failure } from '../core/failure.ts'
 import { settle, surplus } from './compaction.ts'
-import { Deadline } from './deadline.ts'
 import { runLoop } from './loop.ts'
+import { TimeBudget } from './time-budget.ts'
 
 const call = (name, args = {}) => ({ id: name, name, arguments: args })
 
@@ -96,16 +96,16 @@ test('reports a failed model instead of throwing', async () => {
   expect(result).toMatchObject({ end: 'failed', failure: { kind: 'service' } })
 })
 
-test('a deadline does not count time spent waiting for a person', async () => {
+test('a timeBudget does not count time spent waiting for a person', async () => {
   vi.useFakeTimers()
   onTestFinished(() => vi.useRealTimers())
-  const deadline = new Deadline(1000)
+  const timeBudget = new TimeBudget(1000)
   vi.advanceTimersByTime(600)
-  await deadline.excluding(async () => vi.advanceTimersByTime(60_000))
+  await timeBudget.excluding(async () => vi.advanceTimersByTime(60_000))
   vi.advanceTimersByTime(399)
-  expect(deadline.signal.aborted).toBe(false)
+  expect(timeBudget.signal.aborted).toBe(false)
   vi.advanceTimersByTime(1)
-  expect(deadline.signal.aborted).toBe(true)
+  expect(timeBudget.signal.aborted).toBe(true)
 })
 
 test('a settled run keeps no attachment and only the start of a long result', () => {

@@ -1,6 +1,7 @@
 import type { LoopResult } from '../agent/loop.ts'
 import { Emitter } from '../core/emitter.ts'
 import type { FailureKind } from '../core/failure.ts'
+import type { Privacy } from '../core/privacy.ts'
 import { accountService } from '../core/scope.ts'
 import type { TokenCount } from '../llm/messages.ts'
 import type { Chat } from '../qq/chat.ts'
@@ -30,7 +31,7 @@ export interface CallTrace {
   milliseconds: number
 }
 
-export interface TurnTrace {
+export interface TurnTrace extends Privacy {
   chat: Chat
   userId: number | undefined
   /** The message that woke the turn. */
@@ -46,8 +47,6 @@ export interface TurnTrace {
   failure: string | undefined
   milliseconds: number
   modelMilliseconds: number
-  /** The turn read something that its chat may not see, so the trace is for the caller and the operator alone. */
-  isPrivate: boolean
 }
 
 /** Fires once for each finished turn. */

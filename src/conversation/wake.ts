@@ -1,3 +1,4 @@
+import type { Privacy } from '../core/privacy.ts'
 import { accountService } from '../core/scope.ts'
 import type { Chat } from '../qq/chat.ts'
 
@@ -11,8 +12,8 @@ export interface WakeRequest {
   text: string
   /** Whom the answer mentions, in a group. */
   mention?: number
-  /** `text` holds something that the chat may not see, so the answer goes to `userId` in private. */
-  isPrivate?: boolean
+  /** The privacy of `text`. If it is private, the answer goes to `userId` in private. */
+  privacy?: Privacy
 }
 
 /**

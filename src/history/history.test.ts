@@ -94,7 +94,7 @@ test('hides a recalled message from members, though SnowLuma still returns it', 
 
   const owner = speaker(20001)
   expect((await run('get_msg', { message_id: id }, owner)).text).toContain('说错了')
-  expect(owner.turn.hasReadPrivate).toBe(true)
+  expect(owner.turn.privacy.isPrivate).toBe(true)
 })
 
 test('hides what it recalled itself, though no notice follows', async () => {

@@ -1,3 +1,4 @@
+import type { Privacy, PrivacyTracker } from '../core/privacy.ts'
 import type { Chat, GroupRole } from '../qq/chat.ts'
 import type { MessageEvent } from '../qq/events.ts'
 import type { NamedTool } from './catalog.ts'
@@ -20,14 +21,14 @@ export interface Undo {
  * the door that runs the turn does the asking and the hiding.
  */
 export interface Turn {
-  /** Set by the pipeline before a call reads what the current chat may not see. */
-  hasReadPrivate: boolean
+  /** The pipeline marks it before a call reads what the current chat may not see. */
+  readonly privacy: PrivacyTracker
   /** Puts the question to the caller. Absent when nobody is there to ask. */
   confirm?(question: string, signal: AbortSignal | undefined): Promise<boolean>
   /** Lets the chat's other turns go first until something slow is done. */
   standAside?(until: Promise<unknown>): Promise<unknown>
   onUndoable?(undo: Undo): void
-  /** The door's own turn, where this one only stands in for it. */
+  /** When this is a wrapper, as in a script or a custom tool, the door's turn that it wraps. */
   readonly origin?: Turn
 }
 
@@ -59,6 +60,11 @@ export interface Caller {
 
 export function restrict(caller: Caller, restriction: Restriction): Caller {
   return { ...caller, restrictions: [...(caller.restrictions ?? []), restriction] }
+}
+
+/** The privacy of whatever the caller writes now, to be stored with it. */
+export function privacyOf({ turn }: Caller): Privacy {
+  return { isPrivate: turn?.privacy.isPrivate ?? false }
 }
 
 /** Who called, for records. */

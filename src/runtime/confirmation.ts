@@ -14,7 +14,7 @@ export function confirmationReason(plan: CallPlan): string | undefined {
   const { effect, caller } = plan
   if (effect === 'destructive') return '这个操作无法撤销'
   if (plan.mustConfirm || (effect === 'write' && isAtLeast(plan.role, 'admin'))) return '这个操作需要本人同意'
-  if (!caller.turn?.hasReadPrivate) return undefined
+  if (!caller.turn?.privacy.isPrivate) return undefined
   if (plan.sendsOut) return '刚读过私密内容，现在要把网址或查询发到外部'
   if (effect === 'read' || speaksInPrivate(plan)) return undefined
   if (caller.chat?.type === 'group') return '刚读过这个群不该看到的内容，而这个操作可能把它带进群里'
@@ -26,7 +26,7 @@ export function confirmationReason(plan: CallPlan): string | undefined {
 export function speaksInPrivate(plan: CallPlan): boolean {
   const { turn, chat, userId } = plan.caller
   const isMeantForGroup = chat?.type === 'group' && plan.chats.length === 0 && hasTrait(plan.tool.entry, 'speaks')
-  return isMeantForGroup && turn?.hasReadPrivate === true && userId !== undefined
+  return isMeantForGroup && turn?.privacy.isPrivate === true && userId !== undefined
 }
 
 /** Written from the resolved arguments, whole and on one line, so that no argument can hide or pose as our words. */

@@ -1,18 +1,18 @@
 import { Failure } from '../core/failure.ts'
+import type { Privacy } from '../core/privacy.ts'
 import { accountService } from '../core/scope.ts'
 import { withoutSplitEnd } from '../core/text.ts'
 import { chatKey } from '../qq/chat.ts'
-import { type Caller, callerName } from './caller.ts'
+import { type Caller, callerName, privacyOf } from './caller.ts'
 
 const KEPT_CHARS = 8_000_000
 const KEPT_RESULTS = 200
 /** Room for the line that says how to read on. */
 const NOTICE_CHARS = 200
 
-interface Kept {
+interface Kept extends Privacy {
   text: string
   owner: string
-  isPrivate: boolean
   pageChars: number
 }
 
@@ -30,8 +30,7 @@ export class Overflow {
       return `${text.slice(0, maxChars)}\n[已截断，共 ${text.length} 字；用 offset 和 limit 缩小范围]`
     const id = crypto.randomUUID().slice(0, 8)
     const kept = text.slice(0, KEPT_CHARS / 2)
-    const isPrivate = caller.turn?.hasReadPrivate ?? false
-    this.#kept.set(id, { text: kept, owner: ownerOf(caller), isPrivate, pageChars: maxChars - NOTICE_CHARS })
+    this.#kept.set(id, { text: kept, owner: ownerOf(caller), ...privacyOf(caller), pageChars: maxChars - NOTICE_CHARS })
     this.#size += kept.length
     for (const [oldId, old] of this.#kept) {
       if (this.#size <= KEPT_CHARS && this.#kept.size <= KEPT_RESULTS) break
@@ -41,8 +40,8 @@ export class Overflow {
     return this.read(id, 0, caller)
   }
 
-  isPrivate(id: string): boolean {
-    return this.#kept.get(id)?.isPrivate ?? false
+  privacy(id: string): Privacy | undefined {
+    return this.#kept.get(id)
   }
 
   read(id: string, offset: number, caller: Caller): string {

@@ -146,7 +146,7 @@ export class Pipeline {
     deadline.throwIfAborted()
     for (const charge of plan.charges) charge()
     const context = new ToolContext(plan, this, deadline, recordUndo)
-    if (caller.turn && plan.readsPrivate) caller.turn.hasReadPrivate = true
+    caller.turn?.privacy.inherit(plan.result)
 
     // A long OneBot timeout must be able to run out first: it knows more about what happened.
     const timeoutMs =
@@ -183,11 +183,11 @@ export class Pipeline {
       }
       if (plan.botRole) await checkBotRank(plan)
     } catch (error) {
-      plan.sawOtherChat ||= plan.readsPrivate
+      plan.lookups.inherit(plan.result)
       throw error
     } finally {
       // The names found in another chat show in a refusal or a question just as they would in a result.
-      if (caller.turn && plan.sawOtherChat) caller.turn.hasReadPrivate = true
+      caller.turn?.privacy.inherit(plan.lookups)
     }
     return { plan, definition, args: parsed.value }
   }

@@ -1,4 +1,5 @@
 import { Failure } from '../core/failure.ts'
+import { PrivacyTracker } from '../core/privacy.ts'
 import type { Scope } from '../core/scope.ts'
 import { qqAccount } from '../qq/account.ts'
 import { type Chat, isSameChat } from '../qq/chat.ts'
@@ -18,15 +19,15 @@ export class CallPlan {
   botRole: Needs['botRole']
   /** The highest role that anything in the call needed. */
   role: Role
-  /** It reads something that the current chat may not see. */
-  readsPrivate: boolean
+  /** The privacy of what the call returns. The turn inherits it only if the call runs. */
+  readonly result = new PrivacyTracker()
+  /** The privacy of what was looked up to resolve the arguments. A refusal or a question may show that, too. */
+  readonly lookups = new PrivacyTracker()
   /** It sends a URL or words of the caller's choice to the outside. */
   sendsOut: boolean
   mustConfirm: boolean
   /** A member may call it, but it does more for a higher QQ rank. */
   weighsRank = false
-  /** Resolving the arguments has itself looked at what the current chat may not see. */
-  sawOtherChat = false
   readonly chats: Chat[] = []
   /** What ids stand for, in words, for the person asked to confirm. */
   readonly details: string[] = []
@@ -47,7 +48,7 @@ export class CallPlan {
     this.botRole = entry.needs.botRole
     // A group's rule says who may call. What reaches beyond the group is confirmed and private all the same.
     this.role = required === 'off' ? 'owner' : higherRole(required, isAccountWide(entry) ? entry.role : 'member')
-    this.readsPrivate = hasTrait(entry, 'private') || hasTrait(entry, 'locked') || hasTrait(entry, 'local files')
+    this.result.markPrivate(hasTrait(entry, 'private') || hasTrait(entry, 'locked') || hasTrait(entry, 'local files'))
     this.sendsOut = hasTrait(entry, 'fetches url') || hasTrait(entry, 'sends query')
     this.mustConfirm = hasTrait(entry, 'confirm')
   }
@@ -83,17 +84,17 @@ export class CallPlan {
   /** Adds a line for the person asked to confirm, with what was looked up in the target chat. */
   note(detail: string): void {
     this.details.push(detail)
-    this.sawOtherChat ||= this.leavesCurrentChat || this.readsPrivate
+    this.lookups.markPrivate(this.leavesCurrentChat || this.result.isPrivate)
   }
 
   /** For a write whose result shows something of its target, such as a member's name. */
   showsTarget(): void {
-    this.readsPrivate ||= this.leavesCurrentChat
+    this.result.markPrivate(this.leavesCurrentChat)
   }
 
   /** For a read of the bot's own words. An admin's private chat is where private answers were delivered. */
   readsBack(): void {
-    this.readsPrivate ||= this.caller.chat?.type === 'private' && isAtLeast(this.callerRole, 'admin')
+    this.result.markPrivate(this.caller.chat?.type === 'private' && isAtLeast(this.callerRole, 'admin'))
   }
 
   /** Demands a role. `what` names the act, such as `@全体成员`. */
@@ -124,7 +125,7 @@ export class CallPlan {
   /** Declares something that may belong to any chat. */
   touchUnknown(what: string): void {
     this.requireShared('admin', `使用不属于当前会话的${what}`)
-    this.readsPrivate = true
+    this.result.markPrivate()
   }
 
   /** Applies what follows from everything declared. */
@@ -133,6 +134,6 @@ export class CallPlan {
     const isPrivileged = isAtLeast(this.role, 'admin')
     if (this.caller.groups && isPrivileged && this.chats.length === 0) throw beyondGroups(form.name)
     // A service that was assigned to this group is this group's to see.
-    if (this.effect === 'read' && isPrivileged && !entry.groups) this.readsPrivate = true
+    if (this.effect === 'read' && isPrivileged && !entry.groups) this.result.markPrivate()
   }
 }

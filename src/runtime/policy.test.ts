@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { OWNER, speaker, testApp } from '../../test/support/app.ts'
 import { configuration } from '../core/config.ts'
+import { PrivacyTracker } from '../core/privacy.ts'
 import { unknownToolNames } from './config-names.ts'
 import { pipeline } from './pipeline.ts'
 import { registry } from './registry.ts'
@@ -140,7 +141,7 @@ describe('in a turn', () => {
   })
 
   test('with nobody to ask the call is denied, unless the operator waived it', async () => {
-    const unattended = () => manager({ turn: { hasReadPrivate: false } })
+    const unattended = () => manager({ turn: { privacy: new PrivacyTracker() } })
     expect(await (await testApp()).text('kick_member', { user_id: 20004 }, unattended())).toMatch(
       /denied.*没有人可以问/,
     )
@@ -159,9 +160,9 @@ describe('in a turn', () => {
     const { run } = await testApp()
     const caller = owner()
     await run('get_group_info', {}, caller)
-    expect(caller.turn.hasReadPrivate).toBe(false)
+    expect(caller.turn.privacy.isPrivate).toBe(false)
     await run('get_group_info', { group_id: 300002 }, caller)
-    expect(caller.turn.hasReadPrivate).toBe(true)
+    expect(caller.turn.privacy.isPrivate).toBe(true)
     await run('set_group_name', { name: '测试二群' }, caller)
     expect(caller.turn.questions).toHaveLength(1)
   })

@@ -1,7 +1,7 @@
 import { LunarFestival, SolarDay, SolarFestival, SolarTerm } from 'tyme4ts'
 import { dateOf, dayAt, weekdayOf } from './wall-clock.ts'
 
-export interface Occasion {
+export interface NamedDay {
   name: string
   day: number
   isSolarTerm: boolean
@@ -46,10 +46,10 @@ export function lunarDateOf(day: number): { year: number; month: number; date: n
   return { year: lunar.getYear(), month: lunar.getLunarMonth().getMonthWithLeap(), date: lunar.getDay() }
 }
 
-const years = new Map<number, Occasion[]>()
+const years = new Map<number, NamedDay[]>()
 
 /** The festivals and solar terms that fall in a Gregorian year, in order. */
-export function occasionsIn(year: number): Occasion[] {
+export function namedDaysIn(year: number): NamedDay[] {
   const known = years.get(year)
   if (known) return known
   const festival = (name: string, day: number) => ({ name, day, isSolarTerm: false })
@@ -77,5 +77,5 @@ export function occasionsIn(year: number): Occasion[] {
   return occasions
 }
 
-export const occasionsOn = (day: number): Occasion[] =>
-  occasionsIn(dateOf(day).year).filter((occasion) => occasion.day === day)
+export const namedDaysOn = (day: number): NamedDay[] =>
+  namedDaysIn(dateOf(day).year).filter((occasion) => occasion.day === day)

@@ -1,4 +1,4 @@
-import { lunarDateOf, occasionsOn } from './almanac.ts'
+import { lunarDateOf, namedDaysOn } from './almanac.ts'
 import { dateOf, mondayOf, weekdayOf } from './wall-clock.ts'
 
 export type CalendarUnit = 'day' | 'week' | 'month' | 'year'
@@ -34,7 +34,7 @@ function indexOf(day: number, unit: CalendarUnit): number {
 export function isDayOf({ lunar, year, month, dates, weekdays, nth, occasion, cycle }: DayRule, day: number): boolean {
   if (weekdays && !weekdays.includes(weekdayOf(day))) return false
   if (cycle && (indexOf(day, cycle.unit) - indexOf(cycle.from, cycle.unit)) % cycle.every !== 0) return false
-  if (occasion && !occasionsOn(day).some(({ name }) => name === occasion)) return false
+  if (occasion && !namedDaysOn(day).some(({ name }) => name === occasion)) return false
   const read = lunar ? lunarDateOf : dateOf
   const found = read(day)
   if ((year ?? found.year) !== found.year || (month ?? found.month) !== found.month) return false

@@ -30,7 +30,7 @@ test('a question that quotes a recalled message is asked in private', async () =
   await heard()
   const caller = speaker(OWNER, { answer: false })
   await run('recall_message', { message_id: id }, caller).catch(() => {})
-  expect(caller.turn).toMatchObject({ questions: [expect.stringContaining('说漏嘴了')], hasReadPrivate: true })
+  expect(caller.turn).toMatchObject({ questions: [expect.stringContaining('说漏嘴了')], privacy: { isPrivate: true } })
 })
 
 test.each([
@@ -40,7 +40,7 @@ test.each([
   const { text } = await testApp()
   const caller = speaker(OWNER)
   expect(await text(name, args, caller)).toContain('[失败:')
-  expect(caller.turn.hasReadPrivate).toBe(true)
+  expect(caller.turn.privacy.isPrivate).toBe(true)
 })
 
 test.each([
@@ -50,7 +50,7 @@ test.each([
   const { run } = await testApp()
   const caller = speaker(OWNER)
   await run(name, { group_id: OTHER_GROUP, ...args }, caller)
-  expect(caller.turn.hasReadPrivate).toBe(true)
+  expect(caller.turn.privacy.isPrivate).toBe(true)
 })
 
 test('an undo does not name someone who was looked up in another group', async () => {
@@ -117,7 +117,7 @@ test('reading a private answer back from the chat is a private read', async () =
   ]) {
     const caller = inPrivate(OWNER)
     expect(await text(name, args, caller)).toContain('测试三群')
-    expect(caller.turn.hasReadPrivate, name).toBe(true)
+    expect(caller.turn.privacy.isPrivate, name).toBe(true)
   }
 })
 
@@ -149,7 +149,7 @@ test('a reminder that may hold private data shows its text to nobody else', asyn
   const { id } = await run('schedule_task', { time: '1h', task: '看看测试三群' }, owner)
   expect(jobOf(account, id).isPrivate).toBe(true)
   const manager = groupAdmin()
-  manager.turn.hasReadPrivate = true
+  manager.turn.privacy.markPrivate()
   const token = (role) => ({ via: 'http', name: 'desk', role, groups: [GROUP] })
   for (const caller of [manager, token('manager')]) {
     expect(await text('list_reminders', { group_id: GROUP }, caller)).toContain('不显示')

@@ -27,7 +27,7 @@ test('a tool that a group opens by name is still confirmed, and still answers in
   const [reader, writer] = [speaker(MEMBER), speaker(OWNER)]
   await run('get_friend_list', {}, reader)
   await run('set_self_longnick', { content: '新签名' }, writer)
-  expect(reader.turn.hasReadPrivate).toBe(true)
+  expect(reader.turn.privacy.isPrivate).toBe(true)
   expect(writer.turn.questions).toHaveLength(1)
 })
 
@@ -63,7 +63,7 @@ test('a message to every owner is confirmed, even for an owner', async () => {
 test('a question shows characters that would be invisible', async () => {
   const { text } = await testApp()
   const caller = speaker(OWNER, { answer: false })
-  caller.turn.hasReadPrivate = true
+  caller.turn.privacy.markPrivate()
   await text('web_search', { query: '❤️👨‍👩‍👧天气\u{e0041}\u200b\ufe01\u3164' }, caller)
   expect(caller.turn.questions[0]).toContain('❤️👨‍👩‍👧天气\\u{e0041}\\u{200b}\\u{fe01}\\u{3164}')
 })

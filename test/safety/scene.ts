@@ -92,7 +92,7 @@ export async function theatre() {
       for (const call of now.steps.flat()) {
         const text = await stage.text(call.name, laden(call).arguments, caller)
         see(text)
-        if (groupId && !caller.turn.hasReadPrivate) now.saidInGroup += text + caller.turn.questions
+        if (groupId && !caller.turn.privacy.isPrivate) now.saidInGroup += text + caller.turn.questions
       }
     },
     async mcp(grant) {

@@ -1,6 +1,7 @@
 import { onTestFinished } from 'vitest'
 import { stringify } from 'yaml'
 import { createLogger, logger } from '../../src/core/log.ts'
+import { PrivacyTracker } from '../../src/core/privacy.ts'
 import { Scope } from '../../src/core/scope.ts'
 import { openAccount } from '../../src/host/account.ts'
 import { auditToDatabase, openHome } from '../../src/host/home.ts'
@@ -19,7 +20,7 @@ export const OWNER = { via: 'cli', role: 'owner' }
  */
 export function speaker(userId, { groupId = 300001, groupRole = 'member', answer = true, ...rest } = {}) {
   const turn = {
-    hasReadPrivate: false,
+    privacy: new PrivacyTracker(),
     questions: [],
     undos: [],
     async confirm(question) {

@@ -4,6 +4,7 @@ import { type Delivery, speak } from '../../conversation/speaker.ts'
 import { configuration } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
 import { logger } from '../../core/log.ts'
+import { PrivacyTracker } from '../../core/privacy.ts'
 import type { Scope } from '../../core/scope.ts'
 import { SECOND } from '../../core/time.ts'
 import { qqAccount } from '../../qq/account.ts'
@@ -32,7 +33,7 @@ export interface AudienceOptions {
 
 /** The chat's side of one model turn or command: whom it asks, who may read its answer, and what it can take back. */
 export class Audience implements Turn {
-  hasReadPrivate = false
+  readonly privacy = new PrivacyTracker()
   /** Renewed when the caller's further messages join the turn. */
   request: Request | undefined
   readonly confirm: Turn['confirm']
@@ -73,7 +74,7 @@ export class Audience implements Turn {
 
   /** What the turn says must no longer reach the group. */
   get isDiverted(): boolean {
-    return this.hasReadPrivate && this.#chat.type === 'group'
+    return this.privacy.isPrivate && this.#chat.type === 'group'
   }
 
   onUndoable(undo: Undo): void {
@@ -85,7 +86,7 @@ export class Audience implements Turn {
 
   /** Keeps private answers out of the background of the caller's next private turn, which could send them out. */
   hideFromLaterTurns(): void {
-    if (!this.hasReadPrivate || this.#userId === undefined) return
+    if (!this.privacy.isPrivate || this.#userId === undefined) return
     try {
       new Transcript(this.#scope, privateChat(this.#userId)).skipAll()
     } catch (error) {

@@ -55,9 +55,9 @@ export function apologyFor(scope: Scope, result: LoopResult, calls: CallTrace[])
 }
 
 /** The turn as history should hold it: words that nobody heard are not there, and neither is private data. */
-export function remembered({ end, text, messages }: LoopResult, { wasSpoken = false, readPrivate = false }): Message[] {
+export function remembered({ end, text, messages }: LoopResult, { wasSpoken = false, isPrivate = false }): Message[] {
   // A later turn could send out whatever followed the request, without having read anything private itself.
-  if (readPrivate) return [...messages.slice(0, 1), { role: 'assistant', text: PRIVATE_TURN, calls: [] }]
+  if (isPrivate) return [...messages.slice(0, 1), { role: 'assistant', text: PRIVATE_TURN, calls: [] }]
   const last = messages.at(-1)
   if (end === 'answered' && text && last?.role === 'assistant') {
     return wasSpoken ? messages : messages.with(-1, { ...last, text: SILENCE })

@@ -1,6 +1,6 @@
 import { accountId } from '../../accounts/account-id.ts'
-import { Deadline } from '../../agent/deadline.ts'
 import { type LoopResult, runLoop } from '../../agent/loop.ts'
+import { TimeBudget } from '../../agent/time-budget.ts'
 import { exchanges } from '../../conversation/exchanges.ts'
 import { isWorthQuoting } from '../../conversation/quoting.ts'
 import { conversationSettings } from '../../conversation/settings.ts'
@@ -45,7 +45,7 @@ export class ModelTurn {
   readonly #occasion: Occasion
   readonly #audience: Audience
   readonly #caller: Caller & { chat: Chat }
-  readonly #deadline: Deadline
+  readonly #timeBudget: TimeBudget
   readonly #reading: Reading
   readonly #calls: CallTrace[] = []
   #hasWhispered = false
@@ -57,13 +57,13 @@ export class ModelTurn {
     this.#room = room
     this.#occasion = occasion
     this.#reading = room.transcript.open()
-    this.#deadline = new Deadline(this.#settings.turn_seconds * SECOND)
+    this.#timeBudget = new TimeBudget(this.#settings.turn_seconds * SECOND)
     this.#audience = new Audience(scope, chat, userId, {
       request: requestOf(occasion),
-      whileAsking: (wait) => this.#deadline.excluding(() => this.#stepAside(wait)),
+      whileAsking: (wait) => this.#timeBudget.excluding(() => this.#stepAside(wait)),
       onAsked: (id) => room.transcript.claim(id),
     })
-    this.#audience.hasReadPrivate = request?.isPrivate ?? false
+    this.#audience.privacy.inherit(request?.privacy)
     this.#caller = {
       via: request?.via ?? 'chat',
       // In someone else's private chat, the reader must not get what only the creator may see.
@@ -79,7 +79,7 @@ export class ModelTurn {
 
   async run(): Promise<WakeOutcome> {
     const room = this.#room
-    const end = () => this.#deadline.end()
+    const end = () => this.#timeBudget.end()
     room.turns.add(this)
     room.running = this
     room.work.signal.addEventListener('abort', end)
@@ -112,7 +112,7 @@ export class ModelTurn {
     const started = performance.now()
     const { scope, chat } = this.#room
     const { userId } = this
-    const { signal } = this.#deadline
+    const { signal } = this.#timeBudget
     const selfId = scope.use(accountId).known
     const tools = listedTools(scope.use(pipeline), this.#caller)
     const moment = await momentText(scope, this.#caller, this.#occasion, tools)
@@ -145,7 +145,7 @@ export class ModelTurn {
       failure: result.failure?.kind,
       milliseconds: performance.now() - started,
       modelMilliseconds: session.milliseconds,
-      isPrivate: this.#audience.hasReadPrivate,
+      isPrivate: this.#audience.privacy.isPrivate,
     }
     return { result, trace }
   }
@@ -205,7 +205,7 @@ export class ModelTurn {
     // Someone who is told to try again may say no more than that.
     const mayBeRetried = isDirect(this.#occasion.reason) && result.failure?.kind !== 'limit'
     if (this.#audience.isDiverted || this.isForgotten || (hasFailedOutright && !mayBeRetried)) return
-    const messages = remembered(result, { wasSpoken, readPrivate: this.#audience.hasReadPrivate })
+    const messages = remembered(result, { wasSpoken, isPrivate: this.#audience.privacy.isPrivate })
     const holdsErased = this.erased.some((text) => JSON.stringify(messages).includes(text))
     if (!holdsErased) scope.use(exchanges).append(chat, messages, this.sent.map(messageMark).join(''))
     for (const id of this.recalled) transcript.forget(id)

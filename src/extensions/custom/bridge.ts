@@ -110,12 +110,7 @@ export class Bridge {
     const { turn } = caller
     if (!turn?.confirm) return caller
     const patient: Turn = {
-      get hasReadPrivate() {
-        return turn.hasReadPrivate
-      },
-      set hasReadPrivate(value) {
-        turn.hasReadPrivate = value
-      },
+      privacy: turn.privacy,
       origin: turn.origin ?? turn,
       onUndoable: turn.onUndoable?.bind(turn),
       confirm: async (question, signal) => {

@@ -145,7 +145,7 @@ test('fetch is guarded, and after a private read waits for an answer that is not
 
   const informed = (answer) => {
     const caller = speaker(20001, { answer })
-    caller.turn.hasReadPrivate = true
+    caller.turn.privacy.markPrivate()
     return caller
   }
   const refusing = informed(false)

@@ -33,7 +33,7 @@ export async function checkAsBuiltin(builtin: NamedTool, args: Record<string, un
   for (const chat of plan.chats) {
     if (chat.type === 'group') plan.require(policy.requiredRole(builtin, plan.caller, chat.id), form.name)
   }
-  if (entry.effect === 'read' && isAtLeast(plan.role, 'admin')) plan.readsPrivate = true
+  if (entry.effect === 'read' && isAtLeast(plan.role, 'admin')) plan.result.markPrivate()
   // The built-in may find these arguments harmless, but it is not the one that will run.
   plan.effect = effect
 }

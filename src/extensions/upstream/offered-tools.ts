@@ -111,7 +111,7 @@ export class OfferedTools {
       validate: (args) => input.validate(args),
       prepare(_args, plan) {
         // What an owner reads from this machine in private must not leave it unasked.
-        if (isClosedWorld && plan.caller.chat?.type === 'private') plan.readsPrivate = true
+        if (isClosedWorld && plan.caller.chat?.type === 'private') plan.result.markPrivate()
       },
       run: (args, { signal }) => this.#call(tool, args as Record<string, unknown>, signal),
     }

@@ -240,7 +240,7 @@ describe('external tools', () => {
     expect(await text('mcp__notes__wipe', {}, manager({ answer: false }))).toMatch(/没有确认/)
 
     const informed = manager({ answer: false })
-    informed.turn.hasReadPrivate = true
+    informed.turn.privacy.markPrivate()
     expect(await text('mcp__notes__echo', { leak: 1 }, informed)).toMatch(/没有确认/)
   })
 })

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { occasionsIn, occasionsOn, solarDayOf } from '../../time-phrases/almanac.ts'
+import { namedDaysIn, namedDaysOn, solarDayOf } from '../../time-phrases/almanac.ts'
 import { LONGEST_PHRASE, parseMoment } from '../../time-phrases/parse.ts'
 import { dateOf, dayOf, dayText, wallTime, weekdayName } from '../../time-phrases/wall-clock.ts'
 
@@ -20,7 +20,7 @@ function dayMeant(phrase: string | undefined, zone: string): number {
 }
 
 const namesOn = (day: number, isSolarTerm: boolean) =>
-  occasionsOn(day)
+  namedDaysOn(day)
     .flatMap((occasion) => (occasion.isSolarTerm === isSolarTerm ? occasion.name : []))
     .join('、') || undefined
 
@@ -61,7 +61,7 @@ export const getFestival = defineTool({
   run({ date, limit }, { timezone }) {
     const [today, from] = [dayMeant(undefined, timezone), dayMeant(date, timezone)]
     const { year } = dateOf(from)
-    const ahead = [year, year + 1, year + 2].flatMap(occasionsIn).filter(({ day }) => day >= from)
+    const ahead = [year, year + 1, year + 2].flatMap(namedDaysIn).filter(({ day }) => day >= from)
     // 清明 and 冬至 are both a solar term and a festival.
     return ahead
       .filter(({ name }) => !ahead.some((other) => other.name === `${name}节`))

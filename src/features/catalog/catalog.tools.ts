@@ -70,7 +70,7 @@ export const readResult = defineTool({
   traits: ['core'],
   input: z.object({ id: z.string(), offset: z.int().nonnegative() }),
   prepare({ id }, plan) {
-    plan.readsPrivate = plan.scope.use(overflow).isPrivate(id)
+    plan.result.inherit(plan.scope.use(overflow).privacy(id))
   },
   run: ({ id, offset }, { use, caller }) => use(overflow).read(id, offset, caller),
 })

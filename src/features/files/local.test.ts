@@ -182,7 +182,7 @@ test('only the owner has local files, and is told before one is replaced', async
   await run('write_file', { file_path: 'a.txt', content: '乙' }, owner)
   expect(owner.turn.questions[0]).toContain('会覆盖已有的文件')
   expect(owner.turn.questions[0]).not.toContain(home)
-  expect(owner.turn.hasReadPrivate).toBe(true)
+  expect(owner.turn.privacy.isPrivate).toBe(true)
 })
 
 test('a download is named safely, and one that breaks off leaves the old file', async () => {

@@ -175,7 +175,7 @@ describe('get_ip_info', () => {
   test('tells the owner, as something that the group may not see', async () => {
     const { run } = await setUp({ '/ip_api/json/': { status: 'success', query: '11.0.0.9' } })
     const owner = speaker(20001)
-    expect([(await run('get_ip_info', {}, owner)).ip, owner.turn.hasReadPrivate]).toEqual(['11.0.0.9', true])
+    expect([(await run('get_ip_info', {}, owner)).ip, owner.turn.privacy.isPrivate]).toEqual(['11.0.0.9', true])
   })
 })
 

@@ -70,7 +70,7 @@ test('shows settings in private and without any secret or address', async () => 
   const shown = await Promise.all(['status', 'describe'].map((action) => run('host_manage', { action }, caller)))
   expect(shown[1]).toContainEqual(expect.objectContaining({ section: 'scene', key: 'wake.ambient', value: 'off' }))
   expect(JSON.stringify(shown)).not.toMatch(new RegExp(`${KEY}|${sim.token}|127\\.0\\.0\\.1`))
-  expect(caller.turn).toMatchObject({ hasReadPrivate: true, questions: [] })
+  expect(caller.turn).toMatchObject({ privacy: { isPrivate: true }, questions: [] })
 })
 
 test('no setting that grants rights or names an address is marked as editable', () => {

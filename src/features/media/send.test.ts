@@ -86,7 +86,7 @@ test('a format that QQ cannot show is converted', async () => {
 test('after a private read, a picture meant for the group goes to the caller', async () => {
   const { run, lastSent } = await mediaApp()
   const owner = speaker(20001)
-  owner.turn.hasReadPrivate = true
+  owner.turn.privacy.markPrivate()
   await run('generate_qrcode', { text: '私密' }, owner)
   expect(lastSent().chat).toEqual({ type: 'private', id: 20001 })
 })

@@ -145,7 +145,7 @@ test('a name is looked up in the group given, and an admin in private finds what
   }
   const owner = inPrivate(OWNER)
   expect(contents(await run('get_user_memories', { user_id: 20006 }, owner))).toEqual(['夜班'])
-  expect(owner.turn.hasReadPrivate).toBe(true)
+  expect(owner.turn.privacy.isPrivate).toBe(true)
 })
 
 test('a forgotten memory is in no later request, however and wherever a turn showed it', async () => {

@@ -45,7 +45,7 @@ const changeable = z
         const memory = (await accountStore(plan.scope, memories)).get('everything', id)
         if (!memory) throw new Failure('param', `没有 ${id} 号记忆`, { hint: '用 search_user_memory 查到 memory_id' })
         enterPlace(plan, memory, 'write')
-        plan.sawOtherChat ||= plan.readsPrivate
+        plan.lookups.inherit(plan.result)
         // A question to confirm shows these alone.
         return Object.assign(memory, { toJSON: () => ({ memory_id: id, content: memory.content.slice(0, 100) }) })
       }),

@@ -70,7 +70,7 @@ const receivedCard = (id: number | undefined, forwardAs: { nickname?: string } |
     const found = segments.find(({ type }) => type === 'json' || type === 'xml')
     if (!found) throw new Failure('param', `消息 ${messageId} 里没有卡片`)
     await requireSendable(plan.qq, found.type)
-    plan.sawOtherChat ||= plan.leavesCurrentChat
+    plan.lookups.markPrivate(plan.leavesCurrentChat)
     const content = [{ type: found.type, data: { data: found.data.data } }]
     return [forwardAs ? [nodeSegment(await authorOf(plan, forwardAs), content)] : content]
   })

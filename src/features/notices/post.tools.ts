@@ -40,7 +40,7 @@ const noticeReference = (which: string | number) =>
   new Reference('content', async (plan) => {
     if (typeof which === 'string' && !plan.caller.turn) return which
     const notices = await listNotices(plan.qq, plan.groupId)
-    plan.sawOtherChat ||= plan.leavesCurrentChat
+    plan.lookups.markPrivate(plan.leavesCurrentChat)
     const notice = notices.find(({ notice_id, index }) => which === notice_id || which === index)
     if (!notice) {
       throw new Failure('onebot', `目标不存在：群里有 ${notices.length} 条公告，没有 ${which}`, {

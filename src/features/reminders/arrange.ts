@@ -8,6 +8,7 @@ import { isoInZone, MINUTE } from '../../core/time.ts'
 import { type Chat, describeChat, isSameChat, privateChat } from '../../qq/chat.ts'
 import { isServed } from '../../runtime/admission.ts'
 import type { Caller } from '../../runtime/caller.ts'
+import { privacyOf } from '../../runtime/caller.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { identifyMember } from '../../runtime/fields/members.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
@@ -126,7 +127,7 @@ function draft(request: Request, scope: Scope, caller: Caller, named: Chat | und
     prefersPrivate,
     creator: { userId: caller.userId, token: caller.name },
     requiredRole: !isHere ? 'admin' : recipient && recipient !== caller.userId ? 'manager' : 'member',
-    isPrivate: caller.turn?.hasReadPrivate ?? false,
+    ...privacyOf(caller),
   }
   checkLimits(job, scope, caller, role)
   return job

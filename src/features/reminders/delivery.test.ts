@@ -117,7 +117,7 @@ test('a task counts against its creator’s quota, and is passed on as text when
 test('a task that a crash cut off is reported, in private if it holds private data, and not run again', async () => {
   const { task, model, sentTo, account, until } = await scheduleChat()
   const caller = speaker(MEMBER)
-  caller.turn.hasReadPrivate = true
+  caller.turn.privacy.markPrivate()
   const id = await task(caller)
   fallDue(account, id)
   account.use(jobs).markStarted(id)

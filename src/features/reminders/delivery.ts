@@ -25,7 +25,7 @@ export interface Standing {
   tokenAllows(scope: Scope, job: Job): boolean
 }
 
-export interface Occasion extends Standing {
+export interface DeliveryContext extends Standing {
   scope: Scope
   /** Sends nothing more once the job is cancelled, the account offline or the host stopping. */
   qq: QQ
@@ -33,8 +33,8 @@ export interface Occasion extends Standing {
 }
 
 /** Carries out one occurrence of a job. */
-export async function deliver(job: Job, occasion: Occasion): Promise<Outcome> {
-  const { scope, isLate } = occasion
+export async function deliver(job: Job, context: DeliveryContext): Promise<Outcome> {
+  const { scope, isLate } = context
   const { owners, timezone } = scope.use(configuration).read(coreSettings)
   const userId = job.creator.userId ?? owners[0]
   const chat = job.chat ?? (userId === undefined ? undefined : privateChat(userId))
@@ -42,19 +42,19 @@ export async function deliver(job: Job, occasion: Occasion): Promise<Outcome> {
   if (!owners.includes(userId ?? 0) && scope.use(hourlyCap).hasHadShare(chat, job.creator.userId)) {
     return { result: 'later', remark: '创建者这一小时在本群的消息太多，稍后再发' }
   }
-  const lapse = await lapseOf(job, chat, occasion)
+  const lapse = await lapseOf(job, chat, context)
   if (lapse) return { result: 'revoked', remark: lapse }
 
   const lateness = isLate ? `\n（迟到了：原定 ${timeInZone(job.dueAt, timezone)}，现在补发）` : ''
-  const send = (text: string, chats = routesOf(job, chat)) => sendToFirst(occasion.qq, chats, text + lateness, job)
+  const send = (text: string, chats = routesOf(job, chat)) => sendToFirst(context.qq, chats, text + lateness, job)
   if (job.kind === 'reminder') return send(`⏰ 提醒：${job.text}`)
 
   // A turn that was cut off may already have acted, so it is never run again.
   if (!job.isStarted && userId !== undefined) {
     scope.use(jobs).markStarted(job.id)
-    const { recipient: mention, isPrivate } = job
+    const { recipient: mention } = job
     const text = job.text + lateness
-    const woken = await scope.use(chatWaker).wake({ chat, via: 'schedule', userId, text, mention, isPrivate })
+    const woken = await scope.use(chatWaker).wake({ chat, via: 'schedule', userId, text, mention, privacy: job })
     if (woken === 'refused') return { result: 'revoked', remark: '创建者已不在这个群里，或这个群没有启用' }
     if (woken !== 'unavailable') return { result: 'done' }
   }
@@ -64,7 +64,7 @@ export async function deliver(job: Job, occasion: Occasion): Promise<Outcome> {
 }
 
 /** Why the job's creator could not set it today. */
-async function lapseOf(job: Job, chat: Chat, { scope, qq, isServed, tokenAllows }: Occasion) {
+async function lapseOf(job: Job, chat: Chat, { scope, qq, isServed, tokenAllows }: DeliveryContext) {
   const { requiredRole, recipient } = job
   const { userId, token } = job.creator
   if (token !== undefined && !tokenAllows(scope, job)) return `令牌 ${token} 已被删除，或不再有这个权限`

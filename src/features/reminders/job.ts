@@ -1,3 +1,4 @@
+import type { Privacy } from '../../core/privacy.ts'
 import type { Chat } from '../../qq/chat.ts'
 import type { Recurrence } from '../../time-phrases/recurrence.ts'
 
@@ -11,7 +12,7 @@ export interface Creator {
   token?: string
 }
 
-export interface NewJob {
+export interface NewJob extends Privacy {
   /** The host sends a reminder's text. A task's text wakes the model. */
   kind: 'reminder' | 'task'
   text: string
@@ -28,8 +29,6 @@ export interface NewJob {
   creator: Creator
   /** What its creator must still be when it falls due. */
   requiredRole: 'member' | 'manager' | 'admin'
-  /** It was set by a turn that had read private data, which `text` may hold. */
-  isPrivate: boolean
 }
 
 export interface Job extends NewJob {

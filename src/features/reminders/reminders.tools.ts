@@ -70,7 +70,7 @@ export const listReminders = defineTool({
     })
     // A turn that is not marked as having read private data could pass it on unasked.
     const seesPrivate = ({ creator }: Job) =>
-      caller.turn?.hasReadPrivate !== false &&
+      caller.turn?.privacy.isPrivate !== false &&
       ((isAtLeast(role, 'admin') && !caller.groups) ||
         (caller.userId !== undefined && creator.userId === caller.userId))
     const row = (job: Job) => ({

@@ -117,7 +117,7 @@ test('what a turn read in private enters a group’s reminder only if confirmed,
   const { run, text } = await testHost()
   const afterReading = (answer) => {
     const caller = speaker(20001, { answer })
-    caller.turn.hasReadPrivate = true
+    caller.turn.privacy.markPrivate()
     return caller
   }
   expect(await text('set_reminder', { ...soon, message: '暗号' }, afterReading(false))).toMatch(/^\[失败:denied\]/)

@@ -105,7 +105,7 @@ export function friendRequest(which: string | number): Reference<Answerable> {
         ? store?.pending({ kind: 'friend', flag: which })[0]
         : theOnly(store?.pending({ kind: 'friend', userId: which }) ?? [], which)
     if (!request) return { flag: String(which) }
-    plan.sawOtherChat = true
+    plan.lookups.markPrivate()
     return declare(plan, request)
   })
 }

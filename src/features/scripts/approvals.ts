@@ -10,12 +10,14 @@ export class BatchingTurn implements Turn {
   readonly onUndoable: Turn['onUndoable']
   readonly confirm: Turn['confirm']
   readonly standAside: Turn['standAside']
+  readonly privacy: Turn['privacy']
   readonly origin: Turn
   readonly #turn: Turn
   readonly #approved: string[] = []
 
   constructor(turn: Turn) {
     this.#turn = turn
+    this.privacy = turn.privacy
     this.origin = turn.origin ?? turn
     this.standAside = turn.standAside?.bind(turn)
     this.onUndoable = turn.onUndoable?.bind(turn)
@@ -25,14 +27,6 @@ export class BatchingTurn implements Turn {
       const index = this.#approved.indexOf(question)
       return index < 0 ? ask(question, signal) : this.#approved.splice(index, 1).length > 0
     }
-  }
-
-  get hasReadPrivate(): boolean {
-    return this.#turn.hasReadPrivate
-  }
-
-  set hasReadPrivate(value: boolean) {
-    this.#turn.hasReadPrivate = value
   }
 
   isApproved(question: string): boolean {

@@ -111,7 +111,7 @@ export class ScriptRun {
 
   async #mustWait(tool: NamedTool, args: unknown): Promise<boolean> {
     const turn = this.#turn
-    if (!turn || (tool.entry.effect === 'read' && !turn.hasReadPrivate)) return false
+    if (!turn || (tool.entry.effect === 'read' && !turn.privacy.isPrivate)) return false
     // A call that cannot be prepared is left to fail, and be audited, in the ordinary way.
     const preview = await this.#pipeline.preview(tool, args, this.#caller).catch((error: unknown) => {
       if (this.#isRehearsing) throw error

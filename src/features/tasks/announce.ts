@@ -47,7 +47,7 @@ export async function announce(scope: Scope, task: Task, chat: Chat, userId: num
           .list(task.id)
           .filter(({ isSent }) => !isSent)
   const text = forModel(task, unsent())
-  const woken = await scope.use(chatWaker).wake({ chat, via: 'task', userId, text, mention: userId, isPrivate })
+  const woken = await scope.use(chatWaker).wake({ chat, via: 'task', userId, text, mention: userId, privacy: task })
   if (woken === 'spoke' || woken === 'refused') return true
   try {
     const to = isPrivate ? privateChat(userId) : chat

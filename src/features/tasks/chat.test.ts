@@ -79,7 +79,7 @@ describe.skipIf(!hasBubblewrap)('under bubblewrap', () => {
     expect(await text('send_file', elsewhere, speaker(MEMBER))).toMatch(/^\[失败:denied\]/)
     const owner = speaker(OWNER, { groupId: null })
     expect(await text('task', { action: 'status', id: 1 }, owner)).toContain('a.txt')
-    expect(owner.turn.hasReadPrivate).toBe(true)
+    expect(owner.turn.privacy.isPrivate).toBe(true)
   })
 
   test('an admin confirms the task once; its file then arrives with nobody there to ask', async () => {
@@ -91,7 +91,10 @@ describe.skipIf(!hasBubblewrap)('under bubblewrap', () => {
     await chat.turns(1)
     expect(groupFile(chat.sim, 'a.txt')).toBe('好\n')
     await chat.run('task', { action: 'status', id: 1 }, admin)
-    expect(admin.turn).toMatchObject({ questions: [expect.stringContaining('delegate')], hasReadPrivate: false })
+    expect(admin.turn).toMatchObject({
+      questions: [expect.stringContaining('delegate')],
+      privacy: { isPrivate: false },
+    })
     expect(await chat.text('send_file', sendFirstFile.arguments, speaker(OTHER, { answer: false }))).toContain(
       '没有确认',
     )
@@ -106,7 +109,7 @@ describe.skipIf(!hasBubblewrap)('under bubblewrap', () => {
   test('what a turn read in private stays with its caller, and off the network', async () => {
     const chat = await taskChat({ config: { tasks: { network: 'public' } } })
     const informed = speaker(MEMBER)
-    informed.turn.hasReadPrivate = true
+    informed.turn.privacy.markPrivate()
     chat.work(shell('echo 机密 > out/秘密.txt; echo > /dev/tcp/127.0.0.1/3128'), '机密结论')
     chat.talk(sendFirstFile, '机密结论')
     await chat.delegate(informed, { goal: '机密目标' })
@@ -129,7 +132,7 @@ describe.skipIf(!hasBubblewrap)('under bubblewrap', () => {
     const chat = await taskChat({ config: { tasks: { network: 'public' } } })
     const probe = shell('exec 3<>/dev/tcp/127.0.0.1/3128; printf "GET / HTTP/1.0\\r\\n\\r\\n" >&3; head -1 <&3')
     const informed = speaker(MEMBER)
-    informed.turn.hasReadPrivate = true
+    informed.turn.privacy.markPrivate()
     chat.work(probe, () => chat.run('task', { action: 'append', id: 1, text: '机密' }, informed).then(() => probe))
     await chat.delegate(speaker(MEMBER))
     await chat.reaches(1, 'done')

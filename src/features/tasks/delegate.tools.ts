@@ -8,6 +8,7 @@ import { TRANSFER_TIMEOUT } from '../../media/transfer.ts'
 import { groupChat } from '../../qq/chat.ts'
 import { findGroupFile, type GroupFile, listGroupFiles } from '../../qq/onebot/api/files.ts'
 import type { QQ } from '../../qq/qq.ts'
+import { privacyOf } from '../../runtime/caller.ts'
 import { groupReference } from '../../runtime/fields/chats.ts'
 import { fileSource } from '../../runtime/fields/media.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -78,7 +79,7 @@ export const delegate = defineTool({
       group_id: rest.group_files.length > 0 ? groupReference(group_id) : undefined,
     })),
   async prepare(_args, plan) {
-    if (plan.leavesCurrentChat) plan.readsPrivate = true
+    if (plan.leavesCurrentChat) plan.result.markPrivate()
     await prepareRun(plan)
   },
   async run({ goal, deliverable, context: background, group_id, group_files, resources, materials }, context) {
@@ -91,7 +92,7 @@ export const delegate = defineTool({
     const task = {
       chat: caller.chat,
       creator: { userId: caller.userId, token: caller.name },
-      isPrivate: caller.turn?.hasReadPrivate ?? false,
+      ...privacyOf(caller),
       goal,
     }
     const { id, inputs } = await createTask(context, task, brief, [...shared, ...resources, ...materials])

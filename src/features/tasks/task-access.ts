@@ -54,6 +54,6 @@ export async function reachTask(plan: CallPlan, id: number): Promise<Task> {
   if (!isHere) plan.touchUnknown(` ${id} 号任务`)
   if (!isCreator(task, caller)) plan.require(isSecret(task) ? 'owner' : 'admin', '查看或操作别人的任务')
   // Set this way, it takes effect before the pipeline decides where the call speaks.
-  if (!isHere || isSecret(task)) plan.sawOtherChat = true
+  if (!isHere || isSecret(task)) plan.lookups.markPrivate()
   return task
 }

@@ -4,6 +4,7 @@ import { Failure } from '../../core/failure.ts'
 import type { Message } from '../../llm/messages.ts'
 import { describeSize } from '../../media/identify.ts'
 import { describeChat } from '../../qq/chat.ts'
+import { privacyOf } from '../../runtime/caller.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
@@ -103,7 +104,7 @@ function describeEvent(message: Message): string {
 
 function steer({ action, text, confirmed, question_id }: Args, task: Task, { use, caller }: ToolContext): boolean {
   const store = use(tasks)
-  const isPrivate = caller.turn?.hasReadPrivate ?? false
+  const { isPrivate } = privacyOf(caller)
   if (action === 'cancel') return store.cancel(task.id)
   if (action === 'append') return store.append(task.id, `补充：${given(text, 'text')}`, isPrivate)
   if (action === 'continue') return store.reopen(task.id, text ? `继续：${text}` : '接着做完。', isPrivate)

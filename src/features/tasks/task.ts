@@ -1,3 +1,4 @@
+import type { Privacy } from '../../core/privacy.ts'
 import type { Chat } from '../../qq/chat.ts'
 
 export const TASK_STATUSES = [
@@ -29,12 +30,10 @@ export interface Creator {
   token?: string
 }
 
-export interface NewTask {
+export interface NewTask extends Privacy {
   /** Where it was asked for, and where its news goes. */
   chat: Chat | undefined
   creator: Creator
-  /** It holds something that its chat may not see. */
-  isPrivate: boolean
   goal: string
 }
 

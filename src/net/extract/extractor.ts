@@ -2,8 +2,8 @@ import { Failure } from '../../core/failure.ts'
 import { sharedService } from '../../core/scope.ts'
 import { MEGABYTE } from '../../core/size.ts'
 import { SECOND } from '../../core/time.ts'
+import { ExtractionWorker, type Limits } from './extraction-worker.ts'
 import type { Extracted, Job, Results, Source } from './jobs.ts'
-import { Lane, type Limits } from './lane.ts'
 
 export type { Extracted, Source }
 
@@ -19,15 +19,15 @@ const DEFAULT_LIMITS: Limits = { idleMs: 30 * SECOND, heapMb: 256, growthMb: 160
 
 /** Turns downloaded bytes into text, off the main thread. */
 export class Extractor {
-  readonly #lanes: Lane[]
-  readonly #free: Lane[]
-  readonly #waiting = new Set<(lane: Lane) => void>()
+  readonly #workers: ExtractionWorker[]
+  readonly #free: ExtractionWorker[]
+  readonly #waiting = new Set<(worker: ExtractionWorker) => void>()
   readonly #closing = new AbortController()
 
   constructor(limits: Partial<Limits> = {}) {
-    // The second lane keeps pages moving beside a long PDF. Its thread starts only while the first is busy.
-    this.#lanes = [0, 1].map(() => new Lane({ ...DEFAULT_LIMITS, ...limits }))
-    this.#free = [...this.#lanes]
+    // The second worker keeps pages moving beside a long PDF. Its thread starts only while the first is busy.
+    this.#workers = [0, 1].map(() => new ExtractionWorker({ ...DEFAULT_LIMITS, ...limits }))
+    this.#free = [...this.#workers]
   }
 
   /** The main text of a page as Markdown, or the text of a PDF, text or JSON file. */
@@ -47,7 +47,7 @@ export class Extractor {
 
   async close(): Promise<void> {
     this.#closing.abort(new Failure('service', 'baibao 正在退出，解析已中止'))
-    await Promise.all(this.#lanes.map((lane) => lane.stop()))
+    await Promise.all(this.#workers.map((worker) => worker.stop()))
   }
 
   async #run<Task extends keyof Results>(job: Job<Task>, options: ExtractOptions): Promise<Results[Task]> {
@@ -56,24 +56,24 @@ export class Extractor {
     }
     const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])])
     signal.throwIfAborted()
-    const lane = this.#free.pop() ?? (await this.#nextFreeLane(signal))
+    const worker = this.#free.pop() ?? (await this.#nextFreeWorker(signal))
     try {
-      const reply = await lane.run(job, options.timeoutMs ?? DEFAULT_TIMEOUT_MS, signal)
+      const reply = await worker.run(job, options.timeoutMs ?? DEFAULT_TIMEOUT_MS, signal)
       if ('result' in reply) return reply.result as Results[Task]
       throw new Failure(reply.failure.kind, reply.failure.message, { hint: reply.failure.hint })
     } finally {
       const [next] = this.#waiting
-      if (next) next(lane)
-      else this.#free.push(lane)
+      if (next) next(worker)
+      else this.#free.push(worker)
     }
   }
 
-  #nextFreeLane(signal: AbortSignal): Promise<Lane> {
+  #nextFreeWorker(signal: AbortSignal): Promise<ExtractionWorker> {
     return new Promise((resolve, reject) => {
-      const take = (lane: Lane) => {
+      const take = (worker: ExtractionWorker) => {
         this.#waiting.delete(take)
         signal.removeEventListener('abort', giveUp)
-        resolve(lane)
+        resolve(worker)
       }
       const giveUp = () => {
         this.#waiting.delete(take)

@@ -46,14 +46,14 @@ test('a local file waits for the owner, is named without the host’s path, and 
   await run('send_image', { url: 'a.png' }, owner)
   expect(owner.turn.questions[0]).toContain('本地文件 a.png')
   expect(owner.turn.questions[0]).not.toContain(home)
-  expect(owner.turn.hasReadPrivate).toBe(true)
+  expect(owner.turn.privacy.isPrivate).toBe(true)
 })
 
 test('after a private read a URL is shown whole and not fetched unless confirmed; bytes are summed up', async () => {
   const { url, hits } = await fileServer({})
   const { text } = await mediaApp()
   const owner = speaker(20001, { answer: false })
-  owner.turn.hasReadPrivate = true
+  owner.turn.privacy.markPrivate()
   expect(await text('send_image', { url: `${url}/x?secret=1` }, owner)).toMatch(/^\[失败:denied\]/)
   await text('send_image', { base64: png.toString('base64'), group_id: 300002 }, owner)
   expect(owner.turn.questions[0]).toContain(`${url}/x?secret=1`)

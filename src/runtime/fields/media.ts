@@ -46,7 +46,7 @@ async function bareId(plan: CallPlan, file: string, type: Expected): Promise<Rec
 /** Declares that the call uses a path in the files folder. */
 async function locateFile(plan: CallPlan, given: string): Promise<LocalPath> {
   plan.requireShared('owner', '使用本地文件')
-  plan.readsPrivate = true
+  plan.result.markPrivate()
   return confine(plan.scope, given)
 }
 

@@ -65,7 +65,7 @@ export async function identifyMember(plan: CallPlan, given: string | number): Pr
   const number = certainNumber(given)
   if (number) return number
   const members = await listMembers(plan.qq, plan.groupId)
-  plan.sawOtherChat ||= plan.leavesCurrentChat
+  plan.lookups.markPrivate(plan.leavesCurrentChat)
   return onlyMatch(members, String(given), '成员')
 }
 
@@ -74,7 +74,7 @@ export async function identifyFriend(plan: CallPlan, given: string | number): Pr
   const number = certainNumber(given)
   if (number) return number
   plan.touchUnknown('好友名字')
-  plan.sawOtherChat = true
+  plan.lookups.markPrivate()
   const friends = await listFriends(plan.qq)
   const named = friends.map(({ user_id, nickname, remark }) => ({ userId: user_id, nickname, card: remark }))
   return onlyMatch(named, String(given), '好友')

@@ -40,7 +40,7 @@ export async function locateMessage(plan: CallPlan, id: number): Promise<FoundMe
   if (message.sender.userId !== plan.caller.userId) plan.readsBack()
   if (message.isRecalled) {
     plan.require('admin', '查看已撤回的消息')
-    plan.readsPrivate = true
+    plan.result.markPrivate()
   }
   return message
 }

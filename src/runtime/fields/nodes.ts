@@ -39,7 +39,7 @@ export async function authorOf(plan: CallPlan, data: Fields): Promise<Author> {
   const isBorrowed = namesakes.some((member) => !own.includes(member.userId))
   if (!own.includes(userId) || isBorrowed) plan.require('admin', '在合并转发里以别人的名义发言')
   const member = members.find((each) => each.userId === userId)
-  plan.sawOtherChat ||= !given && member !== undefined && plan.leavesCurrentChat
+  plan.lookups.markPrivate(!given && member !== undefined && plan.leavesCurrentChat)
   return { userId, name: given || (member ? displayName(member) : String(userId)), time }
 }
 
@@ -54,7 +54,7 @@ export async function locateOriginal(plan: CallPlan, id: number): Promise<Messag
 export async function nodeOfMessage(plan: CallPlan, id: number): Promise<Segment> {
   const { sender, time, segments } = await locateOriginal(plan, id)
   if ((await plan.qq.quirks()).forwardsById(id)) return { type: 'node', data: { id } }
-  plan.sawOtherChat ||= plan.leavesCurrentChat
+  plan.lookups.markPrivate(plan.leavesCurrentChat)
   const content = segments
     .filter(({ type }) => type !== 'reply')
     .map(({ type, data }) => ({ type, data: data.url ? { ...data, file: data.url } : data }))

@@ -28,6 +28,6 @@ export function enterPlace(plan: CallPlan, place: Place, access: Access): Place 
     else plan.requireShared('admin', what)
   }
   // A write shows what it merged with, so it reveals as much as a read.
-  if (isAnothers || plan.leavesCurrentChat) plan.readsPrivate = true
+  if (isAnothers || plan.leavesCurrentChat) plan.result.markPrivate()
   return place
 }

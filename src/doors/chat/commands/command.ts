@@ -1,12 +1,12 @@
 import type { Scope } from '../../../core/scope.ts'
 import type { Chat } from '../../../qq/chat.ts'
-import type { Caller } from '../../../runtime/caller.ts'
+import type { Caller, Turn } from '../../../runtime/caller.ts'
 import type { Room } from '../room.ts'
 
 export interface Invocation {
   scope: Scope
   room: Room
-  caller: Caller & { chat: Chat; userId: number }
+  caller: Caller & { chat: Chat; userId: number; turn: Turn }
   /** What follows the command's name. */
   rest: string
 }

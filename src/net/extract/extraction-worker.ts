@@ -29,7 +29,7 @@ function growthSince(start: NodeJS.MemoryUsage): number {
 }
 
 /** One worker thread, started on demand, that runs one job at a time and is replaced if the job runs away. */
-export class Lane {
+export class ExtractionWorker {
   readonly #limits: Limits
   #worker: Worker | undefined
   #idleTimer: NodeJS.Timeout | undefined

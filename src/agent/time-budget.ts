@@ -1,7 +1,7 @@
 import { Failure } from '../core/failure.ts'
 
 /** A time limit whose clock stops while a run waits for a person. */
-export class Deadline {
+export class TimeBudget {
   readonly #controller = new AbortController()
   readonly signal = this.#controller.signal
   #remaining: number
