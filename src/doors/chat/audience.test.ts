@@ -4,7 +4,7 @@ import { groupChat } from '../../qq/chat.ts'
 import { Audience } from './audience.ts'
 
 const chat = groupChat(300001)
-const request = { time: new Date(0), heardAt: 0, isAddressed: true }
+const request = { time: new Date(0), receivedAt: 0, isAddressed: true }
 
 test('a question does not outlive its turn', async () => {
   const { account, sim } = await testApp()

@@ -11,10 +11,10 @@ import { qqAccount } from '../../qq/account.ts'
 import { type Chat, describeChat, privateChat } from '../../qq/chat.ts'
 import { QQ } from '../../qq/qq.ts'
 import type { Turn, Undo } from '../../runtime/caller.ts'
-import { confirmations } from './confirmations.ts'
-import { Lane } from './lane.ts'
-import type { Question, Request } from './question.ts'
-import { Transcript } from './transcript.ts'
+import { confirmations } from './asking/confirmations.ts'
+import type { CallerRequest, Question } from './asking/question.ts'
+import { ChatFeed } from './feed.ts'
+import { SerialQueue } from './serial-queue.ts'
 import { undoStacks } from './undo.ts'
 
 /** Longer questions would not fit one QQ message, and a question is never shown in part. */
@@ -24,7 +24,7 @@ const REPLACES = '注意：上一个问题已作废，这是新的问题。\n'
 
 export interface AudienceOptions {
   /** What the caller said. Without it nobody is there to be asked. */
-  request?: Request
+  request?: CallerRequest
   /** Wraps the wait for an answer, so that whoever runs the turn can let others go first. */
   whileAsking?(wait: () => Promise<boolean>): Promise<boolean>
   /** Told the id of each question that went out. */
@@ -35,14 +35,14 @@ export interface AudienceOptions {
 export class Audience implements Turn {
   readonly privacy = new PrivacyTracker()
   /** Renewed when the caller's further messages join the turn. */
-  request: Request | undefined
+  request: CallerRequest | undefined
   readonly confirm: Turn['confirm']
   readonly standAside: NonNullable<Turn['standAside']>
   readonly #scope: Scope
   readonly #chat: Chat
   readonly #userId: number | undefined
   readonly #onAsked: AudienceOptions['onAsked']
-  readonly #questions = new Lane()
+  readonly #questions = new SerialQueue()
   readonly #closing = new AbortController()
 
   constructor(scope: Scope, chat: Chat, userId: number | undefined, options: AudienceOptions = {}) {
@@ -88,7 +88,7 @@ export class Audience implements Turn {
   hideFromLaterTurns(): void {
     if (!this.privacy.isPrivate || this.#userId === undefined) return
     try {
-      new Transcript(this.#scope, privateChat(this.#userId)).skipAll()
+      new ChatFeed(this.#scope, privateChat(this.#userId)).skipAll()
     } catch (error) {
       this.#scope.use(logger).warn(`没能把给 ${this.#userId} 的私密回答标为已读`, error)
     }
@@ -128,7 +128,7 @@ export class Audience implements Turn {
     }
   }
 
-  #ask(userId: number, request: Request, text: string, signal: AbortSignal): Promise<boolean> {
+  #ask(userId: number, request: CallerRequest, text: string, signal: AbortSignal): Promise<boolean> {
     if (text.length > LONGEST_QUESTION) {
       throw new Failure('limit', '这个操作需要确认，但参数太长，没法完整地给人看，所以没有执行', {
         hint: '缩短或分几次做',

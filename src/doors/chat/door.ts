@@ -14,34 +14,34 @@ import { asNumber } from '../../qq/values.ts'
 import { isBlocked, isServed } from '../../runtime/admission.ts'
 import { deployment } from '../../runtime/policy.ts'
 import { type Addressing, addresseesOf, mentionsIn } from './addressing.ts'
+import { AnsweringAccounts, answeringAccounts } from './answering-accounts.ts'
+import { confirmations } from './asking/confirmations.ts'
 import { findCommand, runCommand } from './commands/commands.ts'
-import { confirmations } from './confirmations.ts'
-import { Floor, floor } from './floor.ts'
+import { InFlight } from './in-flight.ts'
 import { Room } from './room.ts'
-import { consider } from './waking.ts'
-import { Work } from './work.ts'
+import { consider } from './waking/decide.ts'
 
 /** Sorts one account's events: an answer to a question, a command, a reason to wake, or nothing. */
 class ChatDoor {
   readonly #scope: Scope
   readonly #client: QQAccount
-  readonly #floor: Floor
+  readonly #answering: AnsweringAccounts
   readonly #rooms = new Map<string, Room>()
-  readonly #work = new Work()
+  readonly #inFlight = new InFlight()
   #isClosing = false
 
   constructor(scope: Scope) {
     this.#scope = scope
     this.#client = scope.use(qqAccount)
     // The simulator's group numbers may be real groups' too.
-    this.#floor = scope.use(deployment).simulated ? new Floor() : scope.use(floor)
+    this.#answering = scope.use(deployment).simulated ? new AnsweringAccounts() : scope.use(answeringAccounts)
   }
 
   open(): void {
     const scope = this.#scope
     const client = this.#client
     scope.use(hourlyCap)
-    this.#floor.accounts.add(client)
+    this.#answering.accounts.add(client)
     scope.use(chatWaker).wake = async (request) =>
       this.#isClosing ? 'unavailable' : this.#room(request.chat).wake(request)
     const subscriptions = [
@@ -50,11 +50,11 @@ class ChatDoor {
         else if (event.type === 'notice') this.#onNotice(event)
       }),
       client.sent.on((message) => this.#onSent(message)),
-      scope.use(intents).due.on((intent) => this.#isClosing || this.#room(intent.chat).lookIn('attention', intent)),
+      scope.use(intents).due.on((intent) => this.#isClosing || this.#room(intent.chat).volunteer('attention', intent)),
       scope.use(quiet).changed.on((chat) => this.#rooms.get(chatKey(chat))?.resume()),
       scope.use(exchanges).cleared.on((chat) => {
         const room = this.#room(chat)
-        room.transcript.skipAll()
+        room.feed.skipAll()
         for (const turn of room.turns) turn.isForgotten = true
       }),
       scope.use(exchanges).erased.on((text) => {
@@ -63,10 +63,10 @@ class ChatDoor {
     ]
     scope.onClose(async () => {
       this.#isClosing = true
-      this.#floor.accounts.delete(client)
+      this.#answering.accounts.delete(client)
       scope.use(confirmations).close()
       for (const room of this.#rooms.values()) room.close()
-      await this.#work.drain()
+      await this.#inFlight.drain()
       for (const unsubscribe of subscriptions) unsubscribe()
     })
   }
@@ -77,9 +77,9 @@ class ChatDoor {
     if (this.#isClosing || sender.userId === selfId || isBlocked(scope, sender.userId)) return
     const room = isServed(scope, chat, message) ? this.#room(chat) : undefined
     // An event can arrive twice when the implementation reports on two channels.
-    if (room?.transcript.isClaimed(message.id) || this.#floor.accountOf(sender.userId)) return
-    if (scope.use(confirmations).hear(message, (text) => this.#room(chat).notify(text)))
-      room?.transcript.claim(message.id)
+    if (room?.feed.isClaimed(message.id) || this.#answering.accountOf(sender.userId)) return
+    if (scope.use(confirmations).takeAnswer(message, (text) => this.#room(chat).notify(text)))
+      room?.feed.claim(message.id)
     else if (room) this.#address(room, message)
     else if (chat.type === 'group') this.#onUnlisted(message)
   }
@@ -98,10 +98,10 @@ class ChatDoor {
   }
 
   #route(room: Room, message: MessageEvent, addressing: Addressing): void {
-    if (this.#isClosing || room.transcript.isClaimed(message.id)) return
-    if (!this.#floor.grants(this.#client, message, addresseesOf(addressing))) return
+    if (this.#isClosing || room.feed.isClaimed(message.id)) return
+    if (!this.#answering.shouldAnswer(this.#client, message, addresseesOf(addressing))) return
     const command = findCommand(message)
-    if (command) void this.#work.track(runCommand(command, room, message))
+    if (command) void this.#inFlight.track(runCommand(command, room, message))
     else consider(room, message, addressing)
   }
 
@@ -110,8 +110,8 @@ class ChatDoor {
     const { chat, selfId } = message
     const command = findCommand(message)
     if (command?.definition.worksUnlisted) {
-      if (!this.#floor.grants(this.#client, message, mentioned)) return
-      void this.#work.track(runCommand(command, this.#room(chat), message))
+      if (!this.#answering.shouldAnswer(this.#client, message, mentioned)) return
+      void this.#inFlight.track(runCommand(command, this.#room(chat), message))
     } else if (mentioned.includes(selfId)) {
       const fix = `请主人在群里发 #启用，或把 ${chat.id} 写进 config.yaml 的 groups`
       this.#scope.use(logger).info(`有人在群 ${chat.id} 里 @ 了机器人，但这个群没有启用：${fix}`)
@@ -119,12 +119,12 @@ class ChatDoor {
   }
 
   #onNotice({ name, chat, userId, selfId, fields }: NoticeEvent): void {
-    if (name === 'group_decrease' && userId === selfId) this.#floor.leave(this.#client, chat.id)
+    if (name === 'group_decrease' && userId === selfId) this.#answering.leave(this.#client, chat.id)
     if (!['group_recall', 'friend_recall'].includes(name) || !isServed(this.#scope, chat)) return
     const room = this.#room(chat)
     const messageId = asNumber(fields.message_id)
     room.bursts.withdraw(messageId)
-    room.transcript.forget(messageId)
+    room.feed.forget(messageId)
     for (const turn of room.turns) turn.recalled.push(messageId)
   }
 
@@ -132,11 +132,11 @@ class ChatDoor {
     const room = this.#rooms.get(chatKey(message.chat))
     if (!room?.running) return
     room.running.sent.push(message.id)
-    room.transcript.claim(message.id)
+    room.feed.claim(message.id)
   }
 
   #room(chat: Chat): Room {
-    const room = this.#rooms.get(chatKey(chat)) ?? new Room(this.#scope, chat, this.#work)
+    const room = this.#rooms.get(chatKey(chat)) ?? new Room(this.#scope, chat, this.#inFlight)
     this.#rooms.set(chatKey(chat), room)
     return room
   }

@@ -12,15 +12,15 @@ import type { MessageEvent } from '../../qq/events.ts'
 import { findMember } from '../../qq/onebot/api/groups.ts'
 import { QQ } from '../../qq/qq.ts'
 import { isBlocked, isServed } from '../../runtime/admission.ts'
-import { Ambient } from './ambient.ts'
 import { Audience } from './audience.ts'
-import { Bursts, isDirect } from './bursts.ts'
-import { Lane } from './lane.ts'
-import { Rounds } from './rounds.ts'
-import { Transcript } from './transcript.ts'
-import { ModelTurn } from './turn.ts'
-import { mayAnswer, mayVolunteer } from './waking.ts'
-import type { Work } from './work.ts'
+import { ChatFeed } from './feed.ts'
+import type { InFlight } from './in-flight.ts'
+import { SerialQueue } from './serial-queue.ts'
+import { ModelTurn } from './turn/turn.ts'
+import { AmbientPacer } from './waking/ambient.ts'
+import { Bursts, isDirect } from './waking/bursts.ts'
+import { mayAnswer, mayVolunteer } from './waking/decide.ts'
+import { RecentAnswers } from './waking/recent-answers.ts'
 
 /** In pauses: when it is less sure that it is wanted, the bot lets people finish. */
 const INDIRECT_WAIT = 1.5
@@ -30,11 +30,11 @@ const UNASKED_WAIT = 3
 export class Room {
   readonly scope: Scope
   readonly chat: Chat
-  readonly work: Work
-  readonly transcript: Transcript
-  readonly lane = new Lane()
-  readonly rounds = new Rounds()
-  readonly ambient = new Ambient()
+  readonly inFlight: InFlight
+  readonly feed: ChatFeed
+  readonly turnQueue = new SerialQueue()
+  readonly answers = new RecentAnswers()
+  readonly ambient = new AmbientPacer()
   readonly bursts = new Bursts((userId) => this.#answer(userId))
   /** Every turn that has begun, including those waiting for a confirmation. */
   readonly turns = new Set<ModelTurn>()
@@ -44,11 +44,11 @@ export class Room {
   #lookingIn: { timer: NodeJS.Timeout; intents: Intent[] } | undefined
   #quietTimer: NodeJS.Timeout | undefined
 
-  constructor(scope: Scope, chat: Chat, work: Work) {
+  constructor(scope: Scope, chat: Chat, inFlight: InFlight) {
     this.scope = scope
     this.chat = chat
-    this.work = work
-    this.transcript = new Transcript(scope, chat)
+    this.inFlight = inFlight
+    this.feed = new ChatFeed(scope, chat)
   }
 
   /** Why the settings, as they now stand, allow no turn here for this person. */
@@ -60,13 +60,13 @@ export class Room {
 
   /** Adds a message to what its sender's coming turn will answer. */
   gather(message: MessageEvent, reason: WakeReason): void {
-    this.transcript.claim(message.id)
+    this.feed.claim(message.id)
     this.ambient.engaged()
     this.bursts.add(message, reason, this.#pause * (isDirect(reason) ? 1 : INDIRECT_WAIT))
   }
 
   /** Starts a turn that nobody asked for. Reasons that come up while it waits share it. */
-  lookIn(reason: 'attention' | 'ambient', intent?: Intent): void {
+  volunteer(reason: 'attention' | 'ambient', intent?: Intent): void {
     const turn = async () => {
       const { intents = [] } = this.#lookingIn ?? {}
       this.#lookingIn = undefined
@@ -95,7 +95,7 @@ export class Room {
   }
 
   notify(text: string): Promise<void> {
-    return this.work.track(new Audience(this.scope, this.chat, undefined).notify(text))
+    return this.inFlight.track(new Audience(this.scope, this.chat, undefined).notify(text))
   }
 
   /** Starts at once the turns that people are waiting for, and drops the rest. */
@@ -122,7 +122,9 @@ export class Room {
 
   #queue<T>(turn: () => Promise<T>): Promise<T | undefined> {
     const report = (error: unknown) => void this.scope.use(logger).error(`${describeChat(this.chat)}的对话出错`, error)
-    return this.work.track(this.lane.run(async () => (this.work.signal.aborted ? undefined : turn())).catch(report))
+    return this.inFlight.track(
+      this.turnQueue.run(async () => (this.inFlight.signal.aborted ? undefined : turn())).catch(report),
+    )
   }
 
   get #pause(): number {

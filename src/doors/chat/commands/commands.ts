@@ -64,7 +64,7 @@ export async function runCommand(command: TypedCommand, room: Room, message: Mes
   const { userId } = message.sender
   const cap = scope.use(hourlyCap)
   if (!isOwner(scope, userId) && !(isServed(scope, chat) && cap.allows(chat, userId))) return
-  room.transcript.claim(message.id)
+  room.feed.claim(message.id)
   // Commands run side by side, so a flood would pass the cap before the first reply was counted.
   await answer(command, room, message).finally(cap.count(chat, userId))
 }
@@ -73,7 +73,7 @@ async function answer({ definition, rest }: TypedCommand, room: Room, message: M
   const { scope, chat } = room
   const { userId, role: groupRole } = message.sender
   const turn = new Audience(scope, chat, userId, {
-    request: { time: message.time, heardAt: Date.now(), isAddressed: true },
+    request: { time: message.time, receivedAt: Date.now(), isAddressed: true },
   })
   if (definition.ownerOnly && !isOwner(scope, userId)) return turn.notify(`只有机器人的主人能用 #${definition.name}。`)
 

@@ -36,7 +36,7 @@ const call: Command = {
     const args = readArguments(json) ?? readArguments(halfWidthSyntax(json))
     if (!name || !args)
       throw new Failure('param', name ? '参数不是有效的 JSON 对象' : '没有写工具名', { hint: `照这样写：${EXAMPLE}` })
-    const options = { signal: room.work.signal, maxChars: RESULT_CHARS }
+    const options = { signal: room.inFlight.signal, maxChars: RESULT_CHARS }
     return (await scope.use(pipeline).call(name, args, caller, options)).text || '完成。'
   },
 }
@@ -53,7 +53,9 @@ const undo: Command = {
       // Reverting is not itself something to revert, and the persona has no say in it.
       const turn = Object.assign(caller.turn, { onUndoable() {} })
       const { name, arguments: args } = last.undo.call
-      const result = await scope.use(pipeline).run(name, args, { ...caller, turn, restrictions: [] }, room.work.signal)
+      const result = await scope
+        .use(pipeline)
+        .run(name, args, { ...caller, turn, restrictions: [] }, room.inFlight.signal)
       return undoReport(last.undo, result)
     } catch (error) {
       const failure = toFailure(error)

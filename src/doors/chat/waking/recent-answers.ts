@@ -1,4 +1,4 @@
-import { HOUR, MINUTE, SECOND } from '../../core/time.ts'
+import { HOUR, MINUTE, SECOND } from '../../../core/time.ts'
 
 const RAPID = 10 * SECOND
 const BRISK = 30 * SECOND
@@ -15,7 +15,7 @@ interface Partner {
 }
 
 /** The back-and-forth with each person in one chat: who may follow up, and who answers back like another bot. */
-export class Rounds {
+export class RecentAnswers {
   readonly #partners = new Map<number, Partner>()
   #lastAnswered: number | undefined
 

@@ -1,24 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { QQAccount } from '../../qq/account.ts'
-import { type Chat, isSameChat } from '../../qq/chat.ts'
+import type { QQAccount } from '../../../qq/account.ts'
+import { type Chat, isSameChat } from '../../../qq/chat.ts'
 
 /** An answer may overtake the receipt for its question, when the two travel on different sockets. */
 const RECEIPT_GRACE_MS = 200
 
 /** The words of the caller that led to a question. */
-export interface Request {
+export interface CallerRequest {
   /** By QQ's clock, which need not agree with ours. */
   time: Date
-  heardAt: number
+  receivedAt: number
   /** Said to the bot, rather than overheard. */
   isAddressed: boolean
 }
 
-/** Who is asked, where an answer counts, and what led to the asking. */
-export interface Binding {
+/** Who is asked, where an answer counts, and what led to the options. */
+export interface QuestionScope {
   userId: number
   chats: Chat[]
-  request: Request
+  request: CallerRequest
 }
 
 /** A `void` question went unanswered: it expired, was replaced or was withdrawn. */
@@ -29,22 +29,22 @@ export class Question {
   readonly account: QQAccount
   readonly userId: number
   readonly chats: Chat[]
-  readonly request: Request
+  readonly request: CallerRequest
   /** The messages that show it. */
   readonly ids: number[] = []
   readonly ended: Promise<Outcome>
   outcome: Outcome | undefined
-  leftAt = Number.POSITIVE_INFINITY
+  sentAt = Number.POSITIVE_INFINITY
   endedAt = Number.POSITIVE_INFINITY
   /** The latest answer to it, whether or not it counted. */
-  lastAnswer: { id: number; heardAt: number } | undefined
+  lastAnswer: { id: number; receivedAt: number } | undefined
   /** The person has been told that an answer did not count. Once is enough. */
   isExplained = false
   readonly #receipt: Promise<void>
   #onReceipt = () => {}
   #onEnd = (_outcome: Outcome) => {}
 
-  constructor(account: QQAccount, { userId, chats, request }: Binding) {
+  constructor(account: QQAccount, { userId, chats, request }: QuestionScope) {
     this.account = account
     this.userId = userId
     this.chats = chats
@@ -53,12 +53,12 @@ export class Question {
     this.#receipt = new Promise((resolve) => (this.#onReceipt = resolve))
   }
 
-  get hasLeft(): boolean {
-    return Number.isFinite(this.leftAt)
+  get wasSent(): boolean {
+    return Number.isFinite(this.sentAt)
   }
 
   leave(): void {
-    this.leftAt = Date.now()
+    this.sentAt = Date.now()
   }
 
   shownAs(ids: number[]): void {
@@ -82,12 +82,12 @@ export class Question {
   /** Only the person can move on from a question: by asking for something else once it has been put to them. */
   supersedes(earlier: Question): boolean {
     const { request } = this
-    return request.isAddressed && request !== earlier.request && request.heardAt >= earlier.leftAt
+    return request.isAddressed && request !== earlier.request && request.receivedAt >= earlier.sentAt
   }
 
   /** Whether it was in the chat by the time of a message that has just arrived. */
   async wasShownBy(time: Date): Promise<boolean> {
-    if (!this.hasLeft || time < this.request.time) return false
+    if (!this.wasSent || time < this.request.time) return false
     return Promise.race([this.#receipt.then(() => true), sleep(RECEIPT_GRACE_MS, false, { ref: false })])
   }
 }

@@ -1,10 +1,10 @@
-import type { LoopResult } from '../../agent/loop.ts'
-import { markdownToPlainText } from '../../conversation/plain-text.ts'
-import type { CallTrace, WakeReason } from '../../conversation/traces.ts'
-import type { Scope } from '../../core/scope.ts'
-import type { Message } from '../../llm/messages.ts'
-import { hasTrait } from '../../runtime/catalog.ts'
-import { registry } from '../../runtime/registry.ts'
+import type { LoopResult } from '../../../agent/loop.ts'
+import { markdownToPlainText } from '../../../conversation/plain-text.ts'
+import type { CallTrace, WakeReason } from '../../../conversation/traces.ts'
+import type { Scope } from '../../../core/scope.ts'
+import type { Message } from '../../../llm/messages.ts'
+import { hasTrait } from '../../../runtime/catalog.ts'
+import { registry } from '../../../runtime/registry.ts'
 import { SILENCE } from './prompt.ts'
 
 /** Models imitate the labels that they read. */

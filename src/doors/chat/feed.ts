@@ -16,7 +16,7 @@ const LOOKED_AT = 3 * BACKGROUND_MESSAGES
 const REMEMBERED_CLAIMS = 200
 
 /** One turn's progress through the chat. */
-export interface Reading {
+export interface FeedCursor {
   /** Writes out the caller's messages, and whatever else has been said since the last look. */
   next(own: MessageEvent[]): Promise<{ background: string; said: string }>
   /** Whether anyone has spoken since the last look. */
@@ -26,7 +26,7 @@ export interface Reading {
 }
 
 /** Gives each message of a chat to the model once: as a request in its sender's turn, or else as background. */
-export class Transcript {
+export class ChatFeed {
   readonly #scope: Scope
   readonly #chat: Chat
   readonly #claimed = new RecentSet<number>(REMEMBERED_CLAIMS)
@@ -55,7 +55,7 @@ export class Transcript {
     if (latest) this.#scope.use(exchanges).markRead(this.#chat, latest.record)
   }
 
-  open(): Reading {
+  open(): FeedCursor {
     const scope = this.#scope
     const chat = this.#chat
     let read = scope.use(exchanges).readUpTo(chat)

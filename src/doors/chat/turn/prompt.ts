@@ -1,20 +1,20 @@
-import { turnContext } from '../../conversation/turn-context.ts'
-import { configuration } from '../../core/config.ts'
-import type { Scope } from '../../core/scope.ts'
-import { coreSettings } from '../../core/settings.ts'
-import { MINUTE, timeInZone, zoneOffset } from '../../core/time.ts'
-import { type Intent, intents } from '../../features/attention/intents.ts'
-import { defuse } from '../../history/transcript.ts'
-import type { ToolDescription, UserMessage } from '../../llm/messages.ts'
-import { type Chat, describeChat } from '../../qq/chat.ts'
-import { plainText } from '../../qq/segments.ts'
-import type { Caller } from '../../runtime/caller.ts'
-import { type Pipeline, pipeline } from '../../runtime/pipeline.ts'
-import { ROLE_LABELS } from '../../runtime/roles.ts'
-import { companionsOf } from '../../runtime/search/companions.ts'
-import { likelyMatches, searchTools } from '../../runtime/search/search.ts'
-import { describeSignature } from '../../runtime/signature.ts'
-import type { Occasion } from './occasion.ts'
+import { turnContext } from '../../../conversation/turn-context.ts'
+import { configuration } from '../../../core/config.ts'
+import type { Scope } from '../../../core/scope.ts'
+import { coreSettings } from '../../../core/settings.ts'
+import { MINUTE, timeInZone, zoneOffset } from '../../../core/time.ts'
+import { type Intent, intents } from '../../../features/attention/intents.ts'
+import { defuse } from '../../../history/transcript.ts'
+import type { ToolDescription, UserMessage } from '../../../llm/messages.ts'
+import { type Chat, describeChat } from '../../../qq/chat.ts'
+import { plainText } from '../../../qq/segments.ts'
+import type { Caller } from '../../../runtime/caller.ts'
+import { type Pipeline, pipeline } from '../../../runtime/pipeline.ts'
+import { ROLE_LABELS } from '../../../runtime/roles.ts'
+import { companionsOf } from '../../../runtime/search/companions.ts'
+import { likelyMatches, searchTools } from '../../../runtime/search/search.ts'
+import { describeSignature } from '../../../runtime/signature.ts'
+import type { TurnCause } from './cause.ts'
 
 /** What a model answers in order to say nothing. Models will not return an empty reply. */
 export const SILENCE = '[不回复]'
@@ -36,7 +36,7 @@ export function systemPrompt(selfId: number, persona: string): string {
 }
 
 /** Why the host woke the model, when no person did. */
-export function hostNote({ reason, request, intents: woken = [] }: Occasion): string {
+export function hostNote({ reason, request, intents: woken = [] }: TurnCause): string {
   if (request) return `【${reason === 'schedule' ? '定时任务到点了' : '后台任务有了消息'}】${defuse(request.text)}`
   if (woken.length > 0) return `【你在留意的事有了动静】${woken.map(describeIntent).join('；')}`
   return reason === 'ambient' ? '【没有人找你】' : ''
@@ -48,7 +48,7 @@ export function userMessage(background: string, said: string, note = ''): UserMe
   return { role: 'user', text: lines.filter(Boolean).join('\n') }
 }
 
-const GUIDANCE: Partial<Record<Occasion['reason'], string>> = {
+const GUIDANCE: Partial<Record<TurnCause['reason'], string>> = {
   name: `对方提到了你的名字；如果不是在对你说话，输出 ${SILENCE}。`,
   'follow-up': `对方刚和你聊过；如果这句不是对你说的，或者不必再接，输出 ${SILENCE}。`,
   attention: `值得跟进就用 say，事情了结了就用 attention 的 resolve，否则输出 ${SILENCE}。`,
@@ -56,15 +56,15 @@ const GUIDANCE: Partial<Record<Occasion['reason'], string>> = {
 }
 
 /** What is true only now: the clock, the caller, likely tools and what features add. It stays out of history. */
-export async function momentText(
+export async function currentContext(
   scope: Scope,
   caller: Caller & { chat: Chat },
-  occasion: Occasion,
+  cause: TurnCause,
   listed: ToolDescription[],
 ) {
   const { chat, userId, message } = caller
   const tools = scope.use(pipeline)
-  const text = occasion.request?.text ?? plainText(message?.segments ?? []).trim()
+  const text = cause.request?.text ?? plainText(message?.segments ?? []).trim()
   const [offered, added] = await Promise.all([
     likelyTools(tools, caller, text, listed),
     scope.use(turnContext).gather({ chat, userId, text }),
@@ -73,7 +73,7 @@ export async function momentText(
     userId === undefined ? '本轮没有调用者' : `调用者 ${userId}（${ROLE_LABELS[tools.policy.roleOf(caller)]}）`
   const watched = scope.use(intents).list(chat)
   const lines = [
-    `【此刻】${clock(scope)}，${describeChat(chat)}，${who}。${GUIDANCE[occasion.reason] ?? ''}`,
+    `【此刻】${clock(scope)}，${describeChat(chat)}，${who}。${GUIDANCE[cause.reason] ?? ''}`,
     ...(watched.length > 0 ? [`正在留意：${watched.map(describeIntent).join('；')}`] : []),
     ...added.map(defuse),
     ...(offered.length > 0 ? ['可能用到的工具：', ...offered.map(({ form }) => describeSignature(form, chat))] : []),

@@ -1,6 +1,6 @@
-import type { WakeReason } from '../../conversation/traces.ts'
-import type { MessageEvent } from '../../qq/events.ts'
-import { plainText } from '../../qq/segments.ts'
+import type { WakeReason } from '../../../conversation/traces.ts'
+import type { MessageEvent } from '../../../qq/events.ts'
+import { plainText } from '../../../qq/segments.ts'
 
 /** The longest wait, and the wait after a message without words, in pauses. */
 const LONGEST_WAIT = 5

@@ -1,10 +1,10 @@
-import { exchanges } from '../../conversation/exchanges.ts'
-import { logger } from '../../core/log.ts'
-import type { Scope } from '../../core/scope.ts'
-import type { Message, Reply, ToolDescription } from '../../llm/messages.ts'
-import { models, type RequestOptions } from '../../llm/models.ts'
-import { isRejection } from '../../llm/refusal.ts'
-import { type Chat, describeChat } from '../../qq/chat.ts'
+import { exchanges } from '../../../conversation/exchanges.ts'
+import { logger } from '../../../core/log.ts'
+import type { Scope } from '../../../core/scope.ts'
+import type { Message, Reply, ToolDescription } from '../../../llm/messages.ts'
+import { models, type RequestOptions } from '../../../llm/models.ts'
+import { isRejection } from '../../../llm/refusal.ts'
+import { type Chat, describeChat } from '../../../qq/chat.ts'
 
 export interface SessionFrame {
   system: string

@@ -1,13 +1,13 @@
-import type { WakeReason } from '../../conversation/traces.ts'
-import type { WakeRequest } from '../../conversation/wake.ts'
-import type { Intent } from '../../features/attention/intents.ts'
-import type { GroupRole } from '../../qq/chat.ts'
-import type { MessageEvent } from '../../qq/events.ts'
-import { isDirect } from './bursts.ts'
-import type { Request } from './question.ts'
+import type { WakeReason } from '../../../conversation/traces.ts'
+import type { WakeRequest } from '../../../conversation/wake.ts'
+import type { Intent } from '../../../features/attention/intents.ts'
+import type { GroupRole } from '../../../qq/chat.ts'
+import type { MessageEvent } from '../../../qq/events.ts'
+import type { CallerRequest } from '../asking/question.ts'
+import { isDirect } from '../waking/bursts.ts'
 
 /** Why a turn runs and for whom. Every field comes from OneBot or the host, and none from a model. */
-export interface Occasion {
+export interface TurnCause {
   reason: WakeReason
   /** The turn's one caller. Absent when nobody asked. */
   userId?: number
@@ -20,10 +20,10 @@ export interface Occasion {
   intents?: Intent[]
 }
 
-export function requestOf({ reason, messages = [], openedAt }: Occasion): Request | undefined {
+export function requestOf({ reason, messages = [], openedAt }: TurnCause): CallerRequest | undefined {
   const time = messages.at(-1)?.time
   if (!time || openedAt === undefined) return undefined
-  return { time, heardAt: openedAt, isAddressed: isDirect(reason) || reason === 'name' }
+  return { time, receivedAt: openedAt, isAddressed: isDirect(reason) || reason === 'name' }
 }
 
 /** A burst as one message, so that tools see every mention, quote and picture in it. */

@@ -1,6 +1,6 @@
-import { type TurnTrace, WAKE_REASONS } from '../../conversation/traces.ts'
-import { maskedJson } from '../../core/secrets.ts'
-import { shortened } from '../../core/text.ts'
+import { type TurnTrace, WAKE_REASONS } from '../../../conversation/traces.ts'
+import { maskedJson } from '../../../core/secrets.ts'
+import { shortened } from '../../../core/text.ts'
 
 const SHOWN_CHARS = 200
 

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest'
-import { MINUTE, SECOND } from '../../core/time.ts'
-import { Ambient } from './ambient.ts'
-import { Rounds } from './rounds.ts'
+import { MINUTE, SECOND } from '../../../core/time.ts'
+import { AmbientPacer } from './ambient.ts'
+import { RecentAnswers } from './recent-answers.ts'
 
 const START = Date.UTC(2027, 0, 1)
 
 /** How many of 100 messages, each `gap` after the last answer, are answered before the first rest. */
 function roundsAllowed(gap, options = {}) {
-  const rounds = new Rounds()
+  const rounds = new RecentAnswers()
   for (let round = 0; round < 100; round++) {
     const now = START + round * gap
     if (rounds.judge(1, now) !== 'answer') return round
@@ -23,13 +23,13 @@ test('only a mechanical exchange is cut short', () => {
 })
 
 test('a rest lasts a minute', () => {
-  const rounds = new Rounds()
+  const rounds = new RecentAnswers()
   for (let round = 0; round < 9; round++) rounds.answered(1, START, {}, START)
   expect([1, 59, 62].map((seconds) => rounds.judge(1, START + seconds * SECOND))).toEqual(['stop', 'ignore', 'answer'])
 })
 
 test('unasked remarks back off while ignored, and resume once someone engages', () => {
-  const ambient = new Ambient()
+  const ambient = new AmbientPacer()
   const attempts = (from, to) =>
     Array.from({ length: to - from }, (_, index) => from + index).filter((minute) =>
       ambient.take('active', START + minute * MINUTE),

@@ -1,5 +1,5 @@
 /** Lets one task run at a time, in order of arrival. */
-export class Lane {
+export class SerialQueue {
   readonly #waiting: (() => void)[] = []
   #isBusy = false
 

@@ -7,7 +7,7 @@ const FINISHING_TIME = 7 * SECOND
 const ABORTING_TIME = SECOND
 
 /** The turns and commands in progress, so that stopping can wait for them. */
-export class Work {
+export class InFlight {
   readonly #controller = new AbortController()
   readonly #running = new Set<Promise<unknown>>()
   /** Fires when the door has waited long enough. */

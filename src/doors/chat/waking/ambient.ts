@@ -1,10 +1,10 @@
-import { MINUTE } from '../../core/time.ts'
+import { MINUTE } from '../../../core/time.ts'
 
 /** The shortest and longest interval between attempts to join in, in minutes. */
 const PRESETS = { active: [10, 40], moderate: [30, 120], quiet: [90, 360] } as const
 
 /** Paces one group's unasked remarks. Each one that nobody takes up doubles the wait for the next. */
-export class Ambient {
+export class AmbientPacer {
   #lastTurn = 0
   #ignored = 0
 

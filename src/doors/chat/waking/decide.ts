@@ -1,20 +1,20 @@
-import { quiet } from '../../conversation/quiet.ts'
-import { conversationSettings } from '../../conversation/settings.ts'
-import { hourlyCap } from '../../conversation/speaker.ts'
-import type { WakeReason } from '../../conversation/traces.ts'
-import { configuration } from '../../core/config.ts'
-import { logger } from '../../core/log.ts'
-import { SECOND } from '../../core/time.ts'
-import { intents } from '../../features/attention/intents.ts'
-import { personas } from '../../features/personas/personas.ts'
-import { models } from '../../llm/models.ts'
-import { qqAccount } from '../../qq/account.ts'
-import { describeChat } from '../../qq/chat.ts'
-import type { MessageEvent } from '../../qq/events.ts'
-import { isOwner } from '../../runtime/admission.ts'
-import { type Addressing, callsByName, directReason, hasSubstance, isForSomeone } from './addressing.ts'
+import { quiet } from '../../../conversation/quiet.ts'
+import { conversationSettings } from '../../../conversation/settings.ts'
+import { hourlyCap } from '../../../conversation/speaker.ts'
+import type { WakeReason } from '../../../conversation/traces.ts'
+import { configuration } from '../../../core/config.ts'
+import { logger } from '../../../core/log.ts'
+import { SECOND } from '../../../core/time.ts'
+import { intents } from '../../../features/attention/intents.ts'
+import { personas } from '../../../features/personas/personas.ts'
+import { models } from '../../../llm/models.ts'
+import { qqAccount } from '../../../qq/account.ts'
+import { describeChat } from '../../../qq/chat.ts'
+import type { MessageEvent } from '../../../qq/events.ts'
+import { isOwner } from '../../../runtime/admission.ts'
+import { type Addressing, callsByName, directReason, hasSubstance, isForSomeone } from '../addressing.ts'
+import type { Room } from '../room.ts'
 import { type Burst, isDirect } from './bursts.ts'
-import type { Room } from './room.ts'
 
 /** Remarks that nobody asked for may use this share of the hourly cap, so that they never crowd out answers. */
 const UNASKED_SHARE = 0.5
@@ -32,9 +32,9 @@ export function consider(room: Room, message: MessageEvent, addressing: Addressi
   }
   const intent = room.scope.use(intents).trigger(message)
   const { ambient } = wakeSettings(room)
-  if (intent) room.lookIn('attention', intent)
+  if (intent) room.volunteer('attention', intent)
   else if (ambient !== 'off' && !isForSomeone(message, addressing) && hasSubstance(message)) {
-    if (mayVolunteer(room) && room.ambient.take(ambient)) room.lookIn('ambient')
+    if (mayVolunteer(room) && room.ambient.take(ambient)) room.volunteer('ambient')
   }
 }
 
@@ -45,7 +45,7 @@ export function mayVolunteer(room: Room): boolean {
 function reasonToAnswer(room: Room, message: MessageEvent, addressing: Addressing): WakeReason | undefined {
   const { userId } = message.sender
   const { follow_up_seconds, by_name, names } = wakeSettings(room)
-  const wasJustAnswered = room.rounds.takeFollowUp(userId, follow_up_seconds * SECOND)
+  const wasJustAnswered = room.answers.takeFollowUp(userId, follow_up_seconds * SECOND)
   const burst = room.bursts.peek(userId)
   // A request that waits out a quiet spell must not collect, and be pushed out by, days of talk with others.
   const isHeld = burst && !room.bursts.isGathering(userId) && room.scope.use(quiet).spell(room.chat)
@@ -68,7 +68,7 @@ export function mayAnswer(room: Room, { userId, reason }: Burst): boolean {
     return false
   }
   if (!scope.use(hourlyCap).allows(chat, userId)) return decline('这一小时的发言已到 hourly_messages 的上限')
-  const verdict = room.rounds.judge(userId)
+  const verdict = room.answers.judge(userId)
   if (verdict === 'stop' && isDirect(reason)) void room.notify('聊得有点太快了，我歇一分钟。')
   return verdict === 'answer' || decline('来回太快，像是另一个机器人')
 }

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Failure } from '../../core/failure.ts'
-import { accountService, type Scope, sharedService } from '../../core/scope.ts'
-import { MINUTE } from '../../core/time.ts'
-import { quotedId } from '../../history/transcript.ts'
-import { type QQAccount, qqAccount } from '../../qq/account.ts'
-import type { Chat } from '../../qq/chat.ts'
-import type { MessageEvent } from '../../qq/events.ts'
-import { plainText } from '../../qq/segments.ts'
-import { deployment } from '../../runtime/policy.ts'
-import { mentionsIn } from './addressing.ts'
-import { type Binding, Question } from './question.ts'
+import { Failure } from '../../../core/failure.ts'
+import { accountService, type Scope, sharedService } from '../../../core/scope.ts'
+import { MINUTE } from '../../../core/time.ts'
+import { quotedId } from '../../../history/transcript.ts'
+import { type QQAccount, qqAccount } from '../../../qq/account.ts'
+import type { Chat } from '../../../qq/chat.ts'
+import type { MessageEvent } from '../../../qq/events.ts'
+import { plainText } from '../../../qq/segments.ts'
+import { deployment } from '../../../runtime/policy.ts'
+import { mentionsIn } from '../addressing.ts'
+import { Question, type QuestionScope } from './question.ts'
 
 const ANSWER = /^(确认|確認|取消)[\s。.!！~]*$/
 /** How long after a question has ended an answer to it may still come. */
@@ -17,7 +17,7 @@ const LATE_ANSWER_MS = 5 * MINUTE
 const IS_VOID = '那个问题已经作废，没有执行。还要做的话，请再说一次。'
 const QUOTES_ANOTHER = '你引用的不是正在等你回答的问题，所以不算数。请看最新的那个问题再回答。'
 
-export interface Asking extends Binding {
+export interface AskOptions extends QuestionScope {
   /** `followsVoid` says that the person's previous question went unanswered. */
   send(question: Question, followsVoid: boolean): Promise<unknown>
   /** How long the person must have stopped answering before the question goes out, in milliseconds. */
@@ -46,19 +46,19 @@ export class Confirmations {
   }
 
   /** True only if that person confirms in time. Throws if the question could not be sent. */
-  async ask(asking: Asking): Promise<boolean> {
-    const signal = AbortSignal.any([asking.signal, this.#closing.signal])
+  async ask(options: AskOptions): Promise<boolean> {
+    const signal = AbortSignal.any([options.signal, this.#closing.signal])
     if (signal.aborted) return false
-    const question = new Question(this.#account, asking)
+    const question = new Question(this.#account, options)
     const giveUp = () => question.end('void')
     let timer: NodeJS.Timeout | undefined
     signal.addEventListener('abort', giveUp)
     try {
-      const earlier = await this.#takeTurn(question)
-      await untilQuiet(question, earlier, asking.pause)
+      const earlier = await this.#becomeOpen(question)
+      await untilQuiet(question, earlier, options.pause)
       if (question.outcome) return false
-      await asking.send(question, earlier.findLast(({ hasLeft }) => hasLeft)?.outcome === 'void')
-      timer = setTimeout(giveUp, asking.patience)
+      await options.send(question, earlier.findLast(({ wasSent }) => wasSent)?.outcome === 'void')
+      timer = setTimeout(giveUp, options.patience)
       return (await question.ended) === 'confirmed'
     } catch (error) {
       if (!(error instanceof Failure && error.outcomeUnknown)) this.#recent.delete(question)
@@ -71,7 +71,7 @@ export class Confirmations {
   }
 
   /** Takes the message as an answer if it is one, and says whether it did. */
-  hear(message: MessageEvent, explain: (text: string) => unknown): boolean {
+  takeAnswer(message: MessageEvent, explain: (text: string) => unknown): boolean {
     const word = ANSWER.exec(plainText(message.segments).trim())?.[1]
     if (!word || mentionsIn(message).some((userId) => userId !== message.selfId)) return false
     const questions = this.#questionsTo(message.sender.userId, [message.chat])
@@ -82,7 +82,7 @@ export class Confirmations {
     if (latest.account !== this.#account) return isOpen
     // An event can arrive twice when the implementation reports on two channels.
     if (questions.some(({ lastAnswer }) => lastAnswer?.id === message.id)) return true
-    latest.lastAnswer = { id: message.id, heardAt: Date.now() }
+    latest.lastAnswer = { id: message.id, receivedAt: Date.now() }
 
     const quoted = quotedId(message)
     const explainOnce = (text: string) => {
@@ -98,7 +98,7 @@ export class Confirmations {
       return true
     }
     const meant = quoted ? questions.find(({ ids }) => ids.includes(quoted)) : latest
-    if (word === '取消' || meant?.outcome !== 'void' || !meant.hasLeft || meant.isExplained) return false
+    if (word === '取消' || meant?.outcome !== 'void' || !meant.wasSent || meant.isExplained) return false
     meant.isExplained = true
     explain(IS_VOID)
     return true
@@ -109,13 +109,13 @@ export class Confirmations {
   }
 
   /** Makes the question the person's open one, unless it ends first. Resolves to those that came before it. */
-  async #takeTurn(question: Question): Promise<Question[]> {
+  async #becomeOpen(question: Question): Promise<Question[]> {
     while (!question.outcome) {
       const earlier = this.#questionsTo(question.userId, question.chats)
       const standing = earlier.filter((one) => !question.supersedes(one))
       const open = standing.find(({ outcome }) => !outcome)
       // They have not been heard from since a question went unanswered, and a late answer to it would land on this one.
-      if (standing.some(({ outcome, endedAt }) => outcome === 'void' && endedAt >= question.request.heardAt)) {
+      if (standing.some(({ outcome, endedAt }) => outcome === 'void' && endedAt >= question.request.receivedAt)) {
         question.end('void')
       } else if (open) await Promise.race([open.ended, question.ended])
       else {
@@ -137,7 +137,7 @@ export class Confirmations {
 /** A doubled 确认 must find nothing to approve, so the next question waits until the answers have stopped. */
 async function untilQuiet(question: Question, earlier: Question[], pause: number): Promise<void> {
   while (!question.outcome) {
-    const answeredAt = Math.max(...[question, ...earlier].map(({ lastAnswer }) => lastAnswer?.heardAt ?? 0))
+    const answeredAt = Math.max(...[question, ...earlier].map(({ lastAnswer }) => lastAnswer?.receivedAt ?? 0))
     const remaining = answeredAt + pause - Date.now()
     if (remaining <= 0) return
     await Promise.race([sleep(remaining, undefined, { ref: false }), question.ended])

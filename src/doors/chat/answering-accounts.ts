@@ -9,12 +9,12 @@ const MISSED_TIME = 30 * SECOND
 
 interface Holder {
   account: QQAccount
-  heardAt: number
+  receivedAt: number
   missed: number
 }
 
 /** Which of the process's accounts answers in each group: the one last addressed, else the first to hear the group. */
-export class Floor {
+export class AnsweringAccounts {
   readonly accounts = new Set<QQAccount>()
   readonly #holders = new Map<number, Holder>()
 
@@ -24,7 +24,7 @@ export class Floor {
   }
 
   /** Whether the account that heard the message is the one to deal with it. `addressees` are in the message's order. */
-  grants(account: QQAccount, { chat }: MessageEvent, addressees: number[], now = Date.now()): boolean {
+  shouldAnswer(account: QQAccount, { chat }: MessageEvent, addressees: number[], now = Date.now()): boolean {
     if (this.accounts.size < 2 || chat.type !== 'group') return true
     const addressed = addressees.map((userId) => this.accountOf(userId)).find((one) => one?.link.health.online)
     const holder = this.#holders.get(chat.id)
@@ -32,7 +32,7 @@ export class Floor {
       holder.missed++
       return false
     }
-    this.#holders.set(chat.id, { account: addressed ?? account, heardAt: now, missed: 0 })
+    this.#holders.set(chat.id, { account: addressed ?? account, receivedAt: now, missed: 0 })
     return (addressed ?? account) === account
   }
 
@@ -40,10 +40,10 @@ export class Floor {
     if (this.#holders.get(groupId)?.account === account) this.#holders.delete(groupId)
   }
 
-  #isPresent({ account, heardAt, missed }: Holder, now: number): boolean {
-    const isDeaf = missed >= MISSED_MESSAGES && now - heardAt > MISSED_TIME
+  #isPresent({ account, receivedAt, missed }: Holder, now: number): boolean {
+    const isDeaf = missed >= MISSED_MESSAGES && now - receivedAt > MISSED_TIME
     return this.accounts.has(account) && account.link.health.online && !isDeaf
   }
 }
 
-export const floor = sharedService('floor', () => new Floor())
+export const answeringAccounts = sharedService('answering accounts', () => new AnsweringAccounts())
