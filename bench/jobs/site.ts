@@ -1,6 +1,6 @@
 import { createServer } from 'node:http'
 import { closeServer, listen } from '../../src/core/server.ts'
-import { SERVICES } from '../../src/features/lookups/services/settings.ts'
+import { SERVICES } from '../../src/features/lookups/settings.ts'
 import { SERVICE_REPLIES } from '../../test/support/service-replies.ts'
 
 const PARAGRAPH =

@@ -1,4 +1,4 @@
-import { Extractor } from '../../src/net/extract/extractor.ts'
+import { Extractor } from '../../src/extract/extractor.ts'
 import { tokens } from '../support/measure.ts'
 import { compareTexts, isHeldOut, loadPages, type SavedPage } from '../support/saved-pages.ts'
 import { readWithDefuddle, readWithReadability } from '../support/stock-readers.ts'

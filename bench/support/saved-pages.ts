@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
-import { siteOf } from '../../src/net/extract/html/links.ts'
+import { siteOf } from '../../src/extract/html/links.ts'
 
 /** A page of opendatalab/magic-html's benchmark (Apache-2.0), with the main text as its authors labelled it. */
 export interface SavedPage {

@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander'
+import { commandFailure } from '../core/file-access.ts'
 import { expandTilde } from '../core/home.ts'
 import { maskSecrets } from '../core/secrets.ts'
 import { VERSION } from '../core/version.ts'
-import { commandFailure } from '../host/file-access.ts'
 
 /** A command resolves to its exit code. */
 type Handler = (...args: never[]) => Promise<number>

@@ -1,6 +1,6 @@
-import { accountId } from '../accounts/account-id.ts'
 import type { Scope } from '../core/scope.ts'
 import { history } from '../history/history.ts'
+import { accountId } from '../qq/account-id.ts'
 import { type Chat, isSameChat } from '../qq/chat.ts'
 
 /** Further back than this, even the speaker's own messages leave it unclear which one is meant. */

@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises'
-import { accountId } from '../accounts/account-id.ts'
 import { accountService, type Scope } from '../core/scope.ts'
 import { DAY } from '../core/time.ts'
+import { accountId } from '../qq/account-id.ts'
 import { type Chat, chatKey, isSameChat } from '../qq/chat.ts'
 import type { Database, SqlValue } from '../store/database.ts'
 import { matchAll } from '../store/full-text.ts'

@@ -1,5 +1,5 @@
-import { accountId } from '../accounts/account-id.ts'
 import { accountService, type Scope } from '../core/scope.ts'
+import { accountId } from '../qq/account-id.ts'
 import type { RequestEvent } from '../qq/events.ts'
 import type { Database } from '../store/database.ts'
 import { historyTables } from './tables.ts'

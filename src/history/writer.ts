@@ -1,7 +1,7 @@
-import { accountId } from '../accounts/account-id.ts'
 import { type Activity, activity } from '../activity/activity.ts'
 import { accountService, type Scope } from '../core/scope.ts'
 import { DAY, MINUTE } from '../core/time.ts'
+import { accountId } from '../qq/account-id.ts'
 import { type Chat, chatKey } from '../qq/chat.ts'
 import { describeSegments } from '../qq/describe.ts'
 import type { MessageEvent } from '../qq/events.ts'

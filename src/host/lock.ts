@@ -2,9 +2,9 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { Failure } from '../core/failure.ts'
+import { requireWritable } from '../core/file-access.ts'
 import { foldersOf } from '../core/home.ts'
 import type { Disposer } from '../core/scope.ts'
-import { requireWritable } from './file-access.ts'
 
 /** Claims a home for this process. SQLite's file lock works on every system and ends with the process. */
 export function lockHome(home: string): Disposer {

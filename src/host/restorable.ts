@@ -7,8 +7,8 @@ import { SerialQueue } from '../core/serial-queue.ts'
 import type { Catalog } from '../runtime/catalog.ts'
 import { releaseDatabaseFiles } from '../store/release.ts'
 import { homeRestorer } from './control.ts'
+import { Premises } from './home-server.ts'
 import { type Host, startHost } from './host.ts'
-import { Premises } from './premises.ts'
 import { configSchema } from './settings.ts'
 
 /** A host that can close, have its home's contents exchanged, and open again. It stops when `outer` closes. */

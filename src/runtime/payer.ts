@@ -1,5 +1,5 @@
-import { accountId } from '../accounts/account-id.ts'
 import type { RequestOptions } from '../llm/models.ts'
+import { accountId } from '../qq/account-id.ts'
 import type { ToolContext } from './context.ts'
 
 /** For a model request that a tool makes: on its caller's quota, and ended with the call. */

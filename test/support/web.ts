@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers'
-import { SERVICES } from '../../src/features/lookups/services/settings.ts'
+import { SERVICES } from '../../src/features/lookups/settings.ts'
 import { testApp } from './app.ts'
 import { stubInternet } from './internet.ts'
 import { loopbackServer } from './loopback.ts'

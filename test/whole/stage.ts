@@ -1,4 +1,4 @@
-import { SERVICES } from '../../src/features/lookups/services/settings.ts'
+import { SERVICES } from '../../src/features/lookups/settings.ts'
 import { speaker } from '../support/app.ts'
 import { catalog } from '../support/catalog.ts'
 import { loopbackServer } from '../support/loopback.ts'

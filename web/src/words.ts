@@ -1,5 +1,5 @@
 import type { FailureKind } from '../../src/core/failure.ts'
-import type { Place } from '../../src/places/place.ts'
+import type { Place } from '../../src/runtime/place.ts'
 import type { Role } from '../../src/runtime/roles.ts'
 
 export const ROLES: Record<Role, string> = { member: '普通成员', manager: '群管理', admin: '管理员', owner: '主人' }

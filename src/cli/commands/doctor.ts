@@ -1,10 +1,11 @@
+import { commandFailure } from '../../core/file-access.ts'
 import { findHome } from '../../core/home.ts'
 import { maskSecrets } from '../../core/secrets.ts'
 import { builtCatalog } from '../../host/catalog/built.ts'
 import { CHECKS } from '../../host/doctor/checks.ts'
-import type { Finding } from '../../host/doctor/finding.ts'
-import { commandFailure } from '../../host/file-access.ts'
+import { findHost } from '../../host/find.ts'
 import { openStandalone } from '../../host/home.ts'
+import type { Finding } from '../../runtime/finding.ts'
 
 const MARKS = { pass: '通过', fail: '失败', note: '提示' }
 
@@ -22,8 +23,9 @@ export async function doctor(options: { home?: string; online?: boolean }): Prom
   }
 
   try {
-    const { root, account } = await openStandalone(findHome(options.home), builtCatalog())
-    const examination = { root, account, online: options.online ?? false }
+    const home = findHome(options.home)
+    const { root, account } = await openStandalone(home, builtCatalog())
+    const examination = { root, account, online: options.online ?? false, host: await findHost(home) }
     const running = CHECKS.map((check) => check(examination).catch((error) => failed('检查', error)))
     for (const findings of running) report(await findings)
     await root.close()

@@ -8,10 +8,11 @@ import { NONCE, secureHeaders } from 'hono/secure-headers'
 import { Failure } from '../../core/failure.ts'
 import { logger } from '../../core/log.ts'
 import { MEGABYTE } from '../../core/size.ts'
+import type { Route } from '../../runtime/panel/route.ts'
 import { panelAccess } from './access.ts'
 import { failureResponse, refusal, success } from './envelope.ts'
 import type { PanelHost } from './host.ts'
-import type { Route } from './route.ts'
+import type { PanelContext } from './route.ts'
 import { ROUTES } from './routes/index.ts'
 import { sessionRoutes } from './session.ts'
 
@@ -56,14 +57,18 @@ function api(host: PanelHost): Hono {
   const routes = sessionRoutes(host.root.use(panelAccess)).use(
     bodyLimit({ maxSize: LARGEST_REQUEST, onError: () => refusal(413, '请求超过了 16 MB') }),
   )
-  for (const [name, route] of Object.entries<Route>(ROUTES)) {
+  for (const [name, route] of Object.entries<Route<unknown, unknown, PanelContext>>(ROUTES)) {
     const [method = '', path = ''] = name.split(' ')
     routes.on(method, path, (context) => answer(host, route, context))
   }
   return routes.all('*', () => refusal(404, '没有这个接口'))
 }
 
-async function answer(host: PanelHost, route: Route, { req }: Context): Promise<Response> {
+async function answer(
+  host: PanelHost,
+  route: Route<unknown, unknown, PanelContext>,
+  { req }: Context,
+): Promise<Response> {
   try {
     const input = ['GET', 'HEAD'].includes(req.method) ? req.query() : parseBody(await req.text())
     const result = await route.run(input, {

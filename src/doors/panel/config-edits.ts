@@ -5,7 +5,7 @@ import { Failure, messageOf } from '../../core/failure.ts'
 import { isRecord } from '../../core/json-schema.ts'
 import type { Scope } from '../../core/scope.ts'
 import { maskSecrets } from '../../core/secrets.ts'
-import { Conflict } from './route.ts'
+import { Conflict } from '../../runtime/panel/route.ts'
 import { panelSettings } from './settings.ts'
 
 type Path = ConfigEdit['path']

@@ -1,6 +1,6 @@
 import { type FailureKind, toFailure } from '../../core/failure.ts'
 import { maskedJson } from '../../core/secrets.ts'
-import { Conflict } from './route.ts'
+import { Conflict } from '../../runtime/panel/route.ts'
 
 const STATUSES: Partial<Record<FailureKind, number>> = { denied: 403, internal: 500 }
 

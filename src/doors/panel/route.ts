@@ -1,59 +1,12 @@
-import * as z from 'zod'
-import { Failure } from '../../core/failure.ts'
-import type { JsonSchema } from '../../core/json-schema.ts'
-import type { Scope } from '../../core/scope.ts'
-import { describeProblems, validate } from '../../core/validate.ts'
 import type { Caller } from '../../runtime/caller.ts'
+import { type RouteContext, routeWith } from '../../runtime/panel/route.ts'
 import type { PanelHost } from './host.ts'
 
 export const PANEL_OWNER: Caller = { via: 'panel', role: 'owner' }
 
-export interface RouteContext {
+export interface PanelContext extends RouteContext {
   host: PanelHost
-  root: Scope
-  /** The account chosen in the panel. Reading it throws if none is running. */
-  readonly account: Scope
-  signal: AbortSignal
 }
 
-/** One operation of the API. The front end's client takes its types from these. */
-export interface Route<Input = unknown, Output = unknown> {
-  run(input: Input, context: RouteContext): Promise<Output>
-}
-
-/** The input is the query of a GET, and otherwise the JSON body. */
-export function route<Shape extends z.ZodRawShape, Output>(
-  shape: Shape,
-  handle: (input: z.output<z.ZodObject<Shape>>, context: RouteContext) => Output | Promise<Output>,
-): Route<z.input<z.ZodObject<Shape>>, Output> {
-  const schema = z.object(shape)
-  let described: JsonSchema | undefined
-  return {
-    async run(input, context) {
-      described ??= z.toJSONSchema(schema, { io: 'input' }) as JsonSchema
-      const parsed = validate(schema, described, input)
-      if (!parsed.ok) throw new Failure('param', describeProblems(parsed.problems))
-      return handle(parsed.value, context)
-    },
-  }
-}
-
-/** An edit that was made over something newer. */
-export class Conflict extends Failure {
-  constructor(what: string) {
-    super('config', `${what}在此期间被改过，这次修改没有保存`, { hint: '刷新后再改一次' })
-  }
-}
-
-export function found<T>(value: T | undefined, what: string): T {
-  if (value === undefined) throw new Failure('param', `${what}不存在，或已被删除`)
-  return value
-}
-
-const PAGE_SIZE = 20
-
-export const paging = { page: z.int().min(1).default(1) }
-
-export const pageOf = (page: number) => ({ offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE })
-
-export const pages = (total: number) => Math.ceil(total / PAGE_SIZE)
+/** The panel's own routes also reach the host and its accounts. */
+export const route = routeWith<PanelContext>()

@@ -8,9 +8,9 @@ import type { Scope } from '../../core/scope.ts'
 import { MEGABYTE } from '../../core/size.ts'
 import { MINUTE } from '../../core/time.ts'
 import { startWorker } from '../../core/worker.ts'
+import { extractor } from '../../extract/extractor.ts'
 import { explainFileError } from '../../files/errors.ts'
 import { tooLarge } from '../../media/identify.ts'
-import { extractor } from '../../net/extract/extractor.ts'
 import { nameOf, type ShelvedFile } from './shelves.ts'
 
 const TEXT_FORMATS = ['', '.md', '.markdown', '.txt', '.text', '.rst', '.csv', '.tsv', '.json', '.yaml', '.yml', '.log']

@@ -7,8 +7,8 @@ import type { QQ } from '../../qq/qq.ts'
 import { asNumber, asText } from '../../qq/values.ts'
 import { mediaSource, receivedId } from '../../runtime/fields/media.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { askAboutImage, readText } from '../media/reading.ts'
-import { mediaFields } from '../media/received.ts'
+import { mediaFields } from '../media/handles.ts'
+import { askAboutImage, readText } from '../media/read-image.ts'
 
 const COPY_TEXT = '逐行抄下图片里的全部文字，不要加任何说明。'
 

@@ -1,6 +1,6 @@
-import { accountId } from '../../accounts/account-id.ts'
 import { accountService, type Scope } from '../../core/scope.ts'
-import { type Place, type Reach, within } from '../../places/place.ts'
+import { accountId } from '../../qq/account-id.ts'
+import { type Place, type Reach, within } from '../../runtime/place.ts'
 import type { Database } from '../../store/database.ts'
 import { fold } from '../../store/full-text.ts'
 import { type Entity, type Link, publicId, type Relation, type Version } from './records.ts'

@@ -1,4 +1,4 @@
-import type { Place } from '../../places/place.ts'
+import type { Place } from '../../runtime/place.ts'
 
 export const ENTITY_TYPES = ['person', 'thing', 'place', 'concept', 'event'] as const
 

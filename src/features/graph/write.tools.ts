@@ -1,11 +1,11 @@
 import * as z from 'zod'
-import { accountStore } from '../../accounts/account-id.ts'
 import { Failure } from '../../core/failure.ts'
-import { type Place, placeName, placesAround } from '../../places/place.ts'
+import { accountStore } from '../../qq/account-id.ts'
+import { type Place, placeName, placesAround } from '../../runtime/place.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
 import { Reference } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { checkRoom } from '../memory/shared.ts'
+import { checkRoom } from '../memory/fields.ts'
 import {
   entityAt,
   entityDetails,

@@ -5,10 +5,10 @@ import { history, type Period, type SpeakerCount } from '../../history/history.t
 import { groupChat } from '../../qq/chat.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
+import { webOf } from '../../runtime/qq-web.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { page, paging } from '../../runtime/values.ts'
 import * as stats from './service.ts'
-import { webOf } from './web.ts'
 
 const input = z.object({
   group_id: groupId,

@@ -2,10 +2,10 @@ import * as z from 'zod'
 import { getHonors, listSignIns } from '../../qq/onebot/api/honors.ts'
 import { byActionOrWeb } from '../../qq-web/client.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
+import { webOf } from '../../runtime/qq-web.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { page, paging } from '../../runtime/values.ts'
 import * as stats from './service.ts'
-import { webOf } from './web.ts'
 
 export const getDragonKing = defineTool({
   name: 'get_dragon_king',

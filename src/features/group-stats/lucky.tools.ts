@@ -1,9 +1,9 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
+import { webOf } from '../../runtime/qq-web.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import * as stats from './service.ts'
-import { webOf } from './web.ts'
 
 export const getLuckyList = defineTool({
   name: 'get_lucky_list',

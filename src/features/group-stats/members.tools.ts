@@ -7,7 +7,7 @@ import { groupId } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { page, paging } from '../../runtime/values.ts'
 import { memberRow } from '../members/member-rows.ts'
-import { drawMembers, EVERY_ROLE } from '../messages/draw.ts'
+import { drawMembers, EVERY_ROLE } from '../members/random-members.ts'
 
 const ROWS_SHOWN = 50
 const needs = { action: 'get_group_member_list' }

@@ -4,8 +4,8 @@ import { isAddress, isLoopbackHost, isPublicAddress, parseAuthority } from '../.
 import { addressGuard } from '../../net/guard.ts'
 import { parseHttpUrl } from '../../net/url.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { webUrl } from '../web/url.ts'
-import { locateHost, shorten } from './services/addresses.ts'
+import { webUrl } from '../web/fields.ts'
+import { locateHost, shorten } from './sources/addresses.ts'
 
 const DOMAIN = /^([a-z\d][a-z\d-]*\.)+[a-z][a-z\d-]+$/
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { SERVICE_REPLIES as REPLIES } from '../../../test/support/service-replies.ts'
 import { answer, webApp } from '../../../test/support/web.ts'
-import { signed } from './services/bilibili.ts'
+import { signed } from './sources/bilibili.ts'
 
 const SEARCH = '/bilibili/x/web-interface/wbi/search/type'
 const VIEW = '/bilibili/x/web-interface/wbi/view'

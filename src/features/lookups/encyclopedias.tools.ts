@@ -2,8 +2,8 @@ import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { dayInZone } from '../../core/time.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { eventsOn, searchBaike as lookUpBaike, searchWikipedia } from './services/encyclopedias.ts'
-import { translateText } from './services/translation.ts'
+import { eventsOn, searchBaike as lookUpBaike, searchWikipedia } from './sources/encyclopedias.ts'
+import { translateText } from './sources/translation.ts'
 
 const LEAP_YEAR = 2000
 const LANGUAGE_CODES = new Map(

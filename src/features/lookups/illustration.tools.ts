@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { searchIllustrations } from './services/pictures.ts'
 import { sendsOnlyInChat, sharePictures, shuffled } from './share-pictures.ts'
+import { searchIllustrations } from './sources/pictures.ts'
 
 export const getIllustration = defineTool({
   name: 'get_illustration',

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { defineTool } from '../../runtime/tool.ts'
-import { fuelPrices, morningPaper, randomJoke, randomSaying } from './services/daily.ts'
-import { weatherIn } from './services/weather.ts'
+import { fuelPrices, morningPaper, randomJoke, randomSaying } from './sources/daily.ts'
+import { weatherIn } from './sources/weather.ts'
 
 const placeName = z.string().trim().min(1).max(50)
 

@@ -2,8 +2,8 @@ import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { textSegment } from '../../qq/segments.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { searchSongs } from './services/music.ts'
 import { sendsOnlyInChat, shuffled } from './share-pictures.ts'
+import { searchSongs } from './sources/music.ts'
 
 const SONGS_LISTED = 5
 

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { defineTool } from '../../runtime/tool.ts'
-import { searchBingPictures, searchStickers } from './services/pictures.ts'
 import { sendsOnlyInChat, sharePictures, shuffled } from './share-pictures.ts'
+import { searchBingPictures, searchStickers } from './sources/pictures.ts'
 
 /** Asking twice should give another picture, but not one from the bottom of the results. */
 const DRAWN_FROM = 15

@@ -8,7 +8,7 @@ import { expectSuccess, http } from '../../net/http.ts'
 import type { Segment } from '../../qq/segments.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
-import type { Picture } from './services/pictures.ts'
+import type { Picture } from './sources/pictures.ts'
 
 const DOWNLOAD_LIMITS = { maxBytes: 8 * MEGABYTE, timeoutMs: 10 * SECOND }
 const DOWNLOAD_ROUNDS = 3

@@ -3,8 +3,8 @@ import { Failure } from '../../core/failure.ts'
 import { expectSuccess, http } from '../../net/http.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { searchVideos, summariseVideo } from './services/bilibili.ts'
-import { describeRepository } from './services/github.ts'
+import { searchVideos, summariseVideo } from './sources/bilibili.ts'
+import { describeRepository } from './sources/github.ts'
 
 const VIDEOS_SHOWN = 5
 const VIDEO_ID = /(?<![a-z\d])BV(1[a-z\d]{9})/i

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { defineTool } from '../../runtime/tool.ts'
-import { HOT_LISTS, type Trend } from './services/hot-lists.ts'
+import { HOT_LISTS, type Trend } from './sources/hot-lists.ts'
 
 const limit = z.int().positive().default(10)
 

@@ -7,7 +7,7 @@ import { messageNumber } from '../../runtime/fields/messages.ts'
 import { Reference } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { locateCarrier } from './carriers.ts'
-import { askAboutImage, readText } from './reading.ts'
+import { askAboutImage, readText } from './read-image.ts'
 
 const DESCRIBE = '用中文简洁地描述这张图片，并抄下其中的文字。如果是表情包，说明它表达的情绪。'
 const OCR_ONLY = '没有配置看图模型（models.vision），只用 QQ 的 OCR 读了文字，看不到画面'

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import * as media from '../../qq/onebot/api/received-media.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { hasOneHandle, mediaFields, mediaHandle } from './received.ts'
+import { hasOneHandle, mediaFields, mediaHandle } from './handles.ts'
 
 export const getImage = defineTool({
   name: 'get_image',

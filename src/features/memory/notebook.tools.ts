@@ -1,15 +1,15 @@
 import * as z from 'zod'
-import { accountStore } from '../../accounts/account-id.ts'
 import { Failure } from '../../core/failure.ts'
 import { shortened } from '../../core/text.ts'
-import { GLOBAL, type Place, placeName, placeOf, placesAround } from '../../places/place.ts'
+import { accountStore } from '../../qq/account-id.ts'
 import { enterPlace } from '../../runtime/fields/places.ts'
+import { GLOBAL, type Place, placeName, placeOf, placesAround } from '../../runtime/place.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
 import { Reference } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { Page, page, paging } from '../../runtime/values.ts'
+import { checkRoom, memoryContent, memoryRow, personalPlace } from './fields.ts'
 import { type Memories, type Memory, memories } from './memories.ts'
-import { checkRoom, memoryContent, memoryRow, personalPlace } from './shared.ts'
 
 const EFFECTS = {
   browse: 'read',

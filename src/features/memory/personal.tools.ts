@@ -1,17 +1,17 @@
 import * as z from 'zod'
-import { accountStore } from '../../accounts/account-id.ts'
 import { Failure } from '../../core/failure.ts'
 import { qqNumber } from '../../core/settings.ts'
-import { type Place, placeName, placesAround, type Reach } from '../../places/place.ts'
+import { accountStore } from '../../qq/account-id.ts'
 import { groupChat } from '../../qq/chat.ts'
 import { identifyPerson } from '../../runtime/fields/members.ts'
 import { callersPlace, callersReach, enterPlace } from '../../runtime/fields/places.ts'
+import { type Place, placeName, placesAround, type Reach } from '../../runtime/place.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
 import { Reference } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { Page, page, paging } from '../../runtime/values.ts'
+import { checkRoom, memoryContent, memoryRow, personalPlace } from './fields.ts'
 import { MEMORY_CATEGORIES, type Memory, memories } from './memories.ts'
-import { checkRoom, memoryContent, memoryRow, personalPlace } from './shared.ts'
 
 const person = z.string().trim().min(1).max(100).optional().describe('默认是调用者')
 const category = z.enum(MEMORY_CATEGORIES).optional()

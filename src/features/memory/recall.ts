@@ -2,7 +2,7 @@ import { type TurnTopic, turnContext } from '../../conversation/turn-context.ts'
 import { configuration } from '../../core/config.ts'
 import type { Scope } from '../../core/scope.ts'
 import { shortened } from '../../core/text.ts'
-import { ownPlace, placesAround } from '../../places/place.ts'
+import { ownPlace, placesAround } from '../../runtime/place.ts'
 import { type Memory, memories } from './memories.ts'
 import { memorySettings } from './settings.ts'
 

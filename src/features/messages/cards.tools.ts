@@ -10,7 +10,7 @@ import { authorOf, locateOriginal } from '../../runtime/fields/nodes.ts'
 import { messagesReference } from '../../runtime/fields/segments.ts'
 import { Reference } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { countMessages, deliver, messageText } from './deliver.ts'
+import { countMessages, deliver, messageText } from './outgoing.ts'
 import { fallbackId } from './which-message.ts'
 
 const words = z.string().max(200).optional()

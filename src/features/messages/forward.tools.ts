@@ -9,7 +9,7 @@ import { unixSeconds } from '../../runtime/fields/messages.ts'
 import { messagesReference, rawSegments } from '../../runtime/fields/segments.ts'
 import { Reference } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { countMessages, deliver, interval, messageText } from './deliver.ts'
+import { countMessages, deliver, interval, messageText } from './outgoing.ts'
 import { ownerAt } from './owners.ts'
 
 const MOST_ITEMS = 100

@@ -12,8 +12,8 @@ import { identifyFriend, identifyMember, numberOrName } from '../../runtime/fiel
 import { messagesReference } from '../../runtime/fields/segments.ts'
 import { Reference } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { compose, countMessages, deliver, interval, messageText } from './deliver.ts'
-import { drawMembers, EVERY_ROLE } from './draw.ts'
+import { drawMembers, EVERY_ROLE } from '../members/random-members.ts'
+import { compose, countMessages, deliver, interval, messageText } from './outgoing.ts'
 
 const upTo = (most: number) => z.int().min(1).max(most).default(1)
 const exclusions = {

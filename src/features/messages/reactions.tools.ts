@@ -6,7 +6,7 @@ import { countReactions, listReactors, react } from '../../qq/onebot/api/reactio
 import { namedGroupId } from '../../runtime/fields/chats.ts'
 import { messageId, messageNumber, storeOf } from '../../runtime/fields/messages.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { sample } from './draw.ts'
+import { sample } from '../members/random-members.ts'
 import { locatedMessageOr } from './which-message.ts'
 
 const MEMBERS_REACTIONS = 5

@@ -10,7 +10,7 @@ import { identifyPerson, numberOrName } from '../../runtime/fields/members.ts'
 import { messagesReference, rawSegments, withMedia } from '../../runtime/fields/segments.ts'
 import { Reference } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { compose, countMessages, deliver, messageText } from './deliver.ts'
+import { compose, countMessages, deliver, messageText } from './outgoing.ts'
 
 const content = { message: messageText.optional(), image_url: mediaSource.in.optional() }
 

@@ -4,8 +4,8 @@ import { forQQ } from '../../media/images.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { mediaSource } from '../../runtime/fields/media.ts'
 import { numberOrName, personReference } from '../../runtime/fields/members.ts'
+import { webOf } from '../../runtime/qq-web.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { webOf } from '../group-stats/web.ts'
 import { Qzone } from './service.ts'
 
 const qzoneOf = (context: ToolContext) => new Qzone(context.qq, () => webOf(context))

@@ -1,6 +1,6 @@
-import { accountId } from '../../accounts/account-id.ts'
 import { Emitter } from '../../core/emitter.ts'
 import { accountService, type Scope } from '../../core/scope.ts'
+import { accountId } from '../../qq/account-id.ts'
 import type { Chat } from '../../qq/chat.ts'
 import { type Database, defineTables, type SqlValue } from '../../store/database.ts'
 import { type Creator, type Job, type JobRow, type JobStatus, type NewJob, toJob } from './job.ts'

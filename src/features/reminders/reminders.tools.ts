@@ -1,7 +1,7 @@
 import * as z from 'zod'
-import { accountId } from '../../accounts/account-id.ts'
 import { Failure } from '../../core/failure.ts'
 import { isoInZone } from '../../core/time.ts'
+import { accountId } from '../../qq/account-id.ts'
 import { describeChat, isSameChat } from '../../qq/chat.ts'
 import { eitherChat, namedGroupId } from '../../runtime/fields/chats.ts'
 import { isAtLeast } from '../../runtime/roles.ts'

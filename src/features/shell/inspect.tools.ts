@@ -2,9 +2,9 @@ import { statfs } from 'node:fs/promises'
 import * as os from 'node:os'
 import * as z from 'zod'
 import { folders } from '../../core/home.ts'
+import { compileRegex } from '../../core/linear-regex.ts'
 import { MEGABYTE } from '../../core/size.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { compileRegex } from '../utilities/linear-regex.ts'
 import { sortEnvironment } from './environment.ts'
 
 const megabytes = (bytes: number) => Math.round(bytes / MEGABYTE)

@@ -1,4 +1,3 @@
-import { accountId } from '../../accounts/account-id.ts'
 import { configuration } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
 import { accountService, type Scope } from '../../core/scope.ts'
@@ -7,6 +6,7 @@ import { digestOf } from '../../media/cache.ts'
 import { type Media, tooLarge } from '../../media/identify.ts'
 import { forSticker } from '../../media/images.ts'
 import { mediaSettings } from '../../media/settings.ts'
+import { accountId } from '../../qq/account-id.ts'
 import { type Chat, chatKey } from '../../qq/chat.ts'
 import { type Database, defineTables } from '../../store/database.ts'
 

@@ -5,7 +5,7 @@ import { testChat } from '../../../test/support/chat.ts'
 import { testScope } from '../../../test/support/scope.ts'
 import { hasBubblewrap } from '../../../test/support/tasks.ts'
 import { temporaryFolder } from '../../../test/support/temporary.ts'
-import { checkSandbox } from '../../host/doctor/sandbox.ts'
+import { checkSandbox } from './doctor.ts'
 
 const request = { goal: '汇总', deliverable: '文件' }
 const examine = async (tasks?) => (await checkSandbox({ root: testScope({ tasks }) }))[0]

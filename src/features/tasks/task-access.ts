@@ -1,7 +1,7 @@
 import * as z from 'zod'
-import { accountStore } from '../../accounts/account-id.ts'
 import { configuration } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
+import { accountStore } from '../../qq/account-id.ts'
 import { isSameChat } from '../../qq/chat.ts'
 import type { Caller } from '../../runtime/caller.ts'
 import { hasTrait } from '../../runtime/catalog.ts'

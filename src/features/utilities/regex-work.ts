@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm'
 import { Failure, messageOf } from '../../core/failure.ts'
+import { compileRegex } from '../../core/linear-regex.ts'
 import { LONGEST_TEXT } from './fields.ts'
-import { compileRegex } from './linear-regex.ts'
 
 const MATCHES_SHOWN = 200
 /** Lookahead, back-references and `\p{Script=Han}`, which the linear engine lacks. */

@@ -4,7 +4,7 @@ import { identify } from '../../media/identify.ts'
 import * as media from '../../qq/onebot/api/received-media.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { Attachment, Delegation } from '../../runtime/values.ts'
-import { hasOneHandle, mediaFields, mediaHandle } from '../media/received.ts'
+import { hasOneHandle, mediaFields, mediaHandle } from '../media/handles.ts'
 
 const MIME_TYPES: Record<media.RecordFormat, string> = {
   mp3: 'audio/mpeg',

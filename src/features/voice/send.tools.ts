@@ -4,7 +4,7 @@ import { exactlyOne } from '../../runtime/fields/choice.ts'
 import { base64Source, voiceSource } from '../../runtime/fields/media.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { quotedMessage } from '../media/deliver.ts'
-import { deliverVoice } from './deliver.ts'
+import { deliverVoice } from './voice-message.ts'
 
 export const sendVoice = defineTool({
   name: 'send_voice',

@@ -12,7 +12,7 @@ import { onCallersAccount } from '../../runtime/payer.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { deliver, mindHourlyCap } from '../media/deliver.ts'
 import { characterNamed, characterRow, charactersFor, noSuchCharacter } from './characters.ts'
-import { deliverVoice } from './deliver.ts'
+import { deliverVoice } from './voice-message.ts'
 
 /** Speaks with QQ's own voices. Undefined where those cannot serve and the model should. */
 async function speakThroughQQ(context: ToolContext, text: string, speaker: string | undefined, hasModel: boolean) {

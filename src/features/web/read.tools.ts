@@ -5,9 +5,9 @@ import { MINUTE } from '../../core/time.ts'
 import { parseHttpUrl } from '../../net/url.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { pageRenderer } from './browser.ts'
+import { webUrl } from './fields.ts'
 import { maxLength, offset, partOfPage } from './paging.ts'
 import { download, expectPage, pageOf, readPage } from './read.ts'
-import { webUrl } from './url.ts'
 
 const SHOWN_HEADER = /^(content-(type|length|disposition)|last-modified|etag|server|cache-control|accept-ranges)$/
 

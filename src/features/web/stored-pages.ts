@@ -1,7 +1,7 @@
-import { accountId } from '../../accounts/account-id.ts'
 import { configuration } from '../../core/config.ts'
 import { accountService, type Scope } from '../../core/scope.ts'
 import { HOUR } from '../../core/time.ts'
+import { accountId } from '../../qq/account-id.ts'
 import { defineTables } from '../../store/database.ts'
 import type { Page } from './read.ts'
 import { webSettings } from './settings.ts'

@@ -5,6 +5,7 @@ import { Registry } from '../../runtime/registry.ts'
 
 const formsOf = (entry) => [...entry.forms, ...(entry.onebot ? [entry.onebot] : [])]
 const forms = catalog.entries.flatMap(formsOf)
+const snapshotOf = ({ module, name }) => `${module.split('/')[0]}/__snapshots__/${name}.jsonl`
 const offenders = (items, isWrong) => items.filter(isWrong).map(({ name }) => name)
 
 function* nestedSchemas(schema) {
@@ -56,10 +57,12 @@ describe('every tool', () => {
         ...formsOf(entry).map(({ name, category, schema }) => ({ name, category, schema })),
       ]
       await expect(`${lines.map((line) => JSON.stringify(line)).join('\n')}\n`).toMatchFileSnapshot(
-        `__snapshots__/${entry.name}.jsonl`,
+        `../../features/${snapshotOf(entry)}`,
       )
     }
-    const snapshots = readdirSync(new URL('__snapshots__', import.meta.url)).map((file) => file.replace('.jsonl', ''))
-    expect(snapshots.filter((name) => !catalog.entries.some((entry) => entry.name === name))).toEqual([])
+    const snapshots = readdirSync(new URL('../../features', import.meta.url), { recursive: true })
+      .map((path) => path.replaceAll('\\', '/'))
+      .filter((path) => path.endsWith('.jsonl'))
+    expect(snapshots.filter((path) => !catalog.entries.map(snapshotOf).includes(path))).toEqual([])
   })
 })

@@ -1,14 +1,14 @@
+import { checkMcp } from '../../doors/mcp/doctor.ts'
+import { checkCustomTools, checkServices } from '../../extensions/upstream/doctor.ts'
+import { checkWritings } from '../../features/documents/doctor.ts'
+import { checkPersonas } from '../../features/personas/doctor.ts'
+import { checkSandbox } from '../../features/tasks/doctor.ts'
+import type { Check } from '../../runtime/finding.ts'
 import { checkConfig } from './config.ts'
-import { checkCustomTools, checkServices } from './extensions.ts'
-import type { Check } from './finding.ts'
-import { checkMcp } from './mcp.ts'
 import { checkMedia } from './media.ts'
 import { checkModels } from './models.ts'
 import { checkNetwork } from './network.ts'
 import { checkOneBot } from './onebot.ts'
-import { checkPersonas } from './personas.ts'
-import { checkSandbox } from './sandbox.ts'
-import { checkWritings } from './writings.ts'
 
 /** In the order that they are reported. */
 export const CHECKS: Check[] = [

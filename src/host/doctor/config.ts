@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs'
 import { configuration } from '../../core/config.ts'
+import { requireWritable } from '../../core/file-access.ts'
 import { folders } from '../../core/home.ts'
 import { unknownToolNames } from '../../runtime/config-names.ts'
+import { attempt, type Check, type Finding } from '../../runtime/finding.ts'
 import { registry } from '../../runtime/registry.ts'
 import { database } from '../../store/database.ts'
-import { requireWritable } from '../file-access.ts'
-import { attempt, type Check, type Finding } from './finding.ts'
 
 export const checkConfig: Check = async ({ root }) => {
   const { configFile, data, databaseFile } = root.use(folders)

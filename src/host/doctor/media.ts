@@ -1,7 +1,7 @@
 import { toFailure } from '../../core/failure.ts'
 import { FFMPEG_HINT, hasFfmpeg } from '../../media/audio.ts'
 import { FONT_HINT, hasChineseFont } from '../../media/draw.ts'
-import type { Check, Finding } from './finding.ts'
+import type { Check, Finding } from '../../runtime/finding.ts'
 
 function optional(subject: string, isThere: boolean, without: string): Finding {
   return isThere ? { status: 'pass', subject, detail: '已安装' } : { status: 'note', subject, detail: without }

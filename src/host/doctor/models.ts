@@ -1,7 +1,7 @@
 import { configuration } from '../../core/config.ts'
 import { models } from '../../llm/models.ts'
 import { modelSettings } from '../../llm/settings.ts'
-import { attempt, type Check } from './finding.ts'
+import { attempt, type Check } from '../../runtime/finding.ts'
 
 /** Sent along so that a model without tool calling, which cannot run a chat, is found out. */
 const TOOL = {

@@ -6,8 +6,8 @@ import { introduce } from '../../qq/onebot/api/introduction.ts'
 import { noChannel } from '../../qq/onebot/environment.ts'
 import { type Connection, onebotSettings } from '../../qq/onebot/settings.ts'
 import { QQ } from '../../qq/qq.ts'
+import { attempt, type Check, type Examination, type Finding } from '../../runtime/finding.ts'
 import { findHost } from '../find.ts'
-import { attempt, type Check, type Examination, type Finding } from './finding.ts'
 
 export const checkOneBot: Check = async (examination) => {
   const { root, account } = examination

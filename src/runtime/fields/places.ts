@@ -1,5 +1,5 @@
-import { ownPlace, type Place, placeName, placesAround, type Reach } from '../../places/place.ts'
 import { groupChat, privateChat } from '../../qq/chat.ts'
+import { ownPlace, type Place, placeName, placesAround, type Reach } from '../place.ts'
 import type { CallPlan } from '../plan.ts'
 
 export type Access = 'read' | 'write'

@@ -1,5 +1,5 @@
-import type { Route } from '../../../src/doors/panel/route.ts'
 import type { Routes } from '../../../src/doors/panel/routes/index.ts'
+import type { Route } from '../../../src/runtime/panel/route.ts'
 
 interface Operations extends Routes {
   'POST /login': Route<{ code: string } | { token: string }, null>

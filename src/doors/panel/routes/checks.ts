@@ -10,8 +10,9 @@ import { QQAccount, qqAccount } from '../../../qq/account.ts'
 import { introduce } from '../../../qq/onebot/api/introduction.ts'
 import { onebotSettings } from '../../../qq/onebot/settings.ts'
 import { QQ } from '../../../qq/qq.ts'
+import { found } from '../../../runtime/panel/route.ts'
 import { configEdits, previewEdits } from '../config-edits.ts'
-import { found, route } from '../route.ts'
+import { route } from '../route.ts'
 
 const TOOL_TRIAL: Prompt = {
   messages: [{ role: 'user', text: '请调用 ping 工具，word 填“你好”。不要只用文字回答。' }],

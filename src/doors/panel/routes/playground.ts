@@ -7,9 +7,10 @@ import type { NoticeEvent } from '../../../qq/events.ts'
 import { type Segment, textSegment } from '../../../qq/segments.ts'
 import type { Message } from '../../../qq/simulator/messages.ts'
 import type { World } from '../../../qq/simulator/world.ts'
-import { imageResponse } from '../images.ts'
+import { imageResponse } from '../../../runtime/panel/images.ts'
+import { found } from '../../../runtime/panel/route.ts'
 import { playground, type Scene } from '../playground.ts'
-import { found, route } from '../route.ts'
+import { route } from '../route.ts'
 
 const SHOWN_MESSAGES = 100
 

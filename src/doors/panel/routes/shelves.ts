@@ -8,12 +8,13 @@ import type { Scope } from '../../../core/scope.ts'
 import { qqNumber } from '../../../core/settings.ts'
 import { library } from '../../../features/documents/library.ts'
 import { groupShelf, personaShelf, sharedShelf } from '../../../features/documents/shelves.ts'
+import { personaFolder } from '../../../features/personas/routes.ts'
 import { DEFAULT_PERSONA, personaId } from '../../../features/personas/settings.ts'
 import { personaStickers } from '../../../features/stickers/persona.ts'
 import { safeFileName } from '../../../files/confine.ts'
-import { asImage, imageResponse } from '../images.ts'
-import { found, route } from '../route.ts'
-import { personaFolder } from './personas.ts'
+import { asImage, imageResponse } from '../../../runtime/panel/images.ts'
+import { found } from '../../../runtime/panel/route.ts'
+import { route } from '../route.ts'
 
 /** Documents with neither a persona nor a group are those of every chat. */
 const shelf = z.object({

@@ -4,10 +4,11 @@ import { Failure } from '../../../core/failure.ts'
 import type { Scope } from '../../../core/scope.ts'
 import { hasTrait, type NamedTool, namesOf } from '../../../runtime/catalog.ts'
 import { BUILTIN_CATEGORIES, type BuiltinCategory } from '../../../runtime/categories.ts'
+import { found } from '../../../runtime/panel/route.ts'
 import { registry } from '../../../runtime/registry.ts'
 import { policySettings } from '../../../runtime/settings.ts'
 import { saveEdits } from '../config-edits.ts'
-import { found, route } from '../route.ts'
+import { route } from '../route.ts'
 
 const category = z.enum(BUILTIN_CATEGORIES)
 const names = z.array(z.string().max(200)).max(2000)

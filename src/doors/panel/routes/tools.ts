@@ -1,17 +1,18 @@
 import * as z from 'zod'
 import { hasTrait, type NamedTool, namesOf, schemaFor } from '../../../runtime/catalog.ts'
 import { BUILTIN_CATEGORIES, type Category } from '../../../runtime/categories.ts'
+import { found } from '../../../runtime/panel/route.ts'
 import { pipeline } from '../../../runtime/pipeline.ts'
 import { registry } from '../../../runtime/registry.ts'
 import { toolIndex } from '../../../runtime/search/tool-index.ts'
 import { ALL_CATEGORIES, describeCategory, isBuiltin } from '../categories.ts'
-import { found, PANEL_OWNER, type RouteContext, route } from '../route.ts'
+import { PANEL_OWNER, type PanelContext, route } from '../route.ts'
 import { categoriesInEffect, isSwitchedOn, switchesOf } from './switches.ts'
 
 const SEARCH_RESULTS = 20
 
 /** Each category with its tools. A tool appears under each of its names, since an alias may be in another. */
-function describeCategories(keys: Category[], { root, account }: RouteContext) {
+function describeCategories(keys: Category[], { root, account }: PanelContext) {
   const { registry: tools, policy } = account.use(pipeline)
   const switches = switchesOf(root)
   const inEffect = categoriesInEffect(switches)

@@ -1,0 +1,16 @@
+import { accessSync, constants, existsSync } from 'node:fs'
+import { Failure, toFailure } from './failure.ts'
+
+/** A file that the system refuses is the operator's to mend, and no bug of ours. */
+export function commandFailure(error: unknown): Failure {
+  if (!(error instanceof Error && 'syscall' in error && 'path' in error)) return toFailure(error)
+  return new Failure('config', `读写文件失败：${error.message}`, {
+    hint: '核对路径（包括 --home）、权限和磁盘空间；主目录属于别的用户时，以那个用户的身份运行',
+    cause: error,
+  })
+}
+
+/** SQLite opens a file that it cannot write without a word, and does not say why it cannot make one. */
+export function requireWritable(...paths: string[]): void {
+  for (const path of paths.filter(existsSync)) accessSync(path, constants.W_OK)
+}
