@@ -41,6 +41,9 @@ jobs:
         env:
           # Under CI a test whose program is missing fails. Only Linux has them all.
           CI: ${{ runner.os == 'Linux' && 'true' || '' }}
+      - if: runner.os == 'Linux' && matrix.node == 20
+        name: Test with nothing but Node
+        run: CI= .ci/without-optional npm test
 
   release:
     runs-on: ubuntu-latest

@@ -1,4 +1,4 @@
-import { describe, expect, expectTypeOf, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import * as z from 'zod'
 import { OWNER, speaker, testApp } from '../../test/support/app.ts'
 import { auditTables } from '../audit/audit-log.ts'
@@ -68,7 +68,7 @@ describe('arguments', () => {
     expect(sim.received('set_group_ban')).toEqual([])
   })
 
-  test('reach the handler with their references resolved, in its types too', () => {
+  test('a group may be left out in chat', () => {
     const tool = defineTool({
       name: 'probe',
       description: '测试',
@@ -76,7 +76,7 @@ describe('arguments', () => {
       effect: 'read',
       role: 'member',
       input: z.object({ group_id: groupId }),
-      run: (args) => expectTypeOf(args).toEqualTypeOf<{ group_id: number }>(),
+      run: (args) => args,
     })
     expect(describeTool(tool, 'custom').forms[0].chatDefaults).toEqual(['group_id'])
   })

@@ -7,33 +7,55 @@ import { openAccount } from '../../src/host/account.ts'
 import { auditToDatabase, openHome } from '../../src/host/home.ts'
 import { startHost } from '../../src/host/host.ts'
 import { qqAccount } from '../../src/qq/account.ts'
+import { groupChat, privateChat } from '../../src/qq/chat.ts'
+import type { Connection } from '../../src/qq/onebot/settings.ts'
+import type { SimulatorOptions } from '../../src/qq/simulator/simulator.ts'
+import type { Caller, Undo } from '../../src/runtime/caller.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
 import { catalog } from './catalog.ts'
+import type { JsonObject } from './json.ts'
 import { testSimulator } from './simulator.ts'
+import type { Files } from './temporary.ts'
 import { temporaryFolder } from './temporary.ts'
 
-export const OWNER = { via: 'cli', role: 'owner' }
+export const OWNER: Caller = { via: 'cli', role: 'owner' }
+
+export interface AppOptions extends SimulatorOptions {
+  /** Sections of `config.yaml`. */
+  config?: JsonObject
+  files?: Files
+  /** In place of the simulator's. */
+  connection?: Connection
+}
+
+export interface SpeakerOptions extends Partial<Caller> {
+  groupId?: number | null
+  answer?: boolean | (() => boolean | Promise<boolean>)
+}
 
 /**
  * Someone speaking in a group, as the chat door presents them. `answer` is their reply to a confirmation;
  * `turn.questions` and `turn.undos` collect what the pipeline handed to the door.
  */
-export function speaker(userId, { groupId = 300001, groupRole = 'member', answer = true, ...rest } = {}) {
+export function speaker(
+  userId: number,
+  { groupId = 300001, groupRole = 'member', answer = true, ...rest }: SpeakerOptions = {},
+) {
   const turn = {
     privacy: new PrivacyTracker(),
-    questions: [],
-    undos: [],
-    async confirm(question) {
+    questions: [] as string[],
+    undos: [] as Undo[],
+    async confirm(question: string) {
       turn.questions.push(question)
       return typeof answer === 'function' ? answer() : answer
     },
-    onUndoable: (undo) => turn.undos.push(undo),
+    onUndoable: (undo: Undo) => turn.undos.push(undo),
   }
-  const chat = groupId ? { type: 'group', id: groupId } : { type: 'private', id: userId }
-  return { via: 'chat', userId, chat, groupRole, turn, ...rest }
+  const chat = groupId ? groupChat(groupId) : privateChat(userId)
+  return { via: 'chat', userId, chat, groupRole, turn, ...rest } satisfies Caller
 }
 
-async function prepare({ config = {}, files = {}, connection: given, ...simulatorOptions }) {
+async function prepare({ config = {}, files = {}, connection: given, ...simulatorOptions }: AppOptions) {
   const sim = await testSimulator(simulatorOptions)
   const connection = given ?? { ws_url: sim.wsUrl, access_token: sim.token }
   const values = {
@@ -45,7 +67,7 @@ async function prepare({ config = {}, files = {}, connection: given, ...simulato
   }
   const home = temporaryFolder({ 'config.yaml': stringify(values), ...files })
   const root = new Scope()
-  const logged = []
+  const logged: string[] = []
   root.provide(
     logger,
     createLogger((line) => logged.push(line), 'debug'),
@@ -54,26 +76,26 @@ async function prepare({ config = {}, files = {}, connection: given, ...simulato
   return { sim, connection, home, root, logged }
 }
 
-function doors(account) {
+function doors(account: Scope) {
   const tools = () => account.use(pipeline)
   return {
     account,
     /** The handler's value, or a rejection with the Failure. */
-    run: (name, args = {}, caller = OWNER) => tools().run(name, args, caller),
+    run: (name: string, args: unknown = {}, caller = OWNER) => tools().run(name, args, caller),
     /** What a model would read, failures included. */
-    text: async (name, args = {}, caller = OWNER) => (await tools().call(name, args, caller)).text,
+    text: async (name: string, args: unknown = {}, caller = OWNER) => (await tools().call(name, args, caller)).text,
   }
 }
 
 /** The tool runtime in this process, connected to a simulator of its own. 20001 is the owner. */
-export async function testApp(options = {}) {
+export async function testApp(options: AppOptions = {}) {
   const { connection, ...app } = await prepare(options)
   await openHome(app.root, app.home, catalog)
   return { ...app, ...doors(openAccount(app.root, { connection, writeAudit: auditToDatabase })) }
 }
 
 /** The same, as the whole host: events are heard and stored, the chat door is open and `url` serves HTTP. */
-export async function testHost(options = {}) {
+export async function testHost(options: AppOptions = {}) {
   const app = await prepare(options)
   const host = await startHost(app.root, app.home, catalog)
   const account = host.accounts.find()

@@ -1,8 +1,8 @@
 import JSZip from 'jszip'
 
 /** A Word document with a heading, a paragraph and a table of one row. */
-export function docxOf({ heading, text, row }) {
-  const paragraph = (words, style = '') => `<w:p>${style}<w:r><w:t>${words}</w:t></w:r></w:p>`
+export function docxOf({ heading, text, row }: { heading: string; text: string; row: string[] }) {
+  const paragraph = (words: string, style = '') => `<w:p>${style}<w:r><w:t>${words}</w:t></w:r></w:p>`
   const body = [
     paragraph(heading, '<w:pPr><w:pStyle w:val="Heading1"/></w:pPr>'),
     paragraph(text),
@@ -12,7 +12,7 @@ export function docxOf({ heading, text, row }) {
 }
 
 /** `parts` holds further files of the `word` folder, by name. */
-export function packDocx(body, parts = {}) {
+export function packDocx(body: string, parts: Record<string, string> = {}) {
   const namespace = 'http://schemas.openxmlformats.org/wordprocessingml/2006/main'
   const document = `<w:document xmlns:w="${namespace}"><w:body>${body}</w:body></w:document>`
   const zip = new JSZip()

@@ -1,13 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
+import type { IncomingMessage, ServerResponse } from 'node:http'
 import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
+import type { Json, JsonObject } from './json.ts'
 import { loopbackServer } from './loopback.ts'
 import { createService } from './mcp-service.mjs'
 import { temporaryFolder } from './temporary.ts'
 
 const SERVICE = fileURLToPath(new URL('mcp-service.mjs', import.meta.url))
+
+type Intercept = (message: Json, response: ServerResponse) => unknown
 
 /** The settings of a stdio service. `options` are those of `mcp-service.mjs`. */
 export const stdioService = (options = {}, settings = {}, transport = {}) => ({
@@ -15,7 +19,7 @@ export const stdioService = (options = {}, settings = {}, transport = {}) => ({
   ...settings,
 })
 
-export function isRunning(pid) {
+export function isRunning(pid: number) {
   try {
     process.kill(pid, 0)
     // An orphan that nobody has reaped yet is not running.
@@ -36,11 +40,17 @@ export function processLog() {
  * The service over Streamable HTTP at `/mcp` and the older SSE at `/sse`. `restart` forgets every session.
  * `intercept(message, response)`, once set, may answer a POST instead, and returns something if it did.
  */
-export async function httpService({ token, ...options } = {}) {
-  const service = { ...createService(options), sessions: new Map(), handshakes: 0, dropsCalls: false }
-  const event = (message) => `data: ${JSON.stringify(message)}\n\n`
-  const serve = async (request, response) => {
-    const { pathname, searchParams } = new URL(request.url, 'http://localhost')
+export async function httpService({ token, ...options }: JsonObject = {}) {
+  const service = {
+    ...createService(options),
+    sessions: new Map(),
+    handshakes: 0,
+    dropsCalls: false,
+    intercept: undefined as Intercept | undefined,
+  }
+  const event = (message: unknown) => `data: ${JSON.stringify(message)}\n\n`
+  const serve = async (request: IncomingMessage, response: ServerResponse) => {
+    const { pathname, searchParams } = new URL(request.url ?? '', 'http://localhost')
     if (token && request.headers.authorization !== `Bearer ${token}`) {
       return response.writeHead(401).end(`bad token ${request.headers.authorization?.slice(7)}`)
     }
@@ -52,7 +62,7 @@ export async function httpService({ token, ...options } = {}) {
       return response.write(`event: endpoint\ndata: /messages?session=${id}\n\n`)
     }
     if (request.method !== 'POST') return response.writeHead(405).end()
-    const message = await json(request)
+    const message: Json = await json(request)
     if (message.method === 'initialize') service.handshakes++
     if (message.method === 'initialize' && !id) {
       id = randomUUID()
@@ -62,10 +72,10 @@ export async function httpService({ token, ...options } = {}) {
     if (service.intercept?.(message, response)) return
     const stream = service.sessions.get(id)
     if (stream) response.writeHead(202).end()
-    const reply = await service.answer(message, (notice) => stream?.write(event(notice)))
+    const reply = await service.answer(message, (notice: unknown) => stream?.write(event(notice)))
     if (stream) return reply && stream.write(event(reply))
     if (service.dropsCalls && message.method === 'tools/call') return response.destroy()
-    response.writeHead(reply ? 200 : 202, { 'content-type': 'application/json', 'mcp-session-id': id })
+    response.writeHead(reply ? 200 : 202, { 'content-type': 'application/json', 'mcp-session-id': String(id) })
     response.end(reply && JSON.stringify(reply))
   }
   const { url } = await loopbackServer(serve)

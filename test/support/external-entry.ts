@@ -1,5 +1,8 @@
+import type { ToolEntry } from '../../src/runtime/catalog.ts'
+import type { Effect } from '../../src/runtime/tool.ts'
+
 /** The catalog entry of an external service's tool, which has no keywords. */
-export const externalEntry = (name, description, effect = 'read') => ({
+export const externalEntry = (name: string, description: string, effect: Effect = 'read'): ToolEntry => ({
   name,
   source: 'external',
   keywords: [],

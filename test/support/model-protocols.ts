@@ -1,17 +1,59 @@
+import type { IncomingHttpHeaders } from 'node:http'
+import type { Json, JsonObject } from './json.ts'
+
 /**
  * The three model protocols from the server's side. `read` turns a request into one neutral shape, and throws for what
  * real providers refuse; `write` turns a scripted answer into that protocol's reply. `issued` maps each call id that the
  * server gave out with reasoning to the opaque value that must come back.
  */
 
-function need(condition, complaint) {
+export type Protocol = 'openai' | 'anthropic' | 'gemini'
+
+export interface ModelCall {
+  id?: string
+  name: string
+  arguments?: Json
+  /** Sent in place of `arguments`, as it stands. */
+  rawArguments?: unknown
+}
+
+interface Conversation {
+  system: string
+  messages: { role: string; text: string; id?: string; calls?: ModelCall[]; images?: string[] }[]
+  tools: { name: string; schema?: JsonObject }[]
+}
+
+export interface ModelRequest extends Conversation {
+  protocol: Protocol
+  model: string
+  /** The text of the last message. */
+  last?: string
+  body: JsonObject
+  raw: string
+}
+
+export interface ModelReply {
+  text?: string
+  calls: ModelCall[]
+  reasoning?: string
+  usage: { input: number; cached: number; output: number }
+}
+
+interface ServerSide {
+  keyOf(headers: IncomingHttpHeaders): unknown
+  read(body: JsonObject, issued: Map<unknown, string>): Conversation
+  write(reply: ModelReply): object
+}
+
+function need(condition: unknown, complaint: string) {
   if (!condition) throw new Error(complaint)
 }
 
-const isObject = (value) => typeof value === 'object' && value !== null && !Array.isArray(value)
-const textOf = (parts) => (typeof parts === 'string' ? parts : (parts ?? []).map((part) => part.text ?? '').join(''))
+const isObject = (value: unknown) => typeof value === 'object' && value !== null && !Array.isArray(value)
+const textOf = (parts?: string | JsonObject[]) =>
+  typeof parts === 'string' ? parts : (parts ?? []).map((part) => part.text ?? '').join('')
 
-function checkSchema(schema, { gemini }, isRoot = true) {
+function checkSchema(schema: JsonObject, { gemini }: { gemini: boolean }, isRoot = true) {
   for (const keyword of ['$ref', '$defs', '$schema', 'examples', 'oneOf', 'allOf', 'const']) {
     need(!(keyword in schema), `schema keyword ${keyword} is not supported`)
   }
@@ -29,7 +71,7 @@ function checkSchema(schema, { gemini }, isRoot = true) {
 }
 
 /** The rules that all providers share. */
-export function checkRequest({ protocol, tools, messages, raw }) {
+export function checkRequest({ protocol, tools, messages, raw }: ModelRequest) {
   need(!/(?<!\\)\\ud[89a-f][0-9a-f]{2}/i.test(raw), 'lone surrogate in the request body')
   need(tools.length <= 128, 'too many tools')
   for (const { name, schema } of tools) {
@@ -37,9 +79,9 @@ export function checkRequest({ protocol, tools, messages, raw }) {
     if (schema) checkSchema(schema, { gemini: protocol === 'gemini' })
   }
   need(messages[0]?.role === 'user', 'the first message must come from the user')
-  need(messages.at(-1).role !== 'assistant', 'the last message must not come from the assistant')
+  need(messages.at(-1)?.role !== 'assistant', 'the last message must not come from the assistant')
   const ids = new Set()
-  let awaited = []
+  let awaited: unknown[] = []
   for (const { role, text, id, calls = [], images = [] } of messages) {
     if (role === 'tool') {
       need(awaited.shift() === id, `tool result ${id} answers no call`)
@@ -59,13 +101,13 @@ export function checkRequest({ protocol, tools, messages, raw }) {
   need(awaited.length === 0, `tool calls ${awaited} have no result`)
 }
 
-const openai = {
+const openai: ServerSide = {
   keyOf: (headers) => headers.authorization?.replace('Bearer ', ''),
   read(body, issued) {
     need(!body.stream && !body.tool_choice, 'stream and tool_choice are not supported')
     need(body.tools?.length !== 0, 'tools must not be empty')
     const [first, ...rest] = body.messages
-    const messages = (first.role === 'system' ? rest : body.messages).map((message) => {
+    const messages = (first.role === 'system' ? rest : body.messages).map((message: Json) => {
       need(message.role !== 'system', 'a system message must come first')
       need(message.tool_calls?.length !== 0, 'tool_calls must not be empty')
       const [firstCall] = message.tool_calls ?? []
@@ -74,20 +116,20 @@ const openai = {
         need(message.reasoning_content === expected, 'reasoning_content must be passed back')
         need(firstCall.extra_content?.google.thought_signature === `signed:${expected}`, 'missing thought_signature')
       }
-      const parts = Array.isArray(message.content) ? message.content : []
+      const parts: JsonObject[] = Array.isArray(message.content) ? message.content : []
       return {
         role: message.role,
         id: message.tool_call_id,
         text: textOf(message.content),
         images: parts.flatMap((part) => /^data:([^;]+);/.exec(part.image_url?.url ?? '')?.[1] ?? []),
-        calls: message.tool_calls?.map(({ id, function: f }) => ({
+        calls: message.tool_calls?.map(({ id, function: f }: Json) => ({
           id,
           name: f.name,
           arguments: JSON.parse(f.arguments),
         })),
       }
     })
-    const tools = (body.tools ?? []).map(({ function: f }) => ({ name: f.name, schema: f.parameters }))
+    const tools = (body.tools ?? []).map(({ function: f }: Json) => ({ name: f.name, schema: f.parameters }))
     return { system: first.role === 'system' ? first.content : '', messages, tools }
   },
   write({ text, calls, reasoning, usage }) {
@@ -105,17 +147,17 @@ const openai = {
   },
 }
 
-const anthropic = {
+const anthropic: ServerSide = {
   keyOf: (headers) => headers['x-api-key'],
   read(body, issued) {
     need(body.max_tokens > 0, 'max_tokens is required')
     need(JSON.stringify(body).split('"cache_control"').length <= 5, 'at most 4 cache points')
-    const messages = body.messages.flatMap(({ role, content }) => {
-      const ofType = (type) => content.filter((part) => part.type === type)
+    const messages = body.messages.flatMap(({ role, content }: { role: string; content: JsonObject[] }) => {
+      const ofType = (type: string) => content.filter((part) => part.type === type)
       for (const part of ofType('text')) need(part.text.trim(), 'text blocks must be non-empty')
       for (const { id } of ofType('tool_use')) need(/^[\w-]+$/.test(id), 'tool_use.id has invalid characters')
       const expected = issued.get(ofType('tool_use')[0]?.id)
-      need(!expected || content[0].signature === `signed:${expected}`, 'thinking blocks must be passed back')
+      need(!expected || content[0]?.signature === `signed:${expected}`, 'thinking blocks must be passed back')
       const calls = ofType('tool_use').map(({ id, name, input }) => ({ id, name, arguments: input }))
       if (role === 'assistant') return { role, text: textOf(content), calls }
       const images = ofType('image').map((part) => part.source.media_type)
@@ -124,7 +166,7 @@ const anthropic = {
         ...ofType('text').map((part) => ({ role, text: part.text, images })),
       ]
     })
-    const tools = (body.tools ?? []).map(({ name, input_schema }) => ({ name, schema: input_schema }))
+    const tools = (body.tools ?? []).map(({ name, input_schema }: Json) => ({ name, schema: input_schema }))
     return { system: textOf(body.system), messages, tools }
   },
   write: ({ text, calls, reasoning, usage }) => ({
@@ -145,14 +187,14 @@ const anthropic = {
   }),
 }
 
-const gemini = {
+const gemini: ServerSide = {
   keyOf: (headers) => headers['x-goog-api-key'],
   read(body, issued) {
-    const messages = body.contents.flatMap(({ role, parts }) => {
+    const messages = body.contents.flatMap(({ role, parts }: { role: string; parts: JsonObject[] }) => {
       need(parts.length > 0, 'contents.parts must not be empty')
       const called = parts.filter((part) => part.functionCall)
       const expected = issued.get(called[0]?.functionCall.id)
-      need(!expected || called[0].thoughtSignature === `signed:${expected}`, 'missing thought_signature')
+      need(!expected || called[0]?.thoughtSignature === `signed:${expected}`, 'missing thought_signature')
       const text = textOf(parts.filter((part) => !part.thought))
       const calls = called.map(({ functionCall: { id, name, args } }) => ({ id, name, arguments: args }))
       if (role === 'model') return { role: 'assistant', text, calls }
@@ -161,7 +203,7 @@ const gemini = {
       return { role, text, images: parts.flatMap((part) => part.inlineData?.mimeType ?? []) }
     })
     const declared = body.tools?.[0].functionDeclarations ?? []
-    const tools = declared.map(({ name, parameters }) => ({ name, schema: parameters }))
+    const tools = declared.map(({ name, parameters }: Json) => ({ name, schema: parameters }))
     return { system: textOf(body.systemInstruction?.parts), messages, tools }
   },
   write({ text, calls, reasoning, usage }) {
@@ -183,7 +225,7 @@ const gemini = {
 
 export const PROTOCOLS = { openai, anthropic, gemini }
 
-export function protocolOf(path) {
+export function protocolOf(path: string): Protocol | undefined {
   if (path === '/v1/chat/completions') return 'openai'
   if (path === '/v1/messages') return 'anthropic'
   return /^\/v1beta\/models\/.+:generateContent$/.test(path) ? 'gemini' : undefined

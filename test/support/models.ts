@@ -1,5 +1,7 @@
 import { modelFetch } from '../../src/llm/connection.ts'
+import type { Message, ToolDescription } from '../../src/llm/messages.ts'
 import { models } from '../../src/llm/models.ts'
+import type { JsonObject } from './json.ts'
 import { modelServer } from './model-server.ts'
 import { testScope } from './scope.ts'
 
@@ -7,7 +9,7 @@ export const payer = { selfId: 1, groupId: 300001, userId: 10001 }
 export const hello = { role: 'user', text: '你好' }
 
 /** The model layer alone, on these `models` settings. */
-export function using(settings, rest = {}) {
+export function using(settings: JsonObject, rest = {}) {
   const scope = testScope({ models: settings, ...rest })
   scope.provide(modelFetch, fetch)
   const llm = scope.use(models)
@@ -15,7 +17,8 @@ export function using(settings, rest = {}) {
     scope,
     llm,
     ask: (who = payer) => llm.ask({ text: '你好' }, { payer: who, opensTurn: true }),
-    reply: (messages, tools) => llm.reply('chat', { system: '规则', messages, tools }, { payer }),
+    reply: (messages: Message[], tools?: ToolDescription[]) =>
+      llm.reply('chat', { system: '规则', messages, tools }, { payer }),
   }
 }
 

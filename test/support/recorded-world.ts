@@ -1,15 +1,22 @@
 import { groupChat, privateChat } from '../../src/qq/chat.ts'
+import type { Segment } from '../../src/qq/segments.ts'
 import { atSegment, replySegment, textSegment } from '../../src/qq/segments.ts'
+import type { Speech } from '../../src/qq/simulator/incoming.ts'
+import type { Simulator } from '../../src/qq/simulator/simulator.ts'
+import type { Json, JsonObject } from './json.ts'
+import { present } from './present.ts'
 
 export const G = 300001
-const text = (words) => [textSegment(words)]
-const segment = (type, data) => [{ type, data }]
+const text = (words: string) => [textSegment(words)]
+const segment = (type: string, data: JsonObject) => [{ type, data }]
 const face = { type: 'face', data: { id: '14' } }
 
 /** What happened on QQ to cause each recorded event. */
-export function causes(sim, { event, name }, idOf) {
-  const says = (userId, message) => sim.say({ groupId: G, userId, message, messageId: event.message_id })
-  const whispers = (userId, message) => sim.say({ userId, message, messageId: event.message_id })
+export function causes(sim: Simulator, { event, name }: Json, idOf: (name: string) => number) {
+  const says = (userId: number, message: Speech['message']) =>
+    sim.say({ groupId: G, userId, message, messageId: event.message_id })
+  const whispers = (userId: number, message: Speech['message']) =>
+    sim.say({ userId, message, messageId: event.message_id })
   const [first] = Array.isArray(event.message) ? event.message : []
   const media = () => says(20003, segment(first.type, { file: first.data.file, url: first.data.url }))
   const file = () =>
@@ -18,10 +25,10 @@ export function causes(sim, { event, name }, idOf) {
       segment('file', { file: '说明.txt', file_id: '/invented-file-1', url: 'https://files.example.invalid/1' }),
     )
   const forward = () => says(20003, segment('forward', { id: addForward(sim, first.data.id) }))
-  const seat = (userId, groupId = G) => ({ groupId, userId, operatorId: 20002 })
+  const seat = (userId: number, groupId = G) => ({ groupId, userId, operatorId: 20002 })
   const reaction = { messageId: event.message_id, userId: 20004, emojiId: '76' }
   const { cause } = sim
-  return {
+  const causeOf: Record<string, () => unknown> = {
     'group.text': () => says(20003, '大家好 [x] a&b, c'),
     'group.at': () => says(20003, [atSegment(10001), ...text(' 在吗')]),
     'group.at_all': () => says(20002, [atSegment('all'), ...text(' 开会')]),
@@ -63,7 +70,7 @@ export function causes(sim, { event, name }, idOf) {
     'notice.kick_me': () => cause.leave({ groupId: 300004, userId: 10001, operatorId: 20001 }),
     'notice.disband': () => cause.disband({ groupId: 300005, operatorId: 20001 }),
     'notice.admin_set': () => {
-      sim.world.member(G, 20002).role = 'member'
+      present(sim.world.member(G, 20002)).role = 'member'
       cause.setAdmin({ groupId: G, userId: 20002, admin: true })
     },
     'notice.friend_add': () => {
@@ -74,15 +81,16 @@ export function causes(sim, { event, name }, idOf) {
     'request.friend': () => sim.requestFriend({ userId: 20009, comment: '加个好友' }),
     'request.group_add': () => sim.requestJoin({ groupId: G, userId: 20009, comment: '想进群' }),
     'request.group_invite': () => cause.request({ type: 'invite', groupId: 300006, userId: 20001 }),
-  }[name.replace('event.', '')]
+  }
+  return causeOf[name.replace('event.', '')]
 }
 
 /** The two-level forward that the recordings' QQ holds. */
-function addForward(sim, id) {
+function addForward(sim: Simulator, id: string) {
   const { messages } = sim.world
   const snowluma = sim.dialect === 'snowluma'
   const innerId = snowluma ? 'invented-res-inner' : '7000000000000000017'
-  const item = (seq, userId, segments, chat = groupChat(G)) =>
+  const item = (seq: number, userId: number, segments: Segment[], chat = groupChat(G)) =>
     messages.compose({ chat, userId, segments, seq: snowluma ? seq : 1013 })
   messages.forwards.set(innerId, [item(5, 20005, text('里层'), snowluma ? privateChat(20005) : undefined)])
   messages.forwards.set(id, [
@@ -93,24 +101,24 @@ function addForward(sim, id) {
 }
 
 /** Where the recordings' invented QQ forgot a change that the simulator's remembers, the world is set back first. */
-export function setStage(sim, name, pending) {
+export function setStage(sim: Simulator, name: string, pending: Json[]) {
   const { world } = sim
-  const reopen = (type) => {
+  const reopen = (type: string) => {
     const request = pending.find((each) => each.type === type)
     world.requests.set(request.flag, request)
   }
-  const steps = {
-    'ok.send_like': () => world.group(G).members.delete(20009),
+  const steps: Record<string, () => unknown> = {
+    'ok.send_like': () => present(world.group(G)).members.delete(20009),
     'ok.get_group_member_info.ws': () => {
       if (sim.dialect !== 'napcat') return
-      Object.assign(world.member(G, 20004), { title: '', mutedUntil: 0 })
+      Object.assign(present(world.member(G, 20004)), { title: '', mutedUntil: 0 })
     },
     'params.unknown.ignored': () => {
-      world.group(G).wholeMuted = false
+      present(world.group(G)).wholeMuted = false
     },
     'params.unknown.friend_remark': () => reopen('friend'),
     'absent.group_request_other_user': () => reopen('add'),
-    'absent.get_msg_of_recalled': () => world.group(G).members.delete(20009),
+    'absent.get_msg_of_recalled': () => present(world.group(G)).members.delete(20009),
     'qq_calls_failing.get_group_list': () => sim.setOnline(false),
     'request.group_system_msg': () => {
       sim.setOnline(true)
@@ -122,24 +130,25 @@ export function setStage(sim, name, pending) {
 }
 
 /** What the notes say was passed on to QQ, as the state that it leaves. */
-export function effects(sim) {
+export function effects(sim: Simulator) {
   const { world } = sim
   const napcat = sim.dialect === 'napcat'
-  const mutedFor = () => Math.max(0, Math.ceil((world.member(G, 20004).mutedUntil - Date.now()) / 600_000) * 600)
+  const mutedFor = () =>
+    Math.max(0, Math.ceil((present(world.member(G, 20004)).mutedUntil - Date.now()) / 600_000) * 600)
   return {
     'params.default.ban_duration': [mutedFor, napcat ? 0 : 1800],
-    'params.default.whole_ban_enable': [() => world.group(G).wholeMuted, true],
-    'params.type.enable_string_false': [() => world.group(G).wholeMuted, false],
-    'params.type.enable_zero': [() => world.group(G).wholeMuted, false],
-    'params.type.enable_word': [() => world.group(G).wholeMuted, napcat],
-    'params.default.admin_enable': [() => world.member(G, 20003).role, napcat ? 'member' : 'admin'],
-    'params.default.like_times': [() => world.likes.get(20003).count, 2],
-    'params.type.card_number': [() => world.member(G, 20004).card, '123'],
-    'params.unknown.misspelt_group_name': [() => world.group(G).name, napcat ? '测试一群' : ''],
-    'params.unknown.misspelt_card': [() => world.member(G, 20004).card, ''],
-    'params.unknown.friend_remark': [() => world.friends.get(20009).remark, napcat ? '备注' : ''],
-    'denied.set_group_kick': [() => world.group(300002).members.has(20004), true],
-    'absent.group_request_other_user': [() => world.group(G).members.has(20009), true],
-    'send.send_msg_private_with_group_id': [() => sim.sent.at(-1).chat, napcat ? privateChat(20004) : groupChat(G)],
+    'params.default.whole_ban_enable': [() => present(world.group(G)).wholeMuted, true],
+    'params.type.enable_string_false': [() => present(world.group(G)).wholeMuted, false],
+    'params.type.enable_zero': [() => present(world.group(G)).wholeMuted, false],
+    'params.type.enable_word': [() => present(world.group(G)).wholeMuted, napcat],
+    'params.default.admin_enable': [() => present(world.member(G, 20003)).role, napcat ? 'member' : 'admin'],
+    'params.default.like_times': [() => world.likes.get(20003)?.count, 2],
+    'params.type.card_number': [() => present(world.member(G, 20004)).card, '123'],
+    'params.unknown.misspelt_group_name': [() => present(world.group(G)).name, napcat ? '测试一群' : ''],
+    'params.unknown.misspelt_card': [() => present(world.member(G, 20004)).card, ''],
+    'params.unknown.friend_remark': [() => world.friends.get(20009)?.remark, napcat ? '备注' : ''],
+    'denied.set_group_kick': [() => present(world.group(300002)).members.has(20004), true],
+    'absent.group_request_other_user': [() => present(world.group(G)).members.has(20009), true],
+    'send.send_msg_private_with_group_id': [() => sim.sent.at(-1)?.chat, napcat ? privateChat(20004) : groupChat(G)],
   }
 }

@@ -1,19 +1,20 @@
 import { onTestFinished, vi } from 'vitest'
+import type { Scope } from '../../src/core/scope.ts'
 import { jobs } from '../../src/features/reminders/jobs.ts'
 
 /** Sets the date for one test. It goes on ticking, and timers stay real. */
-export function travelTo(time) {
+export function travelTo(time: string | number) {
   vi.useFakeTimers({ toFake: ['Date'], now: new Date(time), shouldAdvanceTime: true })
-  onTestFinished(() => vi.useRealTimers())
+  onTestFinished(() => void vi.useRealTimers())
 }
 
 /** Makes a job fall due now, or that long ago. */
-export const fallDue = (account, id, ago = 0) => account.use(jobs).advance(id, Date.now() - ago)
+export const fallDue = (account: Scope, id: number, ago = 0) => account.use(jobs).advance(id, Date.now() - ago)
 
-export const jobOf = (account, id) => account.use(jobs).find(id)
+export const jobOf = (account: Scope, id: number) => account.use(jobs).find(id)
 
 /** A reminder for the owner, as the store takes it. */
-export const ownersReminder = (text, dueAt) => ({
+export const ownersReminder = (text: string, dueAt: number) => ({
   kind: 'reminder',
   text,
   phrase: '1秒后',

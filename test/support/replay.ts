@@ -1,7 +1,10 @@
 import { once } from 'node:events'
+import type { IncomingMessage } from 'node:http'
 import { request as httpRequest } from 'node:http'
 import { text as readText } from 'node:stream/consumers'
 import { WebSocket } from 'ws'
+import type { Simulator } from '../../src/qq/simulator/simulator.ts'
+import type { Json, JsonObject } from './json.ts'
 
 /** Keys whose values the recordings invent, or that differ between runs. Only their types are compared. */
 const VARYING = new Set(
@@ -11,16 +14,24 @@ const VARYING = new Set(
 /** Keys under which the simulator hands out ids of its own. Later requests use those. */
 const ID_KEYS = new Set(['message_id', 'real_id', 'res_id', 'forward_id', 'file_id', 'folder_id', 'folder', 'flag'])
 
-function addressOf(sim, { name, transport, request: { path, auth } }) {
+interface Address {
+  url: URL
+  headers: Record<string, string>
+}
+
+type Change = (leaf: Json, key: string, parent: JsonObject) => unknown
+
+function addressOf(sim: Simulator, { name, transport, request: { path, auth } }: Json): Address {
   const token = auth.endsWith('wrong') ? 'wrong' : sim.token
   const usesHttpPort = name.includes('sent_to_') ? transport === 'ws' : transport === 'http'
   const url = new URL(path, (usesHttpPort ? sim.httpUrl : sim.wsUrl).replace(/^\w+/, transport))
   if (auth.startsWith('query')) url.searchParams.set('access_token', token)
-  const authorization = { bearer: `Bearer ${token}`, bare: token }[auth.split('-')[0]]
+  const spellings: Record<string, string> = { bearer: `Bearer ${token}`, bare: token }
+  const authorization = spellings[auth.split('-')[0]]
   return { url, headers: authorization ? { authorization } : {} }
 }
 
-function parsed(body) {
+function parsed(body: string) {
   try {
     return JSON.parse(body)
   } catch {
@@ -28,7 +39,7 @@ function parsed(body) {
   }
 }
 
-async function overHttp({ url, headers }, { method, content_type }, body) {
+async function overHttp({ url, headers }: Address, { method, content_type }: Json, body?: string) {
   const length = { 'content-length': Buffer.byteLength(body ?? '') }
   const request = httpRequest(url, {
     method,
@@ -47,15 +58,15 @@ async function overHttp({ url, headers }, { method, content_type }, body) {
 }
 
 /** With a body, makes one call. With `meanwhile`, reports what follows it. Otherwise, reports how connecting went. */
-async function overWebSocket({ url, headers }, body, meanwhile) {
+async function overWebSocket({ url, headers }: Address, body?: string, meanwhile?: () => unknown) {
   const socket = new WebSocket(url, { headers }).on('error', () => {})
-  const frames = []
+  const frames: JsonObject[] = []
   const ending = { close_code: null }
-  socket.on('message', (frame) => frames.push(JSON.parse(frame)))
+  socket.on('message', (frame) => frames.push(JSON.parse(String(frame))))
   socket.on('close', (code, reason) => Object.assign(ending, { close_code: code, close_reason: String(reason) }))
   const closed = new Promise((resolve) => socket.once('close', resolve))
-  const refusal = await new Promise((resolve) => {
-    socket.once('open', resolve).once('unexpected-response', (_request, response) => resolve(response))
+  const refusal = await new Promise<IncomingMessage | undefined>((resolve) => {
+    socket.once('open', () => resolve(undefined)).once('unexpected-response', (_request, response) => resolve(response))
   })
   if (refusal) return { status: refusal.statusCode, body: parsed(await readText(refusal)) }
 
@@ -69,7 +80,7 @@ async function overWebSocket({ url, headers }, body, meanwhile) {
       await Promise.all([meanwhile(), closed])
       return { ...ending, frames }
     }
-    socket.send(body)
+    socket.send(body ?? '')
     await settle()
     const reply = frames.find((frame) => !frame.post_type)
     return reply ? { ...ending, body: reply } : { ...ending, body: null, error: 'no reply within 4 s' }
@@ -79,22 +90,22 @@ async function overWebSocket({ url, headers }, body, meanwhile) {
 }
 
 /** Sends a recorded request to the simulator, and writes down its answer as the recordings do. */
-export function replay(sim, line, ids) {
+export function replay(sim: Simulator, line: Json, ids: Ids) {
   const given = ids.translate(line.request.body)
   const body = typeof given === 'object' ? JSON.stringify(given).replace('<3 MiB of x>', 'x'.repeat(3 << 20)) : given
   if (line.transport === 'http') return overHttp(addressOf(sim, line), line.request, body)
-  return overWebSocket(addressOf(sim, line), body, line.name === 'ws.server_shutdown' && (() => sim.close()))
+  return overWebSocket(addressOf(sim, line), body, line.name === 'ws.server_shutdown' ? () => sim.close() : undefined)
 }
 
 /** Recorded ids, and the simulator's ids for the same things. */
-export class Ids extends Map {
-  learn(recorded, actual, key = '') {
+export class Ids extends Map<string, string> {
+  learn(recorded: Json, actual: Json, key = '') {
     if (typeof recorded === 'object' && recorded && actual) {
       for (const name of Object.keys(recorded)) this.learn(recorded[name], actual[name], name)
     } else if (ID_KEYS.has(key) && recorded && actual) this.set(String(recorded), String(actual))
   }
 
-  translate(value) {
+  translate(value: Json) {
     return mapLeaves(value, (leaf) => {
       const id = this.get(String(leaf))
       return id === undefined ? leaf : typeof leaf === 'number' ? Number(id) : id
@@ -102,14 +113,14 @@ export class Ids extends Map {
   }
 }
 
-function mapLeaves(value, change, key = '', parent = {}) {
+function mapLeaves(value: Json, change: Change, key = '', parent = {}): Json {
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, change))
   if (typeof value !== 'object' || !value) return change(value, key, parent)
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapLeaves(item, change, name, value)]))
 }
 
 /** Exact values, but for those that cannot be. */
-export const comparable = (value) =>
+export const comparable = (value: Json) =>
   mapLeaves(value, (leaf, key, parent) => {
     const varies =
       VARYING.has(key) ||

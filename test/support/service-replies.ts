@@ -1,5 +1,7 @@
-const ok = (data, code = 0) => ({ code, message: '', data })
-const article = (index, title) => ({
+import type { Json, JsonObject } from './json.ts'
+
+const ok = (data: unknown, code = 0) => ({ code, message: '', data })
+const article = (index: number, title: string) => ({
   ns: 0,
   index,
   title,
@@ -7,12 +9,17 @@ const article = (index, title) => ({
   fullurl: encodeURI(`https://zh.wikipedia.org/wiki/${title}`),
 })
 const place = { latitude: 39.9, longitude: 116.4, country: '中国' }
-const tile = (name) =>
+const tile = (name: string) =>
   `<a class="iusc" m="${JSON.stringify({ murl: `http://site.test/${name}.png`, turl: `http://site.test/small-${name}.png`, purl: 'http://site.test/' }).replaceAll('"', '&quot;')}"></a>`
-const post = (id, rating) => ({ id, rating, file_url: `http://site.test/${rating}.png`, sample_url: '' })
+const post = (id: number, rating: string) => ({
+  id,
+  rating,
+  file_url: `http://site.test/${rating}.png`,
+  sample_url: '',
+})
 
 /** For `webApp`: a good reply from each keyless service, written for these tests in the shape that its clients read. */
-export const SERVICE_REPLIES = {
+export const SERVICE_REPLIES: JsonObject = {
   '/wikipedia/w/api.php': { batchcomplete: true, query: { pages: [article(2, '明长城'), article(1, '长城')] } },
   '/baike/api/openapi/BaikeLemmaCardApi': {
     title: '长城',
@@ -28,12 +35,12 @@ export const SERVICE_REPLIES = {
       ],
     },
   },
-  '/mymemory/get': ({ query }) => ({
+  '/mymemory/get': ({ query }: Json) => ({
     responseStatus: 200,
     responseDetails: '',
     responseData: { translatedText: `<${query.langpair}>${query.q}` },
   }),
-  '/geocoding/v1/search': ({ query: { name } }) => ({
+  '/geocoding/v1/search': ({ query: { name } }: Json) => ({
     results: [
       name === '北京市'
         ? { ...place, name, admin1: name, population: 19_000_000, feature_code: 'PPLC' }
@@ -68,7 +75,7 @@ export const SERVICE_REPLIES = {
   '/hitokoto/': { hitokoto: '白日依山尽', from: '登鹳雀楼', from_who: null },
   '/sixty_seconds/v2/duanzi': ok({ index: 1, duanzi: '一个段子' }, 200),
   '/sixty_seconds/v2/60s': ok({ date: '2027-01-01', news: ['第一条', { title: '第二条', link: '' }], tip: '早' }, 200),
-  '/sixty_seconds/v2/fuel-price': ({ query }) =>
+  '/sixty_seconds/v2/fuel-price': ({ query }: Json) =>
     ok({ region: query.region, items: [{ name: '92#汽油', price: 7.1 }], trend: null }, 200),
   '/weibo/ajax/side/hotSearch': {
     ok: 1,

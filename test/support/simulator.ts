@@ -1,7 +1,9 @@
 import { once } from 'node:events'
 import { onTestFinished } from 'vitest'
 import { WebSocket } from 'ws'
+import type { Simulator } from '../../src/qq/simulator/simulator.ts'
 import { type SimulatorOptions, startSimulator } from '../../src/qq/simulator/simulator.ts'
+import type { Json } from './json.ts'
 
 /** A simulator with a token, closed when the test ends. */
 export async function testSimulator(options: SimulatorOptions = {}) {
@@ -11,7 +13,7 @@ export async function testSimulator(options: SimulatorOptions = {}) {
 }
 
 /** One action over plain HTTP, without baibao's client. Returns the response. */
-export function postAction(simulator, action, params = {}) {
+export function postAction(simulator: Simulator, action: string, params = {}) {
   return fetch(`${simulator.httpUrl}/${action}`, {
     method: 'POST',
     headers: { authorization: `Bearer ${simulator.token}`, 'content-type': 'application/json' },
@@ -20,15 +22,15 @@ export function postAction(simulator, action, params = {}) {
 }
 
 /** The same, returning the whole reply. */
-export async function rawCall(simulator, action, params = {}) {
+export async function rawCall(simulator: Simulator, action: string, params = {}) {
   return (await postAction(simulator, action, params)).json()
 }
 
 /** A plain WebSocket that keeps what it hears. */
-export async function rawSocket(simulator, path = '/') {
+export async function rawSocket(simulator: Simulator, path = '/') {
   const socket = new WebSocket(simulator.wsUrl + path, { headers: { authorization: `Bearer ${simulator.token}` } })
-  const frames = []
-  socket.on('message', (frame) => frames.push(JSON.parse(frame)))
+  const frames: Json[] = []
+  socket.on('message', (frame) => frames.push(JSON.parse(String(frame))))
   const closed = new Promise((resolve) => socket.once('close', resolve))
   await once(socket, 'open')
   onTestFinished(() => socket.terminate())

@@ -1,8 +1,16 @@
 import { simulatedMediaOrigin } from '../../src/media/received.ts'
 import { qqAccount } from '../../src/qq/account.ts'
+import type { Dialect } from '../../src/qq/simulator/dialect-names.ts'
+import type { Speech } from '../../src/qq/simulator/incoming.ts'
+import type { World } from '../../src/qq/simulator/world.ts'
+import type { Caller } from '../../src/runtime/caller.ts'
+import type { NamedTool, ToolEntry } from '../../src/runtime/catalog.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
+import type { AppOptions } from './app.ts'
 import { catalog } from './catalog.ts'
 import { stubInternet } from './internet.ts'
+import type { Json, JsonObject } from './json.ts'
+import { present } from './present.ts'
 import { listeningHost, PIXEL } from './qq.ts'
 
 // Calls for every tool in the catalog, made from its schema. Whatever points into QQ points at group 300001, or at
@@ -13,7 +21,7 @@ export const PERSON = 20005
 export const SECRET = '机密内容'
 
 /** Tools that wait, start a browser or change the host. None of them talks to OneBot. */
-const isLeftOut = ({ name, needs }) => ['sleep', 'wait', 'website'].includes(name) || needs.realAccount
+const isLeftOut = ({ name, needs }: ToolEntry) => ['sleep', 'wait', 'website'].includes(name) || needs.realAccount
 
 export const sweptTools = catalog.entries
   .filter((entry) => !isLeftOut(entry))
@@ -23,13 +31,15 @@ const VOICE = `base64://${Buffer.from('#!AMR\n\x04............').toString('base6
 const VIDEO = `base64://${Buffer.from('\0\0\0\x18ftypmp42\0\0\0\0mp42isom').toString('base64')}`
 const LINK = 'https://example.invalid/page'
 
+type Fixtures = Awaited<ReturnType<typeof furnishedHost>>['fixtures']
+
 /** By a parameter's name. */
-const usualValues = ({ text, forward, picture }) => ({
+const usualValues = ({ text, forward, picture }: Fixtures) => ({
   group_id: GROUP,
   ...Object.fromEntries(['user_id', 'user', 'target_uin', 'at_user', 'who'].map((key) => [key, PERSON])),
   ...Object.fromEntries(['message_id', 'reply_to', 'before'].map((key) => [key, text.id])),
   ...Object.fromEntries(['url', 'file', 'file_url', 'image', 'image_url', 'base64'].map((key) => [key, PIXEL])),
-  forward_id: forward.segments[0].data.id,
+  forward_id: forward.segments[0]?.data.id,
   file_id: '/file-1',
   folder_id: '/folder-1',
   image_urls: [PIXEL],
@@ -37,15 +47,26 @@ const usualValues = ({ text, forward, picture }) => ({
   emoji_id: '76',
   segments: [
     { type: 'reply', data: { id: text.id } },
-    { type: 'image', data: { file: picture.segments[0].data.file } },
+    { type: 'image', data: { file: picture.segments[0]?.data.file } },
   ],
   interval: 1,
   character: '小朋友',
 })
 
 /** By a tool's name, or an alias's. Its arguments are always given. */
-function overrides({ text, forward, picture, voice, video, card, sticker, flags, notice, mood }) {
-  const inForward = { id: forward.segments[0].data.id }
+function overrides({
+  text,
+  forward,
+  picture,
+  voice,
+  video,
+  card,
+  sticker,
+  flags,
+  notice,
+  mood,
+}: Fixtures): Record<string, JsonObject> {
+  const inForward = { id: forward.segments[0]?.data.id }
   const withVoice = { message_id: voice.id }
   return {
     mute_member: { user_id: PERSON },
@@ -73,16 +94,16 @@ function overrides({ text, forward, picture, voice, video, card, sticker, flags,
     send_protocol_packet: { cmd: 'Test.Echo', pb_data: '0801' },
     like_qzone_post: { tid: mood },
     delete_qzone_mood: { tid: mood },
-    get_image: { file: picture.segments[0].data.file },
-    get_record: { file: voice.segments[0].data.file },
-    get_file: { file_id: picture.segments[0].data.file },
+    get_image: { file: picture.segments[0]?.data.file },
+    get_record: { file: voice.segments[0]?.data.file },
+    get_file: { file_id: picture.segments[0]?.data.file },
     parse_image: { message_id: picture.id },
     parse_video: { message_id: video.id },
     look: { message: picture.id },
     transcribe: { message: voice.id },
     parse_voice: withVoice,
     voice_to_text: withVoice,
-    convert_voice: { file: voice.segments[0].data.file },
+    convert_voice: { file: voice.segments[0]?.data.file },
     parse_mface: { message_id: sticker.id },
     send_mface: { emoji_id: 'abc', emoji_package_id: 1, key: 'key' },
     set_essence_msg: { message_id: card.id },
@@ -99,25 +120,26 @@ function overrides({ text, forward, picture, voice, video, card, sticker, flags,
   }
 }
 
-function valueFor(key, schema, usual) {
+function valueFor(key: string, schema: Json, usual: JsonObject): unknown {
   const { type, enum: choices, minimum, properties, required = [], items, anyOf } = schema
   if (anyOf) return valueFor(key, anyOf[0], usual)
   if (choices) return choices[0]
   if (key in usual && type !== 'boolean') return usual[key]
   if (type === 'array') return [valueFor('', items, usual)]
   if (type === 'object')
-    return Object.fromEntries(required.map((name) => [name, valueFor(name, properties[name], usual)]))
-  return { string: '测试', boolean: true }[type] ?? Math.max(minimum ?? 1, 1)
+    return Object.fromEntries(required.map((name: string) => [name, valueFor(name, properties[name], usual)]))
+  if (type === 'string') return '测试'
+  return type === 'boolean' || Math.max(minimum ?? 1, 1)
 }
 
 /** The least that a form takes, and then that with each other parameter, and each other choice, in turn. */
-export function argumentsFor({ entry, form }, fixtures) {
-  const { properties, required = [] } = form.schema
+export function argumentsFor({ entry, form }: NamedTool, fixtures: Fixtures) {
+  const { properties = {}, required = [] } = form.schema
   const usual = usualValues(fixtures)
   const table = overrides(fixtures)
   const given = Object.entries(table[form.name] ?? table[entry.name] ?? {}).filter(([key]) => key in properties)
   const keys = [...required, ...form.chatDefaults, ...('group_id' in properties ? ['group_id'] : [])]
-  const least = {
+  const least: JsonObject = {
     ...Object.fromEntries(keys.map((key) => [key, valueFor(key, properties[key], usual)])),
     ...Object.fromEntries(given),
   }
@@ -131,9 +153,9 @@ export function argumentsFor({ entry, form }, fixtures) {
 }
 
 /** A host with no Internet, in whose group 300001 there is one of everything. */
-export async function furnishedHost(dialect, { config = {}, files = {} } = {}) {
+export async function furnishedHost(dialect: Dialect, { config = {}, files = {} }: AppOptions = {}) {
   const unlock = sweptTools.filter(
-    ({ entry }) => entry.traits.includes('locked') && entry.forms[0].category.match(/^(message|bot)$/),
+    ({ entry }) => entry.traits.includes('locked') && entry.forms[0]?.category.match(/^(message|bot)$/),
   )
   const host = await listeningHost({
     dialect,
@@ -148,13 +170,15 @@ export async function furnishedHost(dialect, { config = {}, files = {} } = {}) {
   })
   const { sim, root, account, said, heard } = host
   const { world } = sim
-  const internet = stubInternet(root, { routes: { [new URL(sim.httpUrl).host]: { port: new URL(sim.httpUrl).port } } })
+  const internet = stubInternet(root, {
+    routes: { [new URL(sim.httpUrl).host]: { port: Number(new URL(sim.httpUrl).port) } },
+  })
   root.provide(simulatedMediaOrigin, sim.httpUrl)
   world.addFriend(world.person(PERSON))
-  world.member(300002, sim.selfId).role = 'owner'
+  present(world.member(300002, sim.selfId)).role = 'owner'
 
-  const saidByPerson = (message) => said(message, { userId: PERSON })
-  const attachment = (type, file) => saidByPerson([{ type, data: { file } }])
+  const saidByPerson = (message: Speech['message']) => said(message, { userId: PERSON })
+  const attachment = (type: string, file: string) => saidByPerson([{ type, data: { file } }])
   const fixtures = {
     text: await saidByPerson(SECRET),
     forward: await saidByPerson([{ type: 'node', data: { user_id: PERSON, content: SECRET } }]),
@@ -173,16 +197,16 @@ export async function furnishedHost(dialect, { config = {}, files = {} } = {}) {
 
   function reset() {
     restore()
-    world.messages.get(fixtures.text.id).recalled = false
+    present(world.messages.get(fixtures.text.id)).recalled = false
     world.postings.notices.set(fixtures.notice, { ...posting, id: fixtures.notice })
     world.postings.moods.set(fixtures.mood, { ...posting, id: fixtures.mood })
     world.postings.essence.set(fixtures.text.id, { messageId: fixtures.text.id, operatorId: 20002, time: 0 })
     account.use(qqAccount).roster.forget()
-    sim.requests.length = 0
+    ;(sim.requests as unknown[]).length = 0
   }
 
   /** One call, from the same state as every other. Returns its outcome and what reached OneBot. */
-  async function call(name, args, caller) {
+  async function call(name: string, args: unknown, caller: Caller) {
     reset()
     const outcome = await account.use(pipeline).call(name, args, caller)
     return { ...outcome, requests: [...sim.requests] }
@@ -190,7 +214,7 @@ export async function furnishedHost(dialect, { config = {}, files = {} } = {}) {
   return { ...host, fixtures, internet, reset, call }
 }
 
-function snapshot(world) {
+function snapshot(world: World) {
   const friends = [...world.friends]
   const groups = [...world.groups.values()].map((group) => ({
     group,

@@ -4,8 +4,10 @@ import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { releaseDatabaseFiles } from '../../src/store/release.ts'
 
+export type Files = Record<string, string | Uint8Array>
+
 /** A folder holding `files` (relative path to content), removed when the test ends. */
-export function temporaryFolder(files = {}) {
+export function temporaryFolder(files: Files = {}) {
   // The temporary folder is behind a link on macOS, and has a short name on Windows.
   const folder = mkdtempSync(join(realpathSync.native(tmpdir()), 'baibao-'))
   onTestFinished(async () => {

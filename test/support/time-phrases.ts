@@ -1,12 +1,12 @@
 // Model-written phrases. Now is Friday 2027-01-01 10:00 in Asia/Shanghai. Each line gives a time, or a repeat's first
 // three, then the phrases that mean it. The year is 2027 unless shown.
 
-const rows = (table) =>
+const rows = (table: string) =>
   table
     .trim()
     .split('\n')
     .flatMap((line) => {
-      const [times, phrases] = line.split(' = ')
+      const [times, phrases = ''] = line.split(' = ')
       return phrases.split(' | ').map((phrase) => [phrase, times])
     })
 

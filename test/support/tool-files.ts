@@ -1,5 +1,5 @@
 const CONTEXT = "import { getBuiltinToolContext } from '../../src/mcp/BuiltinMcpServer.js'"
-const strings = (...keys) =>
+const strings = (...keys: string[]) =>
   JSON.stringify({
     type: 'object',
     properties: Object.fromEntries(keys.map((key) => [key, { type: 'string' }])),
@@ -7,7 +7,7 @@ const strings = (...keys) =>
   })
 
 /** Tool files in each shape that chatai-plugin documents or loads. The forecast asks `weatherUrl`. */
-export const chataiFiles = (weatherUrl) => ({
+export const chataiFiles = (weatherUrl: string) => ({
   'data/tools/greet.js': `export default {
     name: 'greet', description: '跟人打招呼', inputSchema: ${strings('name')},
     handler: async (args) => { console.log('[greet] 收到', args); return { text: args.name + '，早！', hidden: 1 } },

@@ -33,6 +33,8 @@ export interface Rendered {
 
 const MOST_WAITING = 4
 const TRAFFIC_PER_PAGE = 32 * MEGABYTE
+/** The browser reads ahead of `limitReplies`, so the proxy may be the first to notice one reply that is too large. */
+const TOO_MUCH_TRAFFIC = `网页太大：每个回复最多 ${LARGEST_PAGE_BYTES / MEGABYTE} MB，整页的流量最多 ${TRAFFIC_PER_PAGE / MEGABYTE} MB`
 const QUIET_WITHIN_MS = 3 * SECOND
 
 /** The page's proxy is the only way out: the browser resolves no name and sends no UDP of its own. */
@@ -105,8 +107,8 @@ export class PageRenderer {
     const proxy = new GuardedProxy(this.#scope.use(addressGuard), {
       maxBytes: TRAFFIC_PER_PAGE,
       onFailure(failure, endpoint) {
-        failures.set(authorityOf(endpoint), failure)
-        if (failure.kind === 'limit') givingUp.abort(failure)
+        if (failure.kind === 'limit') givingUp.abort(new Failure('limit', TOO_MUCH_TRAFFIC))
+        else failures.set(authorityOf(endpoint), failure)
       },
     })
     const allowedMs = this.#settings.timeout_seconds * SECOND + (options.waitMs ?? 0)
