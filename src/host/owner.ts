@@ -1,8 +1,9 @@
 import type { Scope } from '../core/scope.ts'
 import { pipelineService, type ToolService } from '../doors/mcp/tool-service.ts'
+import { parseToolSet } from '../doors/mcp/tool-set.ts'
 import type { Caller } from '../runtime/caller.ts'
 import { pipeline } from '../runtime/pipeline.ts'
-import { parseToolSet, readOnly } from '../runtime/tool-set.ts'
+import { readOnly } from '../runtime/tool-set.ts'
 
 // Whoever can run a command in the home is its owner.
 

@@ -48,8 +48,10 @@ export interface Caller {
   message?: MessageEvent
   /** Confines the caller to these groups, whatever the role. */
   groups?: readonly number[]
-  /** The caller sees the 27 tools of the `onebot` set, in that set's spelling. */
-  onebotSet?: boolean
+  /** A fixed list of tools by name, which the caller sees in place of the registry's. */
+  tools?: ReadonlyMap<string, NamedTool>
+  /** Wants QQ's own answers: tools do not foresee its refusals, nor correct or add to what it returns. */
+  verbatim?: boolean
   /** Names lead to the built-in tools, even those that the operator has replaced. */
   builtinOnly?: boolean
   restrictions?: readonly Restriction[]

@@ -31,13 +31,14 @@ export interface ToolEntry {
   groups?: number[]
   /** The tool's own name comes first. */
   forms: [ToolForm, ...ToolForm[]]
-  onebot?: ToolForm
 }
 
 /** A tool, as reached by one of its names. */
 export interface NamedTool {
   entry: ToolEntry
   form: ToolForm
+  /** Changes the tool's code for this name alone. */
+  adapt?(code: Omit<ToolDefinition, 'category'>): Omit<ToolDefinition, 'category'>
 }
 
 /** The built-in tools. The build writes this as data, so that listing and searching load no tool code. */

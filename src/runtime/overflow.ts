@@ -26,7 +26,7 @@ export class Overflow {
   /** The text if it fits, else its first part. */
   cap(text: string, maxChars: number, caller: Caller): string {
     if (text.length <= maxChars) return text
-    if (caller.onebotSet)
+    if (caller.tools?.has('read_result') === false)
       return `${text.slice(0, maxChars)}\n[已截断，共 ${text.length} 字；用 offset 和 limit 缩小范围]`
     const id = crypto.randomUUID().slice(0, 8)
     const kept = text.slice(0, KEPT_CHARS / 2)

@@ -79,7 +79,7 @@ export class Pipeline {
   /** Runs a tool and returns its whole value, or throws a `Failure`. */
   async run(name: string, input: unknown, caller: Caller, signal?: AbortSignal): Promise<unknown> {
     const started = performance.now()
-    let tool = caller.builtinOnly ? this.registry.builtin(name) : this.registry.find(name, caller.onebotSet)
+    let tool = caller.builtinOnly ? this.registry.builtin(name) : (caller.tools?.get(name) ?? this.registry.find(name))
     let onStored: ((id: number) => void) | undefined
     const recordUndo = (undo: Undo) => {
       onStored = (id) => this.scope.use(recordedUndos).keep(id, undo)
@@ -127,7 +127,7 @@ export class Pipeline {
   /** Every tool that the caller may use, each under the first of its names that is open to them. */
   permitted(caller: Caller): NamedTool[] {
     const isOpen = (tool: NamedTool) => !this.policy.obstacle(tool, caller)
-    if (caller.onebotSet) return this.registry.onebotSet.filter(isOpen)
+    if (caller.tools) return [...caller.tools.values()].filter(isOpen)
     return this.registry.entries.flatMap((entry) => this.registry.namedTools(entry).find(isOpen) ?? [])
   }
 
@@ -162,11 +162,11 @@ export class Pipeline {
   async #prepare(tool: NamedTool, input: unknown, caller: Caller, deadline: Deadline): Promise<Prepared> {
     const { entry, form } = tool
     this.#authorise(tool, caller)
-    const definition = this.registry.loaded(entry) ?? (await this.registry.load(entry))
-    const onebotInput = form === entry.onebot ? definition.onebot?.input : undefined
+    const code = this.registry.loaded(entry) ?? (await this.registry.load(entry))
+    const definition: ToolCode = tool.adapt?.(code) ?? code
     const parsed = definition.validate
       ? await definition.validate(input, caller)
-      : validate(onebotInput ?? definition.aliases?.[form.name]?.input ?? definition.input, form.schema, input)
+      : validate(definition.aliases?.[form.name]?.input ?? definition.input, form.schema, input)
     if (!parsed.ok) {
       const hint = `按 ${signatureOf(form, caller.chat)} 修改`
       throw new Failure('param', `${form.name} 的参数不对：\n${describeProblems(parsed.problems)}`, { hint })
@@ -237,9 +237,9 @@ export class Pipeline {
   }
 
   #unknownTool(name: string, caller: Caller): Failure {
-    const known = caller.onebotSet ? this.registry.onebotSet.map(({ form }) => form.name) : this.registry.names
+    const known = caller.tools ? [...caller.tools.keys()] : this.registry.names
     const guess = nearestName(name, known)
-    const hint = guess ? `是不是想用 ${guess}？` : `用 ${caller.onebotSet ? 'tools/list' : 'tool_search'} 查找`
+    const hint = guess ? `是不是想用 ${guess}？` : `用 ${caller.tools ? 'tools/list' : 'tool_search'} 查找`
     return new Failure('param', `没有叫 ${name.slice(0, 100)} 的工具`, { hint })
   }
 }

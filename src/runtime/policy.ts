@@ -29,7 +29,7 @@ export class Policy {
   obstacle(tool: NamedTool, caller: Caller): Failure | undefined {
     return (
       this.#restricted(tool, caller) ??
-      this.#switchedOff(tool, caller) ??
+      this.#switchedOff(tool) ??
       this.#outranked(tool, caller) ??
       this.#misplaced(tool, caller) ??
       this.#unavailable(tool, caller)
@@ -91,7 +91,7 @@ export class Policy {
     return undefined
   }
 
-  #switchedOff({ entry, form }: NamedTool, caller: Caller): Failure | undefined {
+  #switchedOff({ entry, form }: NamedTool): Failure | undefined {
     if (hasTrait(entry, 'core')) return undefined
     const switches = this.#config.read(policySettings).builtinTools
     const off = (key: string) =>
@@ -104,7 +104,7 @@ export class Policy {
       if (switches.enabledCategories?.some(isCategory) === false) return off('enabledCategories')
       if (switches.allowedTools.length > 0 && !namesAny(switches.allowedTools, entry)) return off('allowedTools')
     }
-    if (!hasTrait(entry, 'locked') || (caller.onebotSet && entry.onebot)) return undefined
+    if (!hasTrait(entry, 'locked')) return undefined
     if (namesAny(switches.unlock, entry) || switches.unlock.includes(form.category)) return undefined
     return new Failure('denied', `${form.name} 默认锁定`, { hint: '确实需要时，由主人把它写进 builtinTools.unlock' })
   }

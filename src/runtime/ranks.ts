@@ -11,9 +11,9 @@ export type Act = 'punishment' | 'edit'
 
 const botsChecked = new WeakMap<CallPlan, Promise<Member | undefined>>()
 
-/** The `onebot` set leaves the verdict to QQ, except where the implementation would answer `ok` regardless. */
+/** A `verbatim` caller leaves the verdict to QQ, except where the implementation would answer `ok` regardless. */
 async function checksAhead(plan: CallPlan): Promise<boolean> {
-  if (!plan.caller.onebotSet) return true
+  if (!plan.caller.verbatim) return true
   const { answersBlindly } = await plan.qq.quirks()
   return [plan.tool.entry.needs.action ?? []].flat().some((action) => answersBlindly.includes(action))
 }

@@ -36,7 +36,6 @@ export class Registry {
   readonly reloaders = new Set<() => Promise<string>>()
   readonly awaited = new Set<AwaitedTools>()
   readonly #builtin = new Map<string, NamedTool>()
-  readonly #onebotSet = new Map<string, NamedTool>()
   readonly #added = new Map<string, NamedTool>()
   readonly #addedEntries = new Set<ToolEntry>()
   readonly #definitions = new WeakMap<ToolEntry, ToolCode>()
@@ -46,7 +45,6 @@ export class Registry {
     for (const entry of catalog.entries) {
       assertFree(this.#builtin, entry)
       for (const form of entry.forms) this.#builtin.set(form.name, { entry, form })
-      if (entry.onebot) this.#onebotSet.set(entry.onebot.name, { entry, form: entry.onebot })
     }
   }
 
@@ -54,16 +52,12 @@ export class Registry {
     return [...this.catalog.entries, ...this.#addedEntries]
   }
 
-  get onebotSet(): NamedTool[] {
-    return [...this.#onebotSet.values()]
-  }
-
   get names(): string[] {
     return [...new Set([...this.#builtin.keys(), ...this.#added.keys()])]
   }
 
-  find(name: string, inOnebotSet = false): NamedTool | undefined {
-    return (inOnebotSet ? this.#onebotSet.get(name) : undefined) ?? this.#added.get(name) ?? this.#builtin.get(name)
+  find(name: string): NamedTool | undefined {
+    return this.#added.get(name) ?? this.#builtin.get(name)
   }
 
   /** The names that still lead to this entry. An added tool may have taken one over. */

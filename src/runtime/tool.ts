@@ -79,8 +79,6 @@ export interface ToolDefinition<Input extends z.ZodType = z.ZodType> {
   timeoutMs?: number
   input: Input
   aliases?: Record<string, Alias<z.output<Input>>>
-  /** Puts the tool in the `onebot` set under one of its names, with narrower parameters if `input` is given. */
-  onebot?: { name?: string; description?: string; input?: z.ZodType<z.output<Input>> }
   /** Tells the policy what these particular arguments demand. It has no effects, and may run twice. */
   prepare?(args: Resolved<z.output<Input>>, plan: CallPlan): void | Promise<void>
   /** Returns one value or throws a `Failure`. */

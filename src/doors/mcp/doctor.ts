@@ -1,5 +1,6 @@
 import { Failure, messageOf } from '../../core/failure.ts'
 import { folders } from '../../core/home.ts'
+import { irmiaTools } from '../../extensions/imitations/irmia/tools.ts'
 import { isReadOnly } from '../../qq/onebot/environment.ts'
 import { attempt, type Check, type Finding } from '../../runtime/finding.ts'
 import { registry } from '../../runtime/registry.ts'
@@ -29,9 +30,9 @@ export const checkMcp: Check = async ({ root }) => {
     return first?.type === 'text' ? first.text : ''
   }
 
-  const offered = root
-    .use(registry)
-    .onebotSet.filter(({ entry }) => entry.effect === 'read' || !isReadOnly(process.env))
+  const offered = [...irmiaTools(root.use(registry).catalog).values()].filter(
+    ({ entry }) => entry.effect === 'read' || !isReadOnly(process.env),
+  )
   const sessions = await Promise.all([
     session('onebot', async (client) => [
       {

@@ -7,11 +7,12 @@ import { bearerToken } from '../../core/server.ts'
 import { MEGABYTE } from '../../core/size.ts'
 import type { Caller } from '../../runtime/caller.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
-import { parseToolSet, readOnly } from '../../runtime/tool-set.ts'
+import { readOnly } from '../../runtime/tool-set.ts'
 import { createMcpServer } from './server.ts'
 import { type Exchange, Sessions } from './sessions.ts'
 import { type McpToken, mcpSettings } from './settings.ts'
 import { failedResult, pipelineService, type ToolService } from './tool-service.ts'
+import { parseToolSet } from './tool-set.ts'
 
 const MAX_BODY_MEGABYTES = 32
 

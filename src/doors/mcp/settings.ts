@@ -3,7 +3,7 @@ import { defineSettings, secret } from '../../core/config.ts'
 import { toFailure } from '../../core/failure.ts'
 import { qqNumber } from '../../core/settings.ts'
 import { ROLES } from '../../runtime/roles.ts'
-import { parseToolSet } from '../../runtime/tool-set.ts'
+import { parseToolSet } from './tool-set.ts'
 
 const toolSet = z.string().superRefine((text, context) => {
   try {

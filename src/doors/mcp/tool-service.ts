@@ -6,8 +6,8 @@ import type { Caller } from '../../runtime/caller.ts'
 import { hasTrait, schemaFor, type ToolForm } from '../../runtime/catalog.ts'
 import type { Pipeline } from '../../runtime/pipeline.ts'
 import type { Effect } from '../../runtime/tool.ts'
-import type { ToolSet } from '../../runtime/tool-set.ts'
 import type { Attachment } from '../../runtime/values.ts'
+import type { ToolSet } from './tool-set.ts'
 
 const HEADER_KEYWORD = 'x-mcp-header'
 
@@ -18,7 +18,7 @@ export interface ToolService {
 }
 
 export function pipelineService(pipeline: Pipeline, given: Caller, set: ToolSet): ToolService {
-  const caller = set.confine(given)
+  const caller = set.confine(given, pipeline.registry.catalog)
   return {
     async list() {
       await pipeline.registry.gather((tool) => set.lists(tool) && !pipeline.policy.obstacle(tool, caller))

@@ -1,8 +1,9 @@
 import { register } from 'node:module'
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads'
-import { prefetch } from './guest/bot.ts'
+import { contextFor, installGlobals } from '../imitations/chatai/context.ts'
+import { prefetch } from '../imitations/yunzai/bot.ts'
 import { failCurrentCall, receiveAnswer, runCall, send, toThrown } from './guest/calls.ts'
-import { contextFor, installGlobals } from './guest/context.ts'
+import { installGuardedFetch } from './guest/context.ts'
 import { type GuestTool, toolsOf } from './guest/forms.ts'
 import type { Modules, Setup, ToGuest } from './protocol.ts'
 
@@ -11,6 +12,7 @@ import type { Modules, Setup, ToGuest } from './protocol.ts'
 const setup: Setup = JSON.parse(process.argv[2] ?? '')
 const { port1: hooks, port2: port } = new MessageChannel()
 register(setup.hooksUrl, { data: { ...setup, port }, transferList: [port] })
+installGuardedFetch()
 installGlobals()
 process.chdir(setup.home)
 process.env.TZ = setup.timezone

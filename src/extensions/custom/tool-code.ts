@@ -7,10 +7,11 @@ import { type NamedTool, schemaFor } from '../../runtime/catalog.ts'
 import { requireGroupOwner } from '../../runtime/ranks.ts'
 import type { ToolCode } from '../../runtime/registry.ts'
 import { SchemaInput } from '../../runtime/schema-input.ts'
+import { reportedError, toToolValue } from '../imitations/chatai/results.ts'
 import { Bridge } from './bridge.ts'
 import type { Pool } from './pool.ts'
 import { checkAsBuiltin } from './replacement.ts'
-import { reportedError, toToolFailure, toToolValue } from './result.ts'
+import { toToolFailure } from './result.ts'
 import type { ToolSpec } from './spec.ts'
 
 /** A custom tool as the pipeline runs it. `report` is given the stack of whatever it throws. */

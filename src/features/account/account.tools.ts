@@ -10,7 +10,6 @@ export const getLoginInfo = defineTool({
   role: 'member',
   traits: ['frequent'],
   input: z.object({}),
-  onebot: {},
   run: (_args, { qq }) => getLogin(qq),
 })
 
@@ -22,7 +21,6 @@ export const getBotStatus = defineTool({
   role: 'member',
   input: z.object({}),
   aliases: { get_status: {} },
-  onebot: { name: 'get_status' },
   run: (_args, { qq }) => getStatus(qq),
 })
 
@@ -33,6 +31,5 @@ export const getVersionInfo = defineTool({
   effect: 'read',
   role: 'member',
   input: z.object({}),
-  onebot: {},
   run: (_args, { qq }) => getVersion(qq),
 })

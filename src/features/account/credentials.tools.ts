@@ -11,7 +11,6 @@ export const getCookies = defineTool({
   traits: ['locked', 'credential'],
   needs: { action: 'get_cookies' },
   input: z.object({ domain: z.string().min(1).max(253).optional().describe('默认 qun.qq.com') }),
-  onebot: {},
   run: async ({ domain }, { qq }) => ({ cookies: await account.getCookies(qq, domain) }),
 })
 
@@ -24,6 +23,5 @@ export const getCsrfToken = defineTool({
   traits: ['locked', 'credential'],
   needs: { action: 'get_csrf_token' },
   input: z.object({}),
-  onebot: {},
   run: async (_args, { qq }) => ({ token: await account.getCsrfToken(qq) }),
 })

@@ -11,6 +11,5 @@ export const setGroupSign = defineTool({
   role: 'member',
   needs: { action: ['set_group_sign', 'send_group_sign'] },
   input: z.object({ group_id: groupId }),
-  onebot: {},
   run: ({ group_id }, { qq }) => signIn(qq, group_id),
 })

@@ -15,7 +15,6 @@ export const getGroupList = defineTool({
   role: 'admin',
   traits: ['frequent'],
   input: z.object({ no_cache: noCache, ...paging }),
-  onebot: {},
   run: async (args, { qq }) => page(await listGroups(qq, args), args).map(groupRow),
 })
 
@@ -41,6 +40,5 @@ export const getGroupInfo = defineTool({
   role: 'member',
   input: z.object({ group_id: groupId, no_cache: noCache }),
   aliases: { get_current_group: { description: '查当前群的群名和人数' } },
-  onebot: {},
   run: (args, { qq }) => getGroup(qq, args.group_id, args),
 })

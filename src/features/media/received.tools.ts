@@ -11,6 +11,5 @@ export const getImage = defineTool({
   role: 'member',
   needs: { action: 'get_image' },
   input: z.object(mediaHandle).superRefine(hasOneHandle),
-  onebot: {},
   run: async (handle, { qq }) => mediaFields(await media.getImage(qq, handle)),
 })

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { privateChat } from '../../qq/chat.ts'
 import * as friends from '../../qq/onebot/api/friends.ts'
 import { findMember } from '../../qq/onebot/api/groups.ts'
-import { memberNumber, personId } from '../../runtime/fields/members.ts'
+import { personId } from '../../runtime/fields/members.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { page, paging } from '../../runtime/values.ts'
 import { keyword, matching } from './matching.ts'
@@ -15,7 +15,6 @@ export const getFriendList = defineTool({
   role: 'admin',
   traits: ['frequent'],
   input: z.object(paging),
-  onebot: {},
   run: async (args, { qq }) => page(await friends.listFriends(qq), args),
 })
 
@@ -57,7 +56,6 @@ export const sendLike = defineTool({
   role: 'member',
   needs: { action: 'send_like' },
   input: z.object({ user_id: personId, times }),
-  onebot: { input: z.object({ user_id: memberNumber, times }) },
   // A like notifies its receiver, so it reaches beyond this chat unless they are in it.
   async prepare({ user_id }, plan) {
     const { chat, userId } = plan.caller

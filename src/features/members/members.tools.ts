@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { findMember, getGroup, getMember, listMembers } from '../../qq/onebot/api/groups.ts'
 import { groupId, noCache } from '../../runtime/fields/chats.ts'
-import { memberId, memberNumber } from '../../runtime/fields/members.ts'
+import { memberId } from '../../runtime/fields/members.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { page, paging } from '../../runtime/values.ts'
 import { keyword, matching } from './matching.ts'
@@ -20,7 +20,6 @@ export const getGroupMemberList = defineTool({
     fields: z.array(z.enum(EXTRA_COLUMNS)).optional(),
     ...paging,
   }),
-  onebot: {},
   run: async (args, { qq }) =>
     page(await listMembers(qq, args.group_id, args), args).map((row) => memberRow(row, args.fields)),
 })
@@ -40,7 +39,6 @@ export const getGroupMemberInfo = defineTool({
         .transform(({ user, group_id }) => ({ group_id, user_id: user, no_cache: true })),
     },
   },
-  onebot: { input: z.object({ group_id: groupId, user_id: memberNumber, no_cache: noCache }) },
   run: async (args, { qq }) => memberDetails(await getMember(qq, args.group_id, args.user_id, args)),
 })
 

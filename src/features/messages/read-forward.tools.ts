@@ -108,15 +108,10 @@ export const getForwardMsg = defineTool({
         }),
     },
   },
-  onebot: {
-    input: z
-      .object(eitherId)
-      .transform(({ offset, limit, ...ids }, context) => ({ offset, limit, ...oneOf(ids, context) })),
-  },
   async run({ id, holder, max_depth, wantsProtobuf, offset, limit, ...shown }, context) {
     const { scope, qq, caller } = context
     let items: (Message & Partial<ForwardItem>)[] = await outermost(id, holder, context)
-    if (!caller.onebotSet) {
+    if (!caller.verbatim) {
       const store = await storeOf(context)
       const stored = id ? store?.withResource(id, caller.chat) : store?.find(Number(holder))
       const posting = (typeof holder === 'object' ? holder : stored) ?? { chat: undefined }
@@ -128,7 +123,7 @@ export const getForwardMsg = defineTool({
       ...messageRow(item, shown),
       gap,
     }))
-    if (caller.onebotSet) return rows
+    if (caller.verbatim) return rows
     return { note: `署名和 QQ 号可以伪造，未经核实${wantsProtobuf ? `；${NO_PROTOBUF}` : ''}`, messages: rows }
   },
 })

@@ -4,7 +4,7 @@ import type { Message } from '../../qq/events.ts'
 import { getMessage } from '../../qq/onebot/api/messages.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { eitherChat } from '../../runtime/fields/chats.ts'
-import { messageId, messageNumber, storeOf, unixSeconds } from '../../runtime/fields/messages.ts'
+import { messageNumber, storeOf, unixSeconds } from '../../runtime/fields/messages.ts'
 import type { Reference } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { messageRow, NO_PROTOBUF } from './message-row.ts'
@@ -39,7 +39,7 @@ async function byId(id: number, { qq, scope, caller }: ToolContext): Promise<Mes
 
 /** Where the implementation's time cannot be trusted: the one that we heard, or none. */
 async function timeOf({ id, time }: Message, { qq, scope, caller }: ToolContext): Promise<Date | undefined> {
-  if (caller.onebotSet || !(await qq.quirks()).shiftsTimeOfMessage) return time
+  if (caller.verbatim || !(await qq.quirks()).shiftsTimeOfMessage) return time
   return (await storeOf({ scope }))?.find(id, caller.chat)?.time
 }
 
@@ -94,7 +94,6 @@ export const getMsg = defineTool({
         .transform((args) => ({ ...args, include_raw: true })),
     },
   },
-  onebot: { input: z.object({ message_id: messageId }) },
   prepare({ message_id, count = 1 }, plan) {
     if (!message_id || count > 1) plan.readsBack()
   },

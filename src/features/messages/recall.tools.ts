@@ -20,10 +20,9 @@ export const recallMessage = defineTool({
   needs: { action: 'delete_msg' },
   input: z.object({ message_id: messageNumber }),
   aliases: { delete_msg: {} },
-  onebot: { name: 'delete_msg' },
   async prepare({ message_id }, plan) {
-    const { isUnconfined, caller, qq } = plan
-    if (isUnconfined && (caller.onebotSet || !(await qq.quirks()).answersBlindly.includes('delete_msg'))) return
+    const { isUnconfined, qq } = plan
+    if (isUnconfined && !(await qq.quirks()).answersBlindly.includes('delete_msg')) return
     // An implementation may still recall a message that it cannot show.
     const message = await locateMessage(plan, message_id).catch((error: unknown) => {
       if (!isUnconfined || !(error instanceof Refusal)) throw error

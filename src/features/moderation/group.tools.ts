@@ -15,7 +15,6 @@ export const setGroupWholeBan = defineTool({
   role: 'manager',
   needs: { botRole: 'admin', action: 'set_group_whole_ban' },
   input: z.object({ group_id: groupId, enable: z.boolean().default(true) }),
-  onebot: {},
   async run({ group_id, enable }, context) {
     const write = () => moderation.muteEveryone(context.qq, group_id, enable)
     await undoably(context, WHOLE_MUTE, (change) => change([group_id], enable, write))
@@ -35,7 +34,6 @@ export const setGroupName = defineTool({
   input: z
     .object({ group_id: groupId, name: groupName.optional(), group_name: groupName.optional().describe('同 name') })
     .transform(({ group_id, ...names }, context) => ({ group_id, group_name: exactlyOne(names, context) })),
-  onebot: { input: z.object({ group_id: groupId, group_name: groupName }) },
   async run({ group_id, group_name }, context) {
     const write = () => moderation.renameGroup(context.qq, group_id, group_name)
     await undoably(context, GROUP_NAME, (change) => change([group_id], group_name, write))
@@ -55,7 +53,6 @@ export const setGroupLeave = defineTool({
     is_dismiss: z.boolean().optional().describe('解散'),
     confirm: confirmed,
   }),
-  onebot: { input: z.object({ group_id: groupId }) },
   async run({ group_id, is_dismiss }, { qq }) {
     await moderation.leaveGroup(qq, group_id, is_dismiss)
     return { left: group_id }

@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { qqNumber } from '../../core/settings.ts'
 import * as moderation from '../../qq/onebot/api/moderation.ts'
 import { listMuted } from '../../qq/onebot/api/mutes.ts'
 import { muteEnd } from '../../qq/roster.ts'
@@ -41,12 +40,6 @@ export const muteMember = defineTool({
       members: toMutes(mapped(user_id, { duration }, { mutes }, context)),
     })),
   aliases: { set_group_ban: {} },
-  onebot: {
-    name: 'set_group_ban',
-    input: z
-      .object({ group_id: groupId, user_id: qqNumber, duration })
-      .transform(({ group_id, user_id, duration }) => ({ group_id, members: toMutes([[user_id, duration]]) })),
-  },
   run: ({ group_id, members }, context) =>
     undoably(context, MUTE, (change) =>
       runBatch(members, async ({ user_id, seconds }) => {
@@ -70,14 +63,13 @@ export const getGroupMutedList = defineTool({
 
 const rejectRejoin = z.boolean().optional().describe('拒绝再次加群')
 
-const onebotKick = (user_id: z.ZodType<string | number>) =>
-  z
-    .object({ group_id: groupId, user_id, reject_add_request: rejectRejoin })
-    .transform(({ group_id, user_id, reject_add_request }) => ({
-      group_id,
-      members: memberBatch([[user_id, {}]], 'punishment'),
-      reject_add: reject_add_request,
-    }))
+const setGroupKickInput = z
+  .object({ group_id: groupId, user_id: numberOrName, reject_add_request: rejectRejoin })
+  .transform(({ group_id, user_id, reject_add_request }) => ({
+    group_id,
+    members: memberBatch([[user_id, {}]], 'punishment'),
+    reject_add: reject_add_request,
+  }))
 
 export const kickMember = defineTool({
   name: 'kick_member',
@@ -98,8 +90,7 @@ export const kickMember = defineTool({
       members: memberBatch(listed(who, context), 'punishment'),
       reject_add,
     })),
-  aliases: { set_group_kick: { input: onebotKick(numberOrName) } },
-  onebot: { name: 'set_group_kick', input: onebotKick(qqNumber) },
+  aliases: { set_group_kick: { input: setGroupKickInput } },
   run: ({ group_id, members, reject_add }, { qq }) =>
     runBatch(members, async ({ user_id }) => {
       await moderation.kick(qq, group_id, user_id, reject_add)

@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { qqNumber } from '../../core/settings.ts'
 import * as moderation from '../../qq/onebot/api/moderation.ts'
 import { byMember, memberBatch, membersOf, runBatch } from '../../runtime/fields/batch.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
@@ -35,11 +34,6 @@ export const setGroupAdmin = defineTool({
       members: memberBatch(listed(who, context), 'edit'),
       enable,
     })),
-  onebot: {
-    input: z
-      .object({ group_id: groupId, user_id: qqNumber, enable })
-      .transform(({ user_id, ...rest }) => ({ ...rest, members: memberBatch([[user_id, {}]], 'edit') })),
-  },
   prepare: (_args, plan) => requireGroupOwner(plan, '任免管理员'),
   run: ({ group_id, members, enable }, context) =>
     undoably(context, ADMIN, (change) =>
@@ -68,11 +62,6 @@ export const setGroupCard = defineTool({
       group_id,
       members: toTexts(mapped(user_id, { card }, { cards }, context)),
     })),
-  onebot: {
-    input: z
-      .object({ group_id: groupId, user_id: qqNumber, card: label.default('') })
-      .transform(({ group_id, user_id, card }) => ({ group_id, members: toTexts([[user_id, card]]) })),
-  },
   // Any member may change their own card, the bot included.
   prepare: ({ members }, plan) => waiveBotRoleForSelf(plan, membersOf(members)),
   run: ({ group_id, members }, context) =>
@@ -105,15 +94,6 @@ export const setGroupSpecialTitle = defineTool({
       members: toTexts(mapped(user_id, { title, special_title }, { titles }, context)),
       duration,
     })),
-  onebot: {
-    input: z
-      .object({ group_id: groupId, user_id: qqNumber, special_title: label.default('') })
-      .transform(({ group_id, user_id, special_title }) => ({
-        group_id,
-        members: toTexts([[user_id, special_title]]),
-        duration: undefined,
-      })),
-  },
   prepare: (_args, plan) => requireGroupOwner(plan, '设置头衔'),
   run: ({ group_id, members, duration }, context) =>
     undoably(context, TITLE, (change) =>

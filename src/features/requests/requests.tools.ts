@@ -66,9 +66,6 @@ export const setFriendAddRequest = defineTool({
       request: friendRequest(exactlyOne<string | number>({ flag, user_id }, context)),
       ...answer,
     })),
-  onebot: {
-    input: z.object({ flag, approve }).transform(({ flag, approve }) => ({ request: friendRequest(flag), approve })),
-  },
   async run({ request, approve, remark }, { scope, qq }) {
     const dropsRemark = remark && approve && !(await qq.quirks()).takesFriendRemark
     await answerFriendRequest(qq, request.flag, approve, dropsRemark ? undefined : remark)
@@ -96,16 +93,9 @@ export const setGroupAddRequest = defineTool({
       sub_type,
       request: groupRequest(exactlyOne<string | number>({ flag, user_id }, context), sub_type),
     })),
-  onebot: {
-    input: z.object({ flag, ...groupAnswer }).transform(({ flag, type, sub_type = type, ...rest }) => ({
-      ...rest,
-      sub_type,
-      request: groupRequest(flag, sub_type),
-    })),
-  },
   async run({ request, sub_type, approve, reason }, { scope, qq, caller }) {
     const { kind, flag, groupId, userId } = request
-    const isGone = !caller.onebotSet && (await isClosed(qq, flag))
+    const isGone = !caller.verbatim && (await isClosed(qq, flag))
     const knownType = kind && (kind === 'invite' ? 'invite' : 'add')
     if (!isGone) await answerGroupRequest(qq, flag, { approve, reason, sub_type: knownType ?? sub_type })
     ;(await storedRequests(scope))?.markAnswered({ flag })

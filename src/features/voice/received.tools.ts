@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { Failure } from '../../core/failure.ts'
 import { identify } from '../../media/identify.ts'
 import * as media from '../../qq/onebot/api/received-media.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -35,11 +34,9 @@ export const getRecord = defineTool({
     .object({ ...mediaHandle, url: z.string().min(1).max(8000).optional(), out_format })
     .superRefine(({ url, ...handle }, context) => (url ? undefined : hasOneHandle(handle, context))),
   aliases: { download_voice: { description: '下载语音：收到的 file_id，或网址' } },
-  onebot: { input: z.object({ ...mediaHandle, out_format }).superRefine(hasOneHandle) },
-  async run({ out_format, url, ...handle }, { qq, caller }) {
+  async run({ out_format, url, ...handle }, { qq }) {
     const id = handle.file ?? handle.file_id
     if (!id || !(await qq.dialect()).has('get_record')) {
-      if (caller.onebotSet) throw new Failure('unsupported', `${(await qq.dialect()).label} 没有 get_record 功能`)
       return new Delegation('convert_voice', { file: id ?? url, out_format })
     }
     const record = await media.getRecord(qq, handle, out_format)

@@ -1,9 +1,14 @@
 import { readdirSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { catalog } from '../../../test/support/catalog.ts'
+import { irmiaTools } from '../../extensions/imitations/irmia/tools.ts'
 import { Registry } from '../../runtime/registry.ts'
 
-const formsOf = (entry) => [...entry.forms, ...(entry.onebot ? [entry.onebot] : [])]
+const irmia = [...irmiaTools(catalog).values()]
+const formsOf = ({ name, forms }) => [
+  ...forms,
+  ...irmia.filter(({ entry }) => entry.name === name).map(({ form }) => form),
+]
 const forms = catalog.entries.flatMap(formsOf)
 const snapshotOf = ({ module, name }) => `${module.split('/')[0]}/__snapshots__/${name}.jsonl`
 const offenders = (items, isWrong) => items.filter(isWrong).map(({ name }) => name)

@@ -1,6 +1,5 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
-import { qqNumber } from '../../core/settings.ts'
 import { foldWidthAndCase, oneLine } from '../../core/text.ts'
 import { listFriends } from '../../qq/onebot/api/friends.ts'
 import { listMembers } from '../../qq/onebot/api/groups.ts'
@@ -34,10 +33,12 @@ export function fold(name: string): string {
 const numberIn = (given: string | number) =>
   Number(/^(?:@|onebot:)?([1-9]\d{0,14})$/.exec(fold(String(given)))?.[1]) || undefined
 
-/** No QQ number is shorter than five digits, so such a text may well be a name, like 666. */
+/** No QQ number is shorter than five digits, so a short one may well be a name, like 666, unless it has the prefix. */
 function certainNumber(given: string | number): number | undefined {
   const number = numberIn(given)
-  return typeof given === 'number' || (number && number >= LOWEST_QQ_NUMBER) ? number : undefined
+  return typeof given === 'number' || given.startsWith('onebot:') || (number && number >= LOWEST_QQ_NUMBER)
+    ? number
+    : undefined
 }
 
 /** The one person with that name, alone or as results write it: `小明(20004)`. It never guesses. */
@@ -99,9 +100,6 @@ export const numberOrName = z.string().trim().min(1).max(LONGEST_NAME).describe(
 
 /** A member of the target group. */
 export const memberId = numberOrName.transform((given) => memberReference(given))
-
-/** The same, as the `onebot` set spells it: by number alone. */
-export const memberNumber = qqNumber.transform((given) => memberReference(given))
 
 export const friendId = numberOrName.transform(
   (given) => new Reference('content', (plan) => identifyFriend(plan, given)),

@@ -21,13 +21,6 @@ const isZod = (value: unknown): value is ZodSchema => isRecord(value) && typeof 
 /** Without a stack, which would point at none of the operator's lines. */
 const refusal = (message: string) => Object.assign(new Error(message), { stack: '' })
 
-/** The base of chatai-plugin's class form. Subclasses set their own fields. */
-export class CustomTool {
-  constructor(fields: Fields = {}) {
-    Object.assign(this, fields)
-  }
-}
-
 const handlerOf = (tool: Fields) => [tool.handler, tool.run, tool.execute].find((each) => typeof each === 'function')
 
 /** chatai-plugin's category files have no default export, but one such as `export const basicTools = […]`. */

@@ -1,3 +1,4 @@
+import { currentCall } from '../../custom/guest/calls.ts'
 import {
   builtin,
   callAction,
@@ -11,9 +12,8 @@ import {
   sendFile,
   sendForward,
   sendTo,
-} from './bot.ts'
-import { currentCall } from './calls.ts'
-import { segment } from './messages.ts'
+} from '../yunzai/bot.ts'
+import { segment } from '../yunzai/messages.ts'
 
 type Id = string | number
 type Target = { groupId?: Id; userId?: Id }

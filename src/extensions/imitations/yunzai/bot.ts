@@ -1,5 +1,5 @@
 import { formatCq, type Segment, toSegments } from '../../../qq/segments.ts'
-import { currentCall, request } from './calls.ts'
+import { currentCall, request } from '../../custom/guest/calls.ts'
 import { fileText, makeForwardMsg, toWire } from './messages.ts'
 
 // The Yunzai bot object. Each method is a call of a built-in tool, which baibao checks as the caller's own.

@@ -1,0 +1,70 @@
+import * as z from 'zod'
+import { Failure } from '../../../core/failure.ts'
+import { type Caller, restrict } from '../../../runtime/caller.ts'
+import type { Catalog, NamedTool } from '../../../runtime/catalog.ts'
+import { toForm } from '../../../runtime/form.ts'
+import type { ToolCode } from '../../../runtime/registry.ts'
+import { Delegation } from '../../../runtime/values.ts'
+import { narrowerParameters, SAME_PARAMETERS } from './parameters.ts'
+
+// `--tools onebot`: the 27 tools of irmia-onebot11-mcp, each served by the built-in tool that has its name.
+
+/** Where one of them does less than the built-in tool. */
+const DIFFERENCES: Record<string, (builtin: ToolCode) => Partial<ToolCode>> = {
+  // The message is looked up only if the policy has to know its chat.
+  delete_msg: ({ prepare }) => ({ prepare: (args, plan) => (plan.isUnconfined ? undefined : prepare?.(args, plan)) }),
+  // The built-in tool falls back on `convert_voice`, which the set lacks.
+  get_record: ({ run }) => ({
+    async run(args, context) {
+      const result = await run(args, context)
+      if (!(result instanceof Delegation)) return result
+      throw new Failure('unsupported', `${(await context.qq.dialect()).label} 没有 get_record 功能`)
+    },
+  }),
+}
+
+function imitate({ entry, form }: NamedTool, shape: z.ZodRawShape | undefined): NamedTool {
+  const narrower = shape && z.object(shape)
+  let adapted: ToolCode | undefined
+  return {
+    // Choosing the set unlocks its credential tools, which stay the owner's.
+    entry: { ...entry, traits: entry.traits.filter((trait) => trait !== 'locked') },
+    form: narrower ? toForm(form.name, form.category, form.description, narrower) : form,
+    adapt(builtin) {
+      const input = (builtin.aliases?.[form.name]?.input ?? builtin.input) as z.ZodType<
+        unknown,
+        Record<string, unknown>
+      >
+      adapted ??= {
+        ...builtin,
+        ...DIFFERENCES[form.name]?.(builtin),
+        aliases: {},
+        input: narrower?.pipe(input) ?? input,
+      }
+      return adapted
+    },
+  }
+}
+
+const toolsByCatalog = new WeakMap<Catalog, Map<string, NamedTool>>()
+
+export function irmiaTools(catalog: Catalog): ReadonlyMap<string, NamedTool> {
+  let tools = toolsByCatalog.get(catalog)
+  if (tools) return tools
+  tools = new Map()
+  const shapes = narrowerParameters()
+  for (const entry of catalog.entries) {
+    const form = entry.forms.find(({ name }) => Object.hasOwn(shapes, name) || SAME_PARAMETERS.includes(name))
+    if (form) tools.set(form.name, imitate({ entry, form }, shapes[form.name]))
+  }
+  toolsByCatalog.set(catalog, tools)
+  return tools
+}
+
+/** The same caller, with these tools and no others. */
+export function asIrmiaCaller(caller: Caller, catalog: Catalog): Caller {
+  const tools = irmiaTools(catalog)
+  return restrict({ ...caller, tools, verbatim: true }, ({ form }) =>
+    tools.has(form.name) ? undefined : { reason: `${form.name} 不在工具集 onebot 里` },
+  )
+}
