@@ -30,6 +30,14 @@ export function maskSecrets(text: string): string {
   return maskRegistered(text)
 }
 
+/** A copy of plain data in which no string holds a secret. Inline files are left alone: masking would only damage them. */
+export function maskStrings<T>(value: T): T {
+  if (typeof value === 'string') return (value.startsWith('base64://') ? value : maskSecrets(value)) as T
+  if (Array.isArray(value)) return value.map(maskStrings) as T
+  if (typeof value !== 'object' || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, maskStrings(item)])) as T
+}
+
 /** JSON in which no string holds a secret. */
 export function maskedJson(value: unknown): string {
   return JSON.stringify(value, (_key, item: unknown) => {

@@ -1,5 +1,6 @@
 import { AuditBatch } from '../audit/batch.ts'
 import { type AuditRecord, auditSink } from '../audit/record.ts'
+import { conversationSettings } from '../conversation/settings.ts'
 import { configuration } from '../core/config.ts'
 import { logger } from '../core/log.ts'
 import { Scope } from '../core/scope.ts'
@@ -24,7 +25,12 @@ export function equipAccount(account: Scope, options: AccountOptions): Scope {
 
   if (connection) {
     const pace = () => account.use(configuration).read(onebotSettings).sending
-    const client = account.provide(qqAccount, new QQAccount({ connection, isAssumed, pace, log: account.use(logger) }))
+    const hourlyLimit = (groupId: number) =>
+      account.use(configuration).readGroup(conversationSettings, groupId).hourly_messages
+    const client = account.provide(
+      qqAccount,
+      new QQAccount({ connection, isAssumed, pace, hourlyLimit, log: account.use(logger) }),
+    )
     account.onClose(() => client.close())
   }
   return account

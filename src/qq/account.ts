@@ -6,8 +6,9 @@ import { type MessageEvent, type QQEvent, toEvent } from './events.ts'
 import type { Dialect } from './onebot/dialects/dialect.ts'
 import { Link } from './onebot/link.ts'
 import { Refusal } from './onebot/refusal.ts'
-import { type Pace, SendQueue } from './onebot/send-queue.ts'
 import type { Connection } from './onebot/settings.ts'
+import { Outbox } from './outbox/outbox.ts'
+import type { Pace } from './outbox/send-queue.ts'
 import { ReportedStates } from './reported-states.ts'
 import { Roster } from './roster.ts'
 import { asFields, asNumber, asText, type Fields, malformedReply } from './values.ts'
@@ -15,6 +16,8 @@ import { asFields, asNumber, asText, type Fields, malformedReply } from './value
 export interface ClientOptions {
   connection: Connection
   pace: () => Pace
+  /** How many messages a group may be sent in an hour. Any number by default. */
+  hourlyLimit?: (groupId: number) => number
   log: Logger
   /** The addresses are only the usual defaults: nobody said that there is a QQ account. */
   isAssumed?: boolean
@@ -24,13 +27,13 @@ export interface ClientOptions {
 export class QQAccount {
   readonly events = new Emitter<QQEvent>()
   /** Messages that baibao itself sent. Implementations report them only when set to. */
-  readonly sent = new Emitter<MessageEvent & { askedBy?: number }>()
+  readonly sent = new Emitter<MessageEvent>()
   /** The ids of messages that baibao itself recalled, for which no notice need follow. */
   readonly recalled = new Emitter<number>()
   readonly connection: Connection
   readonly isAssumed: boolean
   readonly link: Link
-  readonly queue: SendQueue
+  readonly outbox: Outbox
   readonly roster = new Roster(() => this.link.hearsEvents)
   readonly heard = new ReportedStates()
   /** Set once learned, for callers that must not wait. */
@@ -38,11 +41,23 @@ export class QQAccount {
   knownSelfId: number | undefined
   #learningDialect: Promise<Dialect> | undefined
 
-  constructor({ connection, pace, log, isAssumed = false }: ClientOptions) {
+  constructor({
+    connection,
+    pace,
+    hourlyLimit = () => Number.POSITIVE_INFINITY,
+    log,
+    isAssumed = false,
+  }: ClientOptions) {
     this.connection = connection
     this.isAssumed = isAssumed
     this.link = new Link(connection, log)
-    this.queue = new SendQueue(pace)
+    this.outbox = new Outbox({
+      pace,
+      hourlyLimit,
+      selfId: () => this.knownSelfId ?? 0,
+      isMutedIn: (groupId) => this.#isMutedIn(groupId),
+      record: (message) => this.sent.emit(message),
+    })
     this.link.disconnected.on(() => {
       this.knownDialect = undefined
       this.roster.forget()
@@ -74,8 +89,16 @@ export class QQAccount {
   }
 
   close(): Promise<void> {
-    this.queue.close()
+    this.outbox.close()
     return this.link.close()
+  }
+
+  /** As far as notices and the last member list tell. */
+  #isMutedIn(groupId: number): boolean {
+    const selfId = this.knownSelfId ?? 0
+    const self = this.roster.peek(groupId, selfId)
+    const mutedUntil = this.heard.get('mute', [groupId, selfId]) ?? self?.mutedUntil?.getTime() ?? 0
+    return mutedUntil > Date.now() || (this.heard.get('whole mute', [groupId]) === true && self?.role === 'member')
   }
 
   async #learnDialect(): Promise<Dialect> {

@@ -1,6 +1,6 @@
 import type { Privacy, PrivacyTracker } from '../core/privacy.ts'
 import type { Chat, GroupRole } from '../qq/chat.ts'
-import type { MessageEvent } from '../qq/events.ts'
+import type { Message, MessageEvent } from '../qq/events.ts'
 import type { NamedTool } from './catalog.ts'
 import type { Role } from './roles.ts'
 
@@ -28,6 +28,8 @@ export interface Turn {
   /** Lets the chat's other turns go first until something slow is done. */
   standAside?(until: Promise<unknown>): Promise<unknown>
   onUndoable?(undo: Undo): void
+  /** Told of each message that a tool has sent. */
+  onSent?(message: Pick<Message, 'chat' | 'segments'>): void
   /** When this is a wrapper, as in a script or a custom tool, the door's turn that it wraps. */
   readonly origin?: Turn
 }

@@ -54,7 +54,14 @@ export class CallPlan {
   }
 
   get qq(): QQ {
-    return new QQ(this.scope.use(qqAccount), this.#cancellation, this.caller.userId)
+    const { userId, message, turn } = this.caller
+    return new QQ(this.scope.use(qqAccount), this.#cancellation, {
+      purpose: turn ? 'turn' : 'call',
+      askedBy: userId,
+      isOwners: this.callerRole === 'owner',
+      answers: message,
+      onSent: (sent) => (turn?.origin ?? turn)?.onSent?.(sent),
+    })
   }
 
   get callerRole(): Role {

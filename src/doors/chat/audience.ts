@@ -1,4 +1,5 @@
 import { once } from 'node:events'
+import { markdownToPlainText } from '../../conversation/plain-text.ts'
 import { conversationSettings } from '../../conversation/settings.ts'
 import { type Delivery, speak } from '../../conversation/speaker.ts'
 import { configuration } from '../../core/config.ts'
@@ -6,10 +7,13 @@ import { Failure } from '../../core/failure.ts'
 import { logger } from '../../core/log.ts'
 import { PrivacyTracker } from '../../core/privacy.ts'
 import type { Scope } from '../../core/scope.ts'
+import { maskSecrets } from '../../core/secrets.ts'
 import { SECOND } from '../../core/time.ts'
 import { qqAccount } from '../../qq/account.ts'
-import { type Chat, describeChat, privateChat } from '../../qq/chat.ts'
+import { type Chat, describeChat, isSameChat, privateChat } from '../../qq/chat.ts'
+import type { Message } from '../../qq/events.ts'
 import { QQ } from '../../qq/qq.ts'
+import { plainText } from '../../qq/segments.ts'
 import type { Turn, Undo } from '../../runtime/caller.ts'
 import { confirmations } from './asking/confirmations.ts'
 import type { CallerRequest, Question } from './asking/question.ts'
@@ -27,6 +31,8 @@ export interface AudienceOptions {
   request?: CallerRequest
   /** Wraps the wait for an answer, so that whoever runs the turn can let others go first. */
   whileAsking?(wait: () => Promise<boolean>): Promise<boolean>
+  /** The message that is being answered. */
+  answers?: Message
   /** Told the id of each question that went out. */
   onAsked?(messageId: number): void
 }
@@ -42,6 +48,9 @@ export class Audience implements Turn {
   readonly #chat: Chat
   readonly #userId: number | undefined
   readonly #onAsked: AudienceOptions['onAsked']
+  readonly #answers: Message | undefined
+  /** What tools have sent for this turn. */
+  readonly #sent: Pick<Message, 'chat' | 'segments'>[] = []
   readonly #questions = new SerialQueue()
   readonly #closing = new AbortController()
 
@@ -52,6 +61,7 @@ export class Audience implements Turn {
     this.#userId = userId
     this.request = request
     this.#onAsked = options.onAsked
+    this.#answers = options.answers
     this.standAside = (until) =>
       this.#questions.run(async () => {
         const { signal } = this.#closing
@@ -84,6 +94,10 @@ export class Audience implements Turn {
       this.#scope.use(undoStacks).push(this.#chat, this.#userId, { undo: kept, time: Date.now() })
   }
 
+  onSent(message: Pick<Message, 'chat' | 'segments'>): void {
+    this.#sent.push(message)
+  }
+
   /** Keeps private answers out of the background of the caller's next private turn, which could send them out. */
   hideFromLaterTurns(): void {
     if (!this.privacy.isPrivate || this.#userId === undefined) return
@@ -96,6 +110,7 @@ export class Audience implements Turn {
 
   /** Sends text that may hold anything the turn has read. Never throws: false if it certainly did not arrive. */
   async answer(text: string, delivery?: Delivery): Promise<boolean> {
+    if (this.#wasSentByTool(text)) return true
     try {
       await this.#deliver(text, delivery)
       return true
@@ -112,8 +127,21 @@ export class Audience implements Turn {
     )
   }
 
+  /** Models often close a turn with the very line that they have just sent through a tool. */
+  #wasSentByTool(text: string): boolean {
+    const readers = this.isDiverted && this.#userId !== undefined ? privateChat(this.#userId) : this.#chat
+    const bare = (words: string) => markdownToPlainText(maskSecrets(words)).replace(/\s/g, '')
+    return this.#sent.some(
+      ({ chat, segments }) => isSameChat(chat, readers) && bare(plainText(segments)) === bare(text),
+    )
+  }
+
   get #qq(): QQ {
-    return new QQ(this.#scope.use(qqAccount), undefined, this.#userId)
+    return new QQ(this.#scope.use(qqAccount), undefined, {
+      purpose: 'answer',
+      askedBy: this.#userId,
+      answers: this.#answers,
+    })
   }
 
   async #deliver(text: string, delivery: Delivery = {}): Promise<number[]> {

@@ -1,6 +1,5 @@
 import { exchanges } from '../../conversation/exchanges.ts'
 import { quiet } from '../../conversation/quiet.ts'
-import { hourlyCap } from '../../conversation/speaker.ts'
 import { chatWaker } from '../../conversation/wake.ts'
 import { logger } from '../../core/log.ts'
 import type { Scope } from '../../core/scope.ts'
@@ -40,7 +39,6 @@ class ChatDoor {
   open(): void {
     const scope = this.#scope
     const client = this.#client
-    scope.use(hourlyCap)
     this.#answering.accounts.add(client)
     scope.use(chatWaker).wake = async (request) =>
       this.#isClosing ? 'unavailable' : this.#room(request.chat).wake(request)
@@ -64,6 +62,7 @@ class ChatDoor {
     scope.onClose(async () => {
       this.#isClosing = true
       this.#answering.accounts.delete(client)
+      client.outbox.stopWaiting()
       scope.use(confirmations).close()
       for (const room of this.#rooms.values()) room.close()
       await this.#inFlight.drain()

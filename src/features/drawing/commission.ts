@@ -18,7 +18,6 @@ import type { ToolContext } from '../../runtime/context.ts'
 import { onCallersAccount } from '../../runtime/payer.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
 import { chargeDaily, refundDaily } from '../../runtime/quota.ts'
-import { mindHourlyCap } from '../media/deliver.ts'
 import { imagingJobs, type Job } from './jobs.ts'
 import { imagingSettings } from './settings.ts'
 
@@ -55,7 +54,7 @@ export function admit(plan: CallPlan, kind: Kind): void {
 /** The pictures to work from. A job that cannot start costs no quota. */
 async function readyFor({ kind, sources }: Order, chat: Chat | undefined, context: ToolContext) {
   try {
-    if (chat) mindHourlyCap(context, chat)
+    if (chat) context.qq.ensureUnderCap(chat)
     const loaded = await Promise.all(sources.map(async (each) => forModel(await each.load(context, 'image'), 'redraw')))
     return loaded.map(({ bytes, mimeType }) => ({ bytes, mediaType: mimeType }))
   } catch (error) {
@@ -82,7 +81,11 @@ export async function commission(order: Order, context: ToolContext): Promise<un
     })
   if (!chat) return order.keep(await withoutHoldingUp(context, make(context.signal)))
 
-  const qq = new QQ(use(qqAccount), jobs.closing)
+  const qq = new QQ(use(qqAccount), jobs.closing, {
+    purpose: 'answer',
+    askedBy: caller.userId,
+    answers: caller.message,
+  })
   const sent = make(jobs.closing).then((made) => order.send(made, chat, { scope, qq, signal: jobs.closing }))
   const message_id = await Promise.race([sent, delay(PATIENCE, undefined, { ref: false })])
   if (message_id !== undefined) return { sent: label, message_id }

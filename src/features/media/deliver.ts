@@ -1,8 +1,6 @@
 import * as z from 'zod'
-import { hourlyCap } from '../../conversation/speaker.ts'
 import { Failure } from '../../core/failure.ts'
-import { maskSecrets } from '../../core/secrets.ts'
-import { type Chat, isSameChat } from '../../qq/chat.ts'
+import { isSameChat } from '../../qq/chat.ts'
 import { replySegment, type Segment, textSegment } from '../../qq/segments.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { locateMessage, messageNumber } from '../../runtime/fields/messages.ts'
@@ -25,11 +23,6 @@ export const quotedMessage = messageNumber
   )
   .optional()
 
-/** For whatever speaks in a turn. The owner is exempt. */
-export function mindHourlyCap({ caller, role, use }: ToolContext, chat: Chat): void {
-  if (caller.turn && role !== 'owner') use(hourlyCap).enforce(chat, caller.userId)
-}
-
 /** Sends one message to the call's target. */
 export async function deliver(
   context: ToolContext,
@@ -38,12 +31,7 @@ export async function deliver(
 ) {
   const { qq, target } = context
   const { text = '', replyTo } = around
-  mindHourlyCap(context, target)
   return {
-    message_id: await qq.send(target, [
-      ...(replyTo ? [replySegment(replyTo)] : []),
-      segment,
-      textSegment(maskSecrets(text)),
-    ]),
+    message_id: await qq.send(target, [...(replyTo ? [replySegment(replyTo)] : []), segment, textSegment(text)]),
   }
 }

@@ -1,6 +1,5 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
-import { maskSecrets } from '../../core/secrets.ts'
 import { clip } from '../../core/text.ts'
 import { defuse } from '../../history/transcript.ts'
 import { privateChat } from '../../qq/chat.ts'
@@ -51,7 +50,7 @@ export const sendToMaster = defineTool({
   async run({ message, image_url, master_index, all_masters }, context) {
     const { qq, scope, caller, role } = context
     const image = image_url ? [{ type: 'image', data: { file: await inlineImage(image_url, context) } }] : []
-    const segments = [textSegment(maskSecrets(role === 'owner' ? message : relayed(message, caller))), ...image]
+    const segments = [textSegment(role === 'owner' ? message : relayed(message, caller)), ...image]
     const owners = all_masters ? ownersOf(scope) : [ownerAt(scope, master_index)]
     return runBatch(
       owners.map((user_id) => ({ user_id })),

@@ -1,6 +1,5 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
-import { maskSecrets } from '../../core/secrets.ts'
 import { type GroupRole, groupChat, privateChat } from '../../qq/chat.ts'
 import { poke } from '../../qq/onebot/api/reactions.ts'
 import { displayName } from '../../qq/roster.ts'
@@ -102,7 +101,7 @@ export const atRole = defineTool({
       const drawn = await drawMembers(pool, count, context)
       mentioned.push(...drawn.map((member) => ({ user_id: member.userId, name: displayName(member) })))
       const mentions = drawn.flatMap(({ userId }) => [atSegment(userId), textSegment(' ')])
-      messages.push([...mentions, textSegment(maskSecrets(message))])
+      messages.push([...mentions, textSegment(message)])
     }
     return { ...(await deliver({ messages, interval }, context)), mentioned }
   },

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { markdownToPlainText } from '../../conversation/plain-text.ts'
 import { isWorthQuoting } from '../../conversation/quoting.ts'
-import { hourlyCap, speak } from '../../conversation/speaker.ts'
+import { speak } from '../../conversation/speaker.ts'
 import { Failure } from '../../core/failure.ts'
 import { spokenText } from '../../llm/repair.ts'
 import { stickerSegment } from '../../media/segments.ts'
@@ -29,9 +29,7 @@ export const say = defineTool({
     end_turn: z.boolean().optional().describe('说完就结束本轮'),
   }),
   prepare({ mention }, plan) {
-    const { scope, caller, callerRole } = plan
-    if (caller.chat && callerRole !== 'owner') scope.use(hourlyCap).enforce(caller.chat, caller.userId)
-    if (mention && mention !== caller.userId) declareMentions(plan, 1)
+    if (mention && mention !== plan.caller.userId) declareMentions(plan, 1)
   },
   async run({ content, reply_to, mention, sticker }, { scope, qq, target, caller, pipeline }) {
     const text = markdownToPlainText(spokenText(content))

@@ -1,6 +1,5 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
-import { maskSecrets } from '../../core/secrets.ts'
 import { clip } from '../../core/text.ts'
 import { setPortrait } from '../../qq/onebot/api/moderation.ts'
 import { getAtAllRemain } from '../../qq/onebot/api/mutes.ts'
@@ -29,7 +28,7 @@ export const sendGroupNotice = defineTool({
     confirm_required: z.boolean().optional().describe('要成员确认收到，默认要'),
   }),
   async run({ group_id, content, image, ...options }, context) {
-    const body = { content: maskSecrets(content), image: image && (await inlineImage(image, context)) }
+    const body = { content, image: image && (await inlineImage(image, context)) }
     await postNotice(context.qq, group_id, { ...body, ...options })
     return '公告已发布'
   },

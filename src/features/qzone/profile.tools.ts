@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { maskSecrets } from '../../core/secrets.ts'
 import { addFavourite, getReceivedLikes, listFavourites, setSignature } from '../../qq/onebot/api/profiles.ts'
 import { defineTool } from '../../runtime/tool.ts'
 
@@ -15,7 +14,7 @@ export const setSelfLongnick = defineTool({
   needs: { action: ['set_self_longnick', 'set_qq_profile'] },
   input: z.object({ content: z.string().max(200).describe('空串为清除') }),
   async run({ content }, { qq }) {
-    await setSignature(qq, maskSecrets(content))
+    await setSignature(qq, content)
     return { signature: content || '已清除' }
   },
 })

@@ -1,5 +1,6 @@
 import { Failure } from '../../core/failure.ts'
 import { groupChat } from '../../qq/chat.ts'
+import { plainAction } from '../../qq/onebot/actions.ts'
 import { parseCq } from '../../qq/segments.ts'
 import { asNumber, type Fields } from '../../qq/values.ts'
 import type { NamedTool } from '../../runtime/catalog.ts'
@@ -41,15 +42,12 @@ const SAME_JOB: [action: RegExp, tools: string[]][] = [
   ],
 ]
 
-/** Implementations take these decorations for the plain action. */
-const plainName = (action: string) => action.toLowerCase().replace(/^[._]+|(_async|_rate_limited)+$/g, '')
-
 /** The built-in tools whose job an action does, each under the name that is to be asked about. */
 function toolsBehind(plan: CallPlan, action: string): NamedTool[] {
   const tools = plan.scope.use(registry)
-  const wanted = plainName(action)
+  const wanted = plainAction(action)
   const declaring = tools.catalog.entries.filter(({ needs }) =>
-    [needs.action ?? []].flat().map(plainName).includes(wanted),
+    [needs.action ?? []].flat().map(plainAction).includes(wanted),
   )
   const related = SAME_JOB.flatMap(([pattern, names]) => (pattern.test(wanted) ? names : []))
   return [wanted, ...declaring.map(({ name }) => name), ...related].flatMap((name) => tools.builtin(name) ?? [])

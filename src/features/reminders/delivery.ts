@@ -1,13 +1,16 @@
-import { hourlyCap, speak } from '../../conversation/speaker.ts'
+import { speak } from '../../conversation/speaker.ts'
 import { chatWaker } from '../../conversation/wake.ts'
 import { configuration } from '../../core/config.ts'
 import { toFailure } from '../../core/failure.ts'
 import type { Scope } from '../../core/scope.ts'
 import { coreSettings } from '../../core/settings.ts'
 import { timeInZone } from '../../core/time.ts'
+import { qqAccount } from '../../qq/account.ts'
 import { type Chat, privateChat } from '../../qq/chat.ts'
 import { Refusal } from '../../qq/onebot/refusal.ts'
+import type { Origin } from '../../qq/outbox/origin.ts'
 import type { QQ } from '../../qq/qq.ts'
+import { isOwner } from '../../runtime/admission.ts'
 import type { Job } from './job.ts'
 import { jobs } from './jobs.ts'
 import { rankIn } from './membership.ts'
@@ -32,6 +35,10 @@ export interface DeliveryContext extends Standing {
   isLate: boolean
 }
 
+export function originOf(scope: Scope, { creator: { userId } }: Job): Origin {
+  return { purpose: 'reminder', askedBy: userId, isOwners: userId !== undefined && isOwner(scope, userId) }
+}
+
 /** Carries out one occurrence of a job. */
 export async function deliver(job: Job, context: DeliveryContext): Promise<Outcome> {
   const { scope, isLate } = context
@@ -39,9 +46,8 @@ export async function deliver(job: Job, context: DeliveryContext): Promise<Outco
   const userId = job.creator.userId ?? owners[0]
   const chat = job.chat ?? (userId === undefined ? undefined : privateChat(userId))
   if (!chat) return { result: 'later', remark: '还没有配置 owners，不知道发给谁' }
-  if (!owners.includes(userId ?? 0) && scope.use(hourlyCap).hasHadShare(chat, job.creator.userId)) {
-    return { result: 'later', remark: '创建者这一小时在本群的消息太多，稍后再发' }
-  }
+  const capped = scope.use(qqAccount).outbox.cap.refusal(chat, originOf(scope, job))
+  if (capped) return { result: 'later', remark: '创建者这一小时在本群的消息太多，稍后再发' }
   const lapse = await lapseOf(job, chat, context)
   if (lapse) return { result: 'revoked', remark: lapse }
 

@@ -9,7 +9,7 @@ import { type QQAccount, qqAccount } from '../../qq/account.ts'
 import { type Cancellation, QQ } from '../../qq/qq.ts'
 import { Backlog } from '../../store/backlog.ts'
 import { database, StorageFailure } from '../../store/database.ts'
-import { deliver, type Outcome, type Standing } from './delivery.ts'
+import { deliver, type Outcome, originOf, type Standing } from './delivery.ts'
 import type { Job } from './job.ts'
 import { type Jobs, jobs } from './jobs.ts'
 import { scheduleSettings } from './settings.ts'
@@ -129,7 +129,7 @@ class Scheduler {
     const isLate = job.dueAt < this.#ableSince || Date.now() - job.dueAt > LATE_AFTER
     this.#unrecorded.add(job.id)
     try {
-      const qq = new QQ(this.#client, this.#cancellationOf(job), job.creator.userId)
+      const qq = new QQ(this.#client, this.#cancellationOf(job), originOf(scope, job))
       const outcome = await deliver(job, { scope, qq, isLate, ...this.#standing }).catch(laterIfUnstored)
       this.#outcomes.add(await this.#recordOf(job, outcome), () => {
         this.#unrecorded.delete(job.id)

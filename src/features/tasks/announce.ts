@@ -51,7 +51,12 @@ export async function announce(scope: Scope, task: Task, chat: Chat, userId: num
   if (woken === 'spoke' || woken === 'refused') return true
   try {
     const to = isPrivate ? privateChat(userId) : chat
-    await speak(new QQ(scope.use(qqAccount)), to, forPeople(task, unsent()), { mention: userId })
+    await speak(
+      new QQ(scope.use(qqAccount), undefined, { purpose: 'answer', askedBy: userId }),
+      to,
+      forPeople(task, unsent()),
+      { mention: userId },
+    )
     return true
   } catch (error) {
     const failure = toFailure(error)

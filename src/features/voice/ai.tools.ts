@@ -3,21 +3,13 @@ import { Failure } from '../../core/failure.ts'
 import { groupChat, privateChat } from '../../qq/chat.ts'
 import * as voice from '../../qq/onebot/api/voice.ts'
 import { asFields } from '../../qq/values.ts'
-import type { ToolContext } from '../../runtime/context.ts'
 import { groupId, namedGroupId, privateChatId } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { mindHourlyCap } from '../media/deliver.ts'
 import { characterId, characterRow, charactersFor } from './characters.ts'
 
 const text = z.string().trim().min(1).max(300)
 const character = z.string().trim().min(1).max(100).describe('ID 或名字，见 get_ai_voice_characters')
 const BY_MODEL = '配置 models.speech 后用 send_tts'
-
-/** The id of the voice that is about to speak in a group. */
-function voiceFor(context: ToolContext, group: number, wanted: string): Promise<string> {
-  mindHourlyCap(context, groupChat(group))
-  return characterId(context.qq, group, wanted)
-}
 
 export const getAiVoiceCharacters = defineTool({
   name: 'get_ai_voice_characters',
@@ -42,7 +34,7 @@ export const sendAiVoice = defineTool({
   alternative: BY_MODEL,
   input: z.object({ text, character, group_id: groupId }),
   async run({ text, character, group_id }, context) {
-    await voice.sendAiVoice(context.qq, group_id, await voiceFor(context, group_id, character), text)
+    await voice.sendAiVoice(context.qq, group_id, await characterId(context.qq, group_id, character), text)
     return { group_id, character }
   },
 })
@@ -57,7 +49,7 @@ export const getAiRecord = defineTool({
   alternative: `用 send_ai_voice，或${BY_MODEL}`,
   input: z.object({ text, character, group_id: groupId }),
   run: async ({ text, character, group_id }, context) => ({
-    url: await voice.makeAiVoice(context.qq, group_id, await voiceFor(context, group_id, character), text),
+    url: await voice.makeAiVoice(context.qq, group_id, await characterId(context.qq, group_id, character), text),
   }),
 })
 
@@ -84,7 +76,7 @@ export const sendPrivateAiRecord = defineTool({
   async run({ user_id, text, character, group_id }, context) {
     const { qq, caller } = context
     const through = group_id ?? caller.chat?.id ?? 0
-    const url = await voice.makeAiVoice(qq, through, await voiceFor(context, through, character), text)
+    const url = await voice.makeAiVoice(qq, through, await characterId(context.qq, through, character), text)
     const message_id = await qq.send(privateChat(user_id), [{ type: 'record', data: { file: url } }])
     return { message_id, also_heard_in_group: through }
   },

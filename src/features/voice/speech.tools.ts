@@ -10,7 +10,7 @@ import type { ToolContext } from '../../runtime/context.ts'
 import { eitherChat } from '../../runtime/fields/chats.ts'
 import { onCallersAccount } from '../../runtime/payer.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { deliver, mindHourlyCap } from '../media/deliver.ts'
+import { deliver } from '../media/deliver.ts'
 import { characterNamed, characterRow, charactersFor, noSuchCharacter } from './characters.ts'
 import { deliverVoice } from './voice-message.ts'
 
@@ -64,7 +64,7 @@ export const sendTts = defineTool({
     ...eitherChat,
   }),
   async run({ speaker, length_scale, lang, noise_scale, noise_scale_w, ...args }, context) {
-    mindHourlyCap(context, context.target)
+    context.qq.ensureUnderCap(context.target)
     const text = maskSecrets(args.text)
     const hasModel = context.use(models).has('speech')
     const byQQ = await speakThroughQQ(context, text, speaker, hasModel)

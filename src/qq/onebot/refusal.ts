@@ -1,7 +1,8 @@
 import { Failure } from '../../core/failure.ts'
 import { asNumber, asText, type Fields } from '../values.ts'
 
-export type RefusalClass = 'unknown outcome' | 'unsupported' | 'offline' | 'rate' | 'permission' | 'missing'
+export type RefusalClass =
+  'unknown outcome' | 'unsupported' | 'offline' | 'rate' | 'permission' | 'missing' | 'send failed'
 
 export const TOKEN_HINT =
   '核对令牌（ONEBOT_ACCESS_TOKEN 或 access_token）。HTTP 和 WS 是两份独立的令牌，不同时用 ONEBOT_HTTP_ACCESS_TOKEN、ONEBOT_WS_ACCESS_TOKEN 分别设置'
@@ -52,6 +53,8 @@ const CLASSES: [RefusalClass, label: string, pattern: RegExp, hint: string][] = 
     /not.found|not exist|no such|not in group|uid error|Recall failed|不存在|未找到|找不到|不在群|已过期|无法获取用户/i,
     '核对群号、QQ 号或消息 ID，可先用 get_group_list 等查询',
   ],
+  ['permission', '不是好友', /不是.{0,2}好友|为好友|not.{0,3}friend/i, '请对方先加机器人为好友'],
+  ['send failed', 'QQ 没有接收', /发送.{0,4}失败|send.{0,16}failed/i, '查看协议端的日志；内容可能被 QQ 拦下了'],
 ]
 
 /** NapCat waits out a recall that QQ refused and calls it a timeout, with QQ's verdict at the end. */

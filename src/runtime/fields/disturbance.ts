@@ -1,4 +1,3 @@
-import { hourlyCap } from '../../conversation/speaker.ts'
 import { Failure } from '../../core/failure.ts'
 import type { Turn } from '../caller.ts'
 import type { CallPlan } from '../plan.ts'
@@ -30,6 +29,4 @@ export function declareMentionOfAll(plan: CallPlan): void {
 /** Declares that the call sends so many separate messages. */
 export function declareMessages(plan: CallPlan, count = 1): void {
   if (count > MEMBERS_MESSAGES) plan.require('manager', `连发超过 ${MEMBERS_MESSAGES} 条消息`)
-  const { target, caller, callerRole, scope } = plan
-  if (target && callerRole !== 'owner') scope.find(hourlyCap)?.enforce(target, caller.userId)
 }

@@ -1,7 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { isRecord } from '../../core/json-schema.ts'
-import { maskSecrets } from '../../core/secrets.ts'
 import { forQQ } from '../../media/images.ts'
 import { type MediaContext, MediaSource } from '../../media/source.ts'
 import { isSameChat } from '../../qq/chat.ts'
@@ -79,7 +78,7 @@ function cardJson(given: unknown): string {
 const CHECKS: Record<string, Check> = {
   text({ text }, _plan, room) {
     spend(room, 'chars', asText(text).length)
-    return textSegment(maskSecrets(asText(text)))
+    return textSegment(asText(text))
   },
   async at({ qq }, plan) {
     const who = required('at', 'qq', qq)
@@ -120,13 +119,13 @@ const CHECKS: Record<string, Check> = {
     if (/multimsg|resid/i.test(json)) declareForgeableCard(plan, '合并转发样式的卡片')
     // Whoever sees the card fetches the pictures that it names.
     plan.sendsOut = true
-    return { type: 'json', data: { data: maskSecrets(json) } }
+    return { type: 'json', data: { data: json } }
   },
   xml({ data }, plan, room) {
     declareForgeableCard(plan, ' XML 卡片')
     spend(room, 'chars', asText(data).length)
     plan.sendsOut = true
-    return { type: 'xml', data: { data: maskSecrets(required('xml', 'data', data)) } }
+    return { type: 'xml', data: { data: required('xml', 'data', data) } }
   },
   async forward({ id }, plan) {
     await locateResource(plan, required('forward', 'id', id))

@@ -1,8 +1,8 @@
-import { hourlyCap } from '../../../conversation/speaker.ts'
 import { toFailure } from '../../../core/failure.ts'
 import { logger } from '../../../core/log.ts'
 import { foldWidthAndCase } from '../../../core/text.ts'
 import { personaRestriction } from '../../../features/personas/restriction.ts'
+import { qqAccount } from '../../../qq/account.ts'
 import type { MessageEvent } from '../../../qq/events.ts'
 import { isOwner, isServed } from '../../../runtime/admission.ts'
 import { Audience } from '../audience.ts'
@@ -62,8 +62,8 @@ function afterName(typed: string, name: string): string | undefined {
 export async function runCommand(command: TypedCommand, room: Room, message: MessageEvent): Promise<void> {
   const { scope, chat } = room
   const { userId } = message.sender
-  const cap = scope.use(hourlyCap)
-  if (!isOwner(scope, userId) && !(isServed(scope, chat) && cap.allows(chat, userId))) return
+  const { cap } = scope.use(qqAccount).outbox
+  if (!isOwner(scope, userId) && !(isServed(scope, chat) && !cap.refusal(chat, { askedBy: userId }))) return
   room.feed.claim(message.id)
   // Commands run side by side, so a flood would pass the cap before the first reply was counted.
   await answer(command, room, message).finally(cap.count(chat, userId))
@@ -74,6 +74,7 @@ async function answer({ definition, rest }: TypedCommand, room: Room, message: M
   const { userId, role: groupRole } = message.sender
   const turn = new Audience(scope, chat, userId, {
     request: { time: message.time, receivedAt: Date.now(), isAddressed: true },
+    answers: message,
   })
   if (definition.ownerOnly && !isOwner(scope, userId)) return turn.notify(`只有机器人的主人能用 #${definition.name}。`)
 

@@ -60,6 +60,7 @@ export class ModelTurn {
     this.#timeBudget = new TimeBudget(this.#settings.turn_seconds * SECOND)
     this.#audience = new Audience(scope, chat, userId, {
       request: requestOf(cause),
+      answers: cause.messages?.at(-1),
       whileAsking: (wait) => this.#timeBudget.excluding(() => this.#stepAside(wait)),
       onAsked: (id) => room.feed.claim(id),
     })

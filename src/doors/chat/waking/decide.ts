@@ -1,6 +1,5 @@
 import { quiet } from '../../../conversation/quiet.ts'
 import { conversationSettings } from '../../../conversation/settings.ts'
-import { hourlyCap } from '../../../conversation/speaker.ts'
 import type { WakeReason } from '../../../conversation/traces.ts'
 import { configuration } from '../../../core/config.ts'
 import { logger } from '../../../core/log.ts'
@@ -39,7 +38,7 @@ export function consider(room: Room, message: MessageEvent, addressing: Addressi
 }
 
 export function mayVolunteer(room: Room): boolean {
-  return isListening(room) && !room.scope.use(hourlyCap).isReached(room.chat, UNASKED_SHARE)
+  return isListening(room) && room.scope.use(qqAccount).outbox.cap.usage(room.chat) < UNASKED_SHARE
 }
 
 function reasonToAnswer(room: Room, message: MessageEvent, addressing: Addressing): WakeReason | undefined {
@@ -67,7 +66,8 @@ export function mayAnswer(room: Room, { userId, reason }: Burst): boolean {
     if (isDirect(reason)) scope.use(logger).info(`${describeChat(chat)}：没有回应 ${userId}，${why}`)
     return false
   }
-  if (!scope.use(hourlyCap).allows(chat, userId)) return decline('这一小时的发言已到 hourly_messages 的上限')
+  if (scope.use(qqAccount).outbox.cap.refusal(chat, { askedBy: userId }))
+    return decline('这一小时的发言已到 hourly_messages 的上限')
   const verdict = room.answers.judge(userId)
   if (verdict === 'stop' && isDirect(reason)) void room.notify('聊得有点太快了，我歇一分钟。')
   return verdict === 'answer' || decline('来回太快，像是另一个机器人')

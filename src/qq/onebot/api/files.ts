@@ -105,7 +105,6 @@ export async function groupFileSpace(qq: QQ, groupId: number) {
 /** `file` is bytes, or a path that the implementation can open. Returns the file's id, or an empty string. */
 export async function uploadFile(qq: QQ, chat: Chat, upload: { file: string; name: string; folderId?: string }) {
   const { file, name, folderId = ROOT_FOLDER } = upload
-  // Unlike a message, it does not wait in the send queue, which it would hold up for minutes.
   const reply = await qq.write(
     `upload_${chat.type}_file`,
     chat.type === 'group'

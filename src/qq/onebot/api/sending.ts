@@ -38,15 +38,12 @@ export interface Cover {
 }
 
 /** `shown` is what the chat's history should hold for it. */
-export async function sendForward(qq: QQ, chat: Chat, nodes: readonly Segment[], cover: Cover = {}, shown = nodes) {
-  const quirks = await qq.quirks()
-  const hasCover = Object.values(cover).some(Boolean) && quirks.takesForwardCover
-  return qq.post(
-    chat,
-    `send_${chat.type}_forward_msg`,
-    { messages: toOutgoing(nodes, quirks), ...(hasCover && cover) },
-    shown,
-  )
+export function sendForward(qq: QQ, chat: Chat, nodes: readonly Segment[], cover: Cover = {}, shown = nodes) {
+  return qq.post({ chat, content: { nodes, cover }, shown }, `send_${chat.type}_forward_msg`, async (masked) => {
+    const quirks = await qq.quirks()
+    const hasCover = Object.values(cover).some(Boolean) && quirks.takesForwardCover
+    return { messages: toOutgoing(masked.nodes, quirks), ...(hasCover && masked.cover) }
+  })
 }
 
 /** A private message, which to someone who is no friend goes as a temporary chat through a group they share. */
@@ -56,6 +53,8 @@ export async function sendThroughGroup(qq: QQ, chat: Chat, groupId: number, segm
   if (!isTemporary) return qq.send(chat, segments)
   // If it cannot find the person, NapCat posts the message to the group.
   if (!(await findMember(qq, groupId, chat.id))) throw noSuchMember(groupId, chat.id)
-  const message = toOutgoing(segments, await qq.quirks())
-  return qq.post(chat, 'send_private_msg', { group_id: groupId, message }, segments)
+  return qq.post({ chat, content: segments, shown: segments }, 'send_private_msg', async (masked) => ({
+    group_id: groupId,
+    message: toOutgoing(masked, await qq.quirks()),
+  }))
 }

@@ -1,4 +1,4 @@
-import { chatKey, groupChat } from '../../chat.ts'
+import { groupChat } from '../../chat.ts'
 import type { QQ } from '../../qq.ts'
 import { asRows, asText, malformedReply } from '../../values.ts'
 
@@ -21,13 +21,13 @@ export async function aiCharacters(qq: QQ, groupId: number): Promise<AiCharacter
 }
 
 export async function sendAiVoice(qq: QQ, groupId: number, character: string, text: string): Promise<void> {
-  await qq.post(groupChat(groupId), 'send_group_ai_record', { character, text }, [{ type: 'tts', data: { text } }])
+  const letter = { chat: groupChat(groupId), content: { character, text }, shown: [{ type: 'tts', data: { text } }] }
+  await qq.post(letter, 'send_group_ai_record', (masked) => masked)
 }
 
 /** The link to a clip that QQ speaks. The request to QQ is the same as `sendAiVoice`'s, so the group hears it too. */
 export async function makeAiVoice(qq: QQ, groupId: number, character: string, text: string): Promise<string> {
-  const make = () => qq.write('get_ai_record', { group_id: groupId, character, text }, { slow: true })
-  const url = asText(await qq.client.queue.add(chatKey(groupChat(groupId)), make))
+  const url = asText(await qq.write('get_ai_record', { group_id: groupId, character, text }))
   if (!/^https?:\/\//.test(url)) throw malformedReply('get_ai_record')
   return url
 }

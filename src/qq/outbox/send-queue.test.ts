@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { Refusal } from './refusal.ts'
+import { Refusal } from '../onebot/refusal.ts'
 import { SendQueue } from './send-queue.ts'
 
 beforeEach(() => void vi.useFakeTimers())

@@ -1,6 +1,6 @@
 import { Failure } from '../../core/failure.ts'
 import { SECOND } from '../../core/time.ts'
-import { Refusal } from './refusal.ts'
+import { Refusal } from '../onebot/refusal.ts'
 
 export interface Pace {
   chat_interval_ms: number
@@ -42,16 +42,19 @@ export class SendQueue {
     return this.#waiting.length + this.#sending.size
   }
 
-  /** Runs `send` once, in its turn, unless it has been cancelled by then. */
-  add<T>(chat: string, send: () => Promise<T>, isCancelled = () => false): Promise<T> {
+  /** Why there is no room for one more message to the chat. */
+  refusal(chat: string): Failure | undefined {
     const { max_queued } = this.#pace()
     // One chat may fill only half of the queue, so that it cannot silence the others.
-    if (
-      this.#waiting.length >= max_queued ||
-      this.#waiting.filter((job) => job.chat === chat).length >= max_queued / 2
-    ) {
-      return Promise.reject(new Failure('limit', '排队等待发送的消息太多，这条没有发出', { hint: '稍后再发' }))
-    }
+    const isFull =
+      this.#waiting.length >= max_queued || this.#waiting.filter((job) => job.chat === chat).length >= max_queued / 2
+    return isFull ? new Failure('limit', '排队等待发送的消息太多，这条没有发出', { hint: '稍后再发' }) : undefined
+  }
+
+  /** Runs `send` once, in its turn, unless it has been cancelled by then. */
+  add<T>(chat: string, send: () => Promise<T>, isCancelled = () => false): Promise<T> {
+    const refusal = this.refusal(chat)
+    if (refusal) return Promise.reject(refusal)
     return new Promise<T>((resolve, reject) => {
       this.#waiting.push({ chat, send, isCancelled, resolve, reject })
       this.#advance()

@@ -1,0 +1,142 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Failure } from '../../core/failure.ts'
+import { maskStrings } from '../../core/secrets.ts'
+import { SECOND } from '../../core/time.ts'
+import { type Chat, chatKey, isSameChat } from '../chat.ts'
+import type { MessageEvent } from '../events.ts'
+import { Refusal } from '../onebot/refusal.ts'
+import type { Segment } from '../segments.ts'
+import { BulkPace } from './bulk-pace.ts'
+import { HourlyCap } from './hourly-cap.ts'
+import { type Origin, PURPOSES } from './origin.ts'
+import { type Pace, SendQueue } from './send-queue.ts'
+
+const RETRY_PAUSE = SECOND / 2
+/** QQ also says "failed to send" of words that it will never take, so an answer is not pressed on it for long. */
+const MOST_REFUSALS = 5
+
+/** What the outbox needs of its account. */
+export interface OutboxAccount {
+  pace(): Pace
+  hourlyLimit(groupId: number): number
+  selfId(): number
+  isMutedIn(groupId: number): boolean
+  record(message: MessageEvent): void
+}
+
+/** Puts a message on the wire at once, and returns its id if it has one. `answers` is a message in the same chat. */
+export type SendNow = (answers: number | undefined) => Promise<number | undefined>
+
+/** One message, in whatever form a back end takes it. */
+export interface Letter<Content> {
+  chat: Chat
+  content: Content
+  /** What the chat's history should hold for it. Absent when QQ reports it in a notice of its own. */
+  shown?: readonly Segment[]
+  /** Is given the masked content. It runs before the queue, so that an upload holds up no other message. */
+  prepare(content: Content): Promise<SendNow>
+  /** It may take minutes, so the chat's next message does not wait for its end. */
+  isLengthy?: boolean
+  isCancelled?(): boolean
+}
+
+/** The one way out for an account's messages. It masks, counts, paces, waits out an outage and records. */
+export class Outbox {
+  readonly cap: HourlyCap
+  readonly moderation: BulkPace
+  readonly #account: OutboxAccount
+  readonly #queue: SendQueue
+  #isPatient = true
+
+  constructor(account: OutboxAccount) {
+    this.#account = account
+    this.#queue = new SendQueue(account.pace)
+    this.cap = new HourlyCap(account.hourlyLimit)
+    this.moderation = new BulkPace(() => account.pace().account_interval_ms)
+  }
+
+  get size(): number {
+    return this.#queue.size
+  }
+
+  /** Why a message to the chat could not be delivered now. It asks QQ nothing, so ask it before paying for one. */
+  obstacle(chat: Chat, origin: Origin): Failure | undefined {
+    if (chat.type === 'group' && this.#account.isMutedIn(chat.id))
+      return new Failure('denied', '机器人在这个群里被禁言了')
+    return this.cap.refusal(chat, origin) ?? this.#queue.refusal(chatKey(chat))
+  }
+
+  /** Returns the message's id, or 0 if QQ gave none. A message that may have left is never sent again. */
+  async send<Content>(letter: Letter<Content>, origin: Origin): Promise<number> {
+    const { chat, shown } = letter
+    const refusal = this.cap.refusal(chat, origin)
+    if (refusal) throw refusal
+    // Counted from now, or messages sent side by side would all pass the cap.
+    const uncount = this.cap.count(chat, origin.askedBy)
+    const segments = maskStrings([...(shown ?? [])])
+    try {
+      const id = await this.#persist({ ...letter, content: maskStrings(letter.content) }, origin)
+      if (shown) this.#record(id, chat, segments)
+      origin.onSent?.({ chat, segments })
+      return id
+    } catch (error) {
+      if (error instanceof Failure && error.outcomeUnknown) origin.onSent?.({ chat, segments })
+      else uncount()
+      throw error
+    }
+  }
+
+  /** From now on each message gets one try, so that a host that is stopping does not wait for QQ to come back. */
+  stopWaiting(): void {
+    this.#isPatient = false
+  }
+
+  close(): void {
+    this.stopWaiting()
+    this.#queue.close()
+  }
+
+  async #persist<Content>(letter: Letter<Content>, { purpose = 'call', answers }: Origin): Promise<number> {
+    const givesUpAt = performance.now() + PURPOSES[purpose].patience
+    let refusals = 0
+    for (;;) {
+      try {
+        return (await this.#attempt(letter, isSameChat(answers?.chat, letter.chat) ? answers?.id : undefined)) ?? 0
+      } catch (error) {
+        const mayPass = isOutage(error) || (purpose === 'answer' && isSendFailure(error) && ++refusals < MOST_REFUSALS)
+        if (!mayPass || !this.#isPatient || performance.now() >= givesUpAt) throw error
+        await sleep(RETRY_PAUSE)
+        if (!this.#isPatient || letter.isCancelled?.()) throw error
+      }
+    }
+  }
+
+  async #attempt<Content>(letter: Letter<Content>, answers: number | undefined) {
+    const sendNow = await letter.prepare(letter.content)
+    const inTurn = <T>(work: () => Promise<T>) => this.#queue.add(chatKey(letter.chat), work, letter.isCancelled)
+    return letter.isLengthy ? inTurn(async () => {}).then(() => sendNow(answers)) : inTurn(() => sendNow(answers))
+  }
+
+  #record(id: number, chat: Chat, segments: Segment[]): void {
+    const selfId = this.#account.selfId()
+    this.#account.record({
+      type: 'message',
+      selfId,
+      id,
+      sequence: 0,
+      chat,
+      time: new Date(),
+      sender: { userId: selfId, nickname: '', card: '', role: 'member' },
+      segments,
+      isTemporary: false,
+    })
+  }
+}
+
+/** The message provably never left, because QQ was out of reach or logged out. */
+function isOutage(error: unknown): boolean {
+  if (!(error instanceof Failure) || error.outcomeUnknown) return false
+  return error.kind === 'connect' || (error instanceof Refusal && error.class === 'offline')
+}
+
+const isSendFailure = (error: unknown) => error instanceof Refusal && error.class === 'send failed'
