@@ -1,5 +1,5 @@
 import { alternativesOf, isRecord, type JsonSchema, typesOf } from '../../src/core/json-schema.ts'
-import { configSchema } from '../../src/host/settings.ts'
+import { configSchema } from '../../src/host/features.ts'
 import { code, table } from '../markdown.ts'
 
 function rowsOf(schema: JsonSchema, path: string): string[][] {

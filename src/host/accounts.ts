@@ -9,8 +9,8 @@ import { describeConnection } from '../qq/onebot/link.ts'
 import { type Connection, onebotSettings } from '../qq/onebot/settings.ts'
 import { database, openDatabase } from '../store/database.ts'
 import { equipAccount } from './account.ts'
+import { startFeatures } from './features.ts'
 import { auditToDatabase, noSuchAccount } from './home.ts'
-import { ACCOUNT_PARTS } from './parts.ts'
 
 const SIMULATOR = 'simulator'
 
@@ -103,7 +103,7 @@ export async function startAccount(account: Scope, connection: Connection, simul
     }
     account.onClose(health.changed.on(report))
   }
-  for (const part of ACCOUNT_PARTS) await part(account)
+  await startFeatures(account, 'record', 'account', 'door', 'background')
   await client.link.listen()
   // Over HTTP alone no event announces the account. Health already reports a failure.
   client.selfId().catch(() => {})

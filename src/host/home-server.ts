@@ -10,8 +10,8 @@ import { lockHome } from './lock.ts'
 
 export const newToken = () => randomBytes(24).toString('base64url')
 
-/** What a host keeps while it closes and reopens on restored data: the home's lock, its port and its address file. */
-export class Premises {
+/** Holds the home's lock, the HTTP port and the address file. It stays open while a restore restarts the host. */
+export class HomeServer {
   readonly controlToken = newToken()
   readonly #scope: Scope
   readonly #home: string
@@ -19,7 +19,7 @@ export class Premises {
   #listener: RequestListener | undefined
   #url: string | undefined
 
-  /** They are given up when `scope` closes. */
+  /** All three are released when `scope` closes. */
   constructor(scope: Scope, home: string) {
     this.#scope = scope
     this.#home = home
@@ -41,7 +41,7 @@ export class Premises {
     if (this.#url) return this.#url
     const server = createServer((request, response) => {
       if (!this.#listener) return void response.writeHead(503, { 'retry-after': '1' }).end()
-      // A restore is answered by the host that it closes.
+      // A restore closes the host while its own request is open, so that one must not be cut off.
       if (request.url !== '/control/restore') this.#unfinished.add(response)
       response.once('close', () => this.#unfinished.delete(response))
       this.#listener(request, response)

@@ -13,8 +13,7 @@ import type { Catalog } from '../runtime/catalog.ts'
 import { Registry, registry } from '../runtime/registry.ts'
 import { openAccount } from './account.ts'
 import type { Opened } from './bare.ts'
-import { HOME_PARTS } from './parts.ts'
-import { configSchema } from './settings.ts'
+import { configSchema, startFeatures } from './features.ts'
 
 export const auditToDatabase = (records: AuditRecord[], account: Scope) => account.use(auditWriter)(records)
 
@@ -25,7 +24,7 @@ export async function openHome(root: Scope, home: string, catalog: Catalog): Pro
   statSync(paths.configFile, { throwIfNoEntry: false })
   root.provide(configuration, root.provide(configFile, new ConfigFile(paths.configFile, configSchema)).config)
   root.provide(registry, new Registry(catalog))
-  for (const part of HOME_PARTS) await part(root)
+  await startFeatures(root, 'home')
   return root
 }
 

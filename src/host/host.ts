@@ -18,9 +18,9 @@ import { registry } from '../runtime/registry.ts'
 import { database } from '../store/database.ts'
 import { Accounts } from './accounts.ts'
 import { controlRoutes } from './control.ts'
+import { startFeatures } from './features.ts'
 import { openHome } from './home.ts'
-import { newToken, Premises } from './home-server.ts'
-import { HOST_PARTS } from './parts.ts'
+import { HomeServer, newToken } from './home-server.ts'
 import { sameOrigin } from './same-origin.ts'
 
 export interface Host {
@@ -34,7 +34,7 @@ export async function startHost(
   root: Scope,
   home: string,
   catalog: Catalog,
-  premises = new Premises(root, home),
+  server = new HomeServer(root, home),
 ): Promise<Host> {
   await openHome(root, home, catalog)
   requireWritable(root.use(folders).databaseFile)
@@ -45,16 +45,16 @@ export async function startHost(
     root.use(configFile).save([{ path: ['panel', 'token'], value: newToken() }])
 
   const accounts = new Accounts(root)
-  for (const part of HOST_PARTS) await part(root)
+  await startFeatures(root, 'host')
   await accounts.settle()
   root.onClose(
     config.changed.on(() => accounts.settle().catch((error) => root.use(logger).error('有账号没能启动', error))),
   )
   await watchConfig(root)
 
-  root.onClose(premises.serve(requestListener(root, accounts, premises.controlToken)))
+  root.onClose(server.serve(requestListener(root, accounts, server.controlToken)))
   const { host, port } = config.read(panelSettings).panel
-  return { root, accounts, url: await premises.open(host, port) }
+  return { root, accounts, url: await server.open(host, port) }
 }
 
 function requestListener(root: Scope, accounts: Accounts, controlToken: string): RequestListener {

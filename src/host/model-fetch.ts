@@ -7,7 +7,7 @@ import type { HttpClient } from '../net/client.ts'
 const LIMITS = { timeoutMs: Number.POSITIVE_INFINITY, maxBytes: 100 * MEGABYTE }
 
 /** Sends model requests through the proxy-aware client, which loads on first use. */
-export async function provideModelFetch(root: Scope): Promise<void> {
+export function provideModelFetch(root: Scope): void {
   let client: HttpClient | undefined
   // No model request streams, and the web streams behind `fetchWithin` would be much of a turn's host time.
   root.provide(modelFetch, async (url, init = {}) => {
@@ -22,6 +22,6 @@ export async function provideModelFetch(root: Scope): Promise<void> {
       body: body ?? undefined,
       signal: signal ?? undefined,
     })
-    return new Response(reply.bytes.length > 0 ? reply.bytes : null, reply)
+    return new Response(reply.bytes.length > 0 ? (reply.bytes as Buffer<ArrayBuffer>) : null, reply)
   })
 }

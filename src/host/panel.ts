@@ -3,16 +3,25 @@ import type { Hono } from 'hono'
 import { built } from '../core/built.ts'
 import type { Scope } from '../core/scope.ts'
 import { panelApp } from '../doors/panel/app.ts'
-import { personaRestriction } from '../features/personas/restriction.ts'
+import type { PanelRoute } from '../doors/panel/route.ts'
+import type { Feature } from '../runtime/feature.ts'
 import type { Accounts } from './accounts.ts'
+import { FEATURES } from './features.ts'
 import { openStage } from './playground.ts'
 
-export function openPanel(root: Scope, accounts: Accounts): Hono {
-  return panelApp({
-    root,
-    accounts,
-    assetsFolder: fileURLToPath(built('panel')),
-    openStage: (likeGroup) => openStage(root, likeGroup),
-    restrictionIn: personaRestriction,
-  })
+type RoutesOf<List> = List extends readonly [Feature<infer First>, ...infer Rest] ? First & RoutesOf<Rest> : unknown
+
+/** Every operation, by method and path under `/api`. The front end's client is typed by this. */
+export type Routes = RoutesOf<typeof FEATURES>
+
+export async function loadRoutes(): Promise<Record<string, PanelRoute>> {
+  return Object.assign({}, ...(await Promise.all(FEATURES.map(({ routes }) => routes?.()))))
+}
+
+export async function openPanel(root: Scope, accounts: Accounts): Promise<Hono> {
+  const assetsFolder = fileURLToPath(built('panel'))
+  return panelApp(
+    { root, accounts, assetsFolder, openStage: (likeGroup) => openStage(root, likeGroup) },
+    await loadRoutes(),
+  )
 }

@@ -12,7 +12,7 @@ import { qqAccount } from '../qq/account.ts'
 import { type Chat, groupChat, isSameChat } from '../qq/chat.ts'
 import { releaseDatabaseFiles } from '../store/release.ts'
 import { simulate, startAccount } from './accounts.ts'
-import { configSchema } from './settings.ts'
+import { configSchema } from './features.ts'
 
 const GROUP = 300001
 const OWNER = 20001

@@ -7,9 +7,9 @@ import { SerialQueue } from '../core/serial-queue.ts'
 import type { Catalog } from '../runtime/catalog.ts'
 import { releaseDatabaseFiles } from '../store/release.ts'
 import { homeRestorer } from './control.ts'
-import { Premises } from './home-server.ts'
+import { configSchema } from './features.ts'
+import { HomeServer } from './home-server.ts'
 import { type Host, startHost } from './host.ts'
-import { configSchema } from './settings.ts'
 
 /** A host that can close, have its home's contents exchanged, and open again. It stops when `outer` closes. */
 export class RestorableHost {
@@ -18,7 +18,7 @@ export class RestorableHost {
   readonly #outer: Scope
   readonly #home: string
   readonly #catalog: Catalog
-  readonly #premises: Premises
+  readonly #server: HomeServer
   readonly #restores = new SerialQueue()
   #root = new Scope()
   #lose: (error: unknown) => void = () => {}
@@ -28,10 +28,10 @@ export class RestorableHost {
     this.#home = home
     this.#catalog = catalog
     // Made before the disposer below, so that the lock and the port outlast everything else.
-    const grounds = new Scope()
-    outer.onClose(() => grounds.close())
+    const serverScope = new Scope()
+    outer.onClose(() => serverScope.close())
     outer.onClose(() => this.#restores.drained.then(() => this.#close()))
-    this.#premises = new Premises(grounds, home)
+    this.#server = new HomeServer(serverScope, home)
     this.lost = new Promise((_resolve, reject) => {
       this.#lose = reject
     })
@@ -40,7 +40,7 @@ export class RestorableHost {
   open(): Promise<Host> {
     this.#root = new Scope()
     this.#root.provide(homeRestorer, (unpacked) => this.#restores.run(() => this.#restore(unpacked)))
-    return startHost(this.#root, this.#home, this.#catalog, this.#premises)
+    return startHost(this.#root, this.#home, this.#catalog, this.#server)
   }
 
   async #restore(unpacked: string): Promise<string> {

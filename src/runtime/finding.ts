@@ -1,3 +1,4 @@
+import { Failure } from '../core/failure.ts'
 import { commandFailure } from '../core/file-access.ts'
 import type { Scope } from '../core/scope.ts'
 
@@ -26,4 +27,19 @@ export async function attempt(subject: string, probe: () => string | Promise<str
   } catch (error) {
     return { status: 'fail', subject, detail: String(commandFailure(error)) }
   }
+}
+
+/** For a folder of the operator's files: how many it holds, or what is wrong with them. Nothing if it is empty. */
+export function countFiles(subject: string, count: number, problems: string[]): Finding[] {
+  if (problems.length > 0)
+    return [{ status: 'fail', subject, detail: String(new Failure('config', problems.join('\n'))) }]
+  return count > 0 ? [{ status: 'pass', subject, detail: `共 ${count} 份` }] : []
+}
+
+/** For `--online`: asks an outside service something that is sure to have an answer. */
+export function probeService(subject: string, ask: () => Promise<unknown>): Promise<Finding> {
+  return attempt(subject, async () => {
+    if ([(await ask()) ?? []].flat().length > 0) return '可用'
+    throw new Failure('service', '问了一个肯定有答案的问题，回答却是空的')
+  })
 }

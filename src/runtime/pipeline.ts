@@ -124,6 +124,12 @@ export class Pipeline {
     return { effect: prepared.plan.effect, question: this.#question(prepared) }
   }
 
+  /** Whether the caller may use this built-in tool. */
+  allows(name: string, caller: Caller): boolean {
+    const tool = this.registry.builtin(name)
+    return tool !== undefined && !this.policy.obstacle(tool, caller)
+  }
+
   /** Every tool that the caller may use, each under the first of its names that is open to them. */
   permitted(caller: Caller): NamedTool[] {
     const isOpen = (tool: NamedTool) => !this.policy.obstacle(tool, caller)

@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs'
 import { request } from 'node:http'
 import { expect, onTestFinished, test } from 'vitest'
 import { panelAccess } from '../../src/doors/panel/access.ts'
-import { ROUTES } from '../../src/doors/panel/routes/index.ts'
+import { loadRoutes } from '../../src/host/panel.ts'
 import { loopbackServer } from '../support/loopback.ts'
 import { MODEL_KEY } from '../support/model-server.ts'
 import { TOKEN, testPanel } from './support.ts'
@@ -12,7 +12,8 @@ const cookieOf = ({ headers }) => ({ cookie: headers.get('set-cookie').split(';'
 
 test('every route needs the token or a session', async () => {
   const { api } = await testPanel()
-  for (const name of Object.keys(ROUTES)) expect((await api.ask(...name.split(' '), {}, {})).status, name).toBe(401)
+  for (const name of Object.keys(await loadRoutes()))
+    expect((await api.ask(...name.split(' '), {}, {})).status, name).toBe(401)
   expect((await api.ask('GET', '/status')).status).toBe(200)
 })
 

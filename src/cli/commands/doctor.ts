@@ -2,7 +2,7 @@ import { commandFailure } from '../../core/file-access.ts'
 import { findHome } from '../../core/home.ts'
 import { maskSecrets } from '../../core/secrets.ts'
 import { builtCatalog } from '../../host/catalog/built.ts'
-import { CHECKS } from '../../host/doctor/checks.ts'
+import { FEATURES } from '../../host/features.ts'
 import { findHost } from '../../host/find.ts'
 import { openStandalone } from '../../host/home.ts'
 import type { Finding } from '../../runtime/finding.ts'
@@ -26,7 +26,8 @@ export async function doctor(options: { home?: string; online?: boolean }): Prom
     const home = findHome(options.home)
     const { root, account } = await openStandalone(home, builtCatalog())
     const examination = { root, account, online: options.online ?? false, host: await findHost(home) }
-    const running = CHECKS.map((check) => check(examination).catch((error) => failed('检查', error)))
+    const checks = await Promise.all(FEATURES.flatMap(({ doctor }) => doctor?.() ?? []))
+    const running = checks.map((check) => check(examination).catch((error) => failed('检查', error)))
     for (const findings of running) report(await findings)
     await root.close()
   } catch (error) {

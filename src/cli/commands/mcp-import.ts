@@ -6,7 +6,7 @@ import { findHome, foldersOf } from '../../core/home.ts'
 import { maskSecrets } from '../../core/secrets.ts'
 import { decodeText } from '../../core/text-file.ts'
 import { importServices } from '../../extensions/upstream/import.ts'
-import { configSchema } from '../../host/settings.ts'
+import { configSchema } from '../../host/features.ts'
 
 const OUTCOMES = { added: '已添加', unchanged: '已经有了', refused: '没有添加' }
 

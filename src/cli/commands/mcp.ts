@@ -67,7 +67,7 @@ async function connect(options: McpOptions, owner: OwnerOptions, catalog: Catalo
   if (host) return { service: hostService(host, owner), description: '经由正在运行的 baibao start' }
   const [{ openStandalone }, { watchToolsSoon }] = await Promise.all([
     import('../../host/home.ts'),
-    import('../../host/extensions.ts'),
+    import('../../extensions/custom/feature.ts'),
   ])
   const opened = await openStandalone(home, catalog, options.account)
   watchToolsSoon(opened.root)

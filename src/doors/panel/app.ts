@@ -8,12 +8,10 @@ import { NONCE, secureHeaders } from 'hono/secure-headers'
 import { Failure } from '../../core/failure.ts'
 import { logger } from '../../core/log.ts'
 import { MEGABYTE } from '../../core/size.ts'
-import type { Route } from '../../runtime/panel/route.ts'
 import { panelAccess } from './access.ts'
 import { failureResponse, refusal, success } from './envelope.ts'
 import type { PanelHost } from './host.ts'
-import type { PanelContext } from './route.ts'
-import { ROUTES } from './routes/index.ts'
+import type { PanelRoute } from './route.ts'
 import { sessionRoutes } from './session.ts'
 
 const LARGEST_REQUEST = 16 * MEGABYTE
@@ -37,14 +35,14 @@ const SECURITY = {
 }
 
 /** The panel: its API under `/api`, and the front end. */
-export function panelApp(host: PanelHost): Hono {
+export function panelApp(host: PanelHost, operations: Record<string, PanelRoute>): Hono {
   const page = join(host.assetsFolder, 'index.html')
   const app = new Hono().use(secureHeaders(SECURITY), compress()).use(async (context, next) => {
     await next()
     const isHashed = context.req.path.startsWith('/assets/') && context.res.ok
     context.header('cache-control', isHashed ? 'max-age=31536000, immutable' : 'no-store')
   })
-  app.route('/api', api(host))
+  app.route('/api', api(host, operations))
   if (!existsSync(page)) return app.get('/', ({ text }) => text('面板还没有构建，请运行 npm run build', 503))
   return app
     .get('/', ({ html, get }) =>
@@ -53,22 +51,18 @@ export function panelApp(host: PanelHost): Hono {
     .get('/assets/*', serveStatic({ root: host.assetsFolder }))
 }
 
-function api(host: PanelHost): Hono {
+function api(host: PanelHost, operations: Record<string, PanelRoute>): Hono {
   const routes = sessionRoutes(host.root.use(panelAccess)).use(
     bodyLimit({ maxSize: LARGEST_REQUEST, onError: () => refusal(413, '请求超过了 16 MB') }),
   )
-  for (const [name, route] of Object.entries<Route<unknown, unknown, PanelContext>>(ROUTES)) {
+  for (const [name, route] of Object.entries(operations)) {
     const [method = '', path = ''] = name.split(' ')
     routes.on(method, path, (context) => answer(host, route, context))
   }
   return routes.all('*', () => refusal(404, '没有这个接口'))
 }
 
-async function answer(
-  host: PanelHost,
-  route: Route<unknown, unknown, PanelContext>,
-  { req }: Context,
-): Promise<Response> {
+async function answer(host: PanelHost, route: PanelRoute, { req }: Context): Promise<Response> {
   try {
     const input = ['GET', 'HEAD'].includes(req.method) ? req.query() : parseBody(await req.text())
     const result = await route.run(input, {

@@ -1,7 +1,5 @@
 import type { Scope } from '../../core/scope.ts'
-import type { Chat } from '../../qq/chat.ts'
 import type { Simulator } from '../../qq/simulator/simulator.ts'
-import type { Restriction } from '../../runtime/caller.ts'
 
 /** A simulated account that shares nothing writable with the real ones. */
 export interface Stage {
@@ -11,7 +9,7 @@ export interface Stage {
   owner: number
 }
 
-/** What `cli` hands the panel. */
+/** What the host hands the panel. */
 export interface PanelHost {
   root: Scope
   accounts: {
@@ -24,6 +22,4 @@ export interface PanelHost {
   assetsFolder: string
   /** Starts from nothing each time. `likeGroup` is a real group whose settings the simulated ones copy. */
   openStage(likeGroup?: number): Promise<Stage>
-  /** What the chat door adds to every caller in a chat. */
-  restrictionIn(account: Scope, chat: Chat): Restriction
 }

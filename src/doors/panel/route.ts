@@ -1,5 +1,5 @@
 import type { Caller } from '../../runtime/caller.ts'
-import { type RouteContext, routeWith } from '../../runtime/panel/route.ts'
+import { type Route, type RouteContext, routeWith } from '../../runtime/panel/route.ts'
 import type { PanelHost } from './host.ts'
 
 export const PANEL_OWNER: Caller = { via: 'panel', role: 'owner' }
@@ -7,6 +7,8 @@ export const PANEL_OWNER: Caller = { via: 'panel', role: 'owner' }
 export interface PanelContext extends RouteContext {
   host: PanelHost
 }
+
+export type PanelRoute = Route<unknown, unknown, PanelContext>
 
 /** The panel's own routes also reach the host and its accounts. */
 export const route = routeWith<PanelContext>()

@@ -1,20 +1,8 @@
 import { configuration } from '../../core/config.ts'
 import type { Check, Finding } from '../../runtime/finding.ts'
-import { customTools } from '../custom/custom-tools.ts'
 import type { ServiceStatus } from './service.ts'
 import { describeTrouble, upstreamServices } from './services.ts'
 import { upstreamSettings } from './settings.ts'
-
-export const checkCustomTools: Check = async ({ root }) =>
-  root
-    .use(customTools)
-    .list()
-    .map(({ file, tools, error }): Finding => {
-      if (error)
-        return { status: 'fail', subject: '自定义工具', detail: `${error}\n怎么办：改正或删除 data/tools/${file}` }
-      const names = tools.map(({ name, replaces }) => (replaces ? `${name}（替换了内置工具）` : name))
-      return { status: 'pass', subject: '自定义工具', detail: `${file}：${names.join('、')}` }
-    })
 
 export const checkServices: Check = async ({ root, host }) => {
   const config = root.use(configuration)

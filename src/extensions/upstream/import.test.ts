@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { temporaryFolder } from '../../../test/support/temporary.ts'
 import { ConfigFile } from '../../core/config-file.ts'
-import { configSchema } from '../../host/settings.ts'
+import { configSchema } from '../../host/features.ts'
 import { importServices } from './import.ts'
 
 const emptyConfig = () => new ConfigFile(join(temporaryFolder(), 'config.yaml'), configSchema)

@@ -1,3 +1,4 @@
+import { type Check, probeService } from '../../runtime/finding.ts'
 import { locateHost, shorten } from './sources/addresses.ts'
 import { searchVideos } from './sources/bilibili.ts'
 import { fuelPrices, morningPaper, randomJoke, randomSaying } from './sources/daily.ts'
@@ -11,7 +12,7 @@ import { translateText } from './sources/translation.ts'
 import { weatherIn } from './sources/weather.ts'
 
 /** For each tool's service, a question that is sure to have an answer. */
-export const PROBES: Record<string, (lookup: Lookup) => Promise<unknown>> = {
+const PROBES: Record<string, (lookup: Lookup) => Promise<unknown>> = {
   search_wiki: (lookup) => searchWikipedia(lookup, '长城', 'zh'),
   search_baike: (lookup) => searchBaike(lookup, '长城'),
   get_history_today: (lookup) => eventsOn(lookup, 1, 1),
@@ -31,3 +32,6 @@ export const PROBES: Record<string, (lookup: Lookup) => Promise<unknown>> = {
   search_emoji: (lookup) => searchStickers(lookup, '猫'),
   get_illustration: (lookup) => searchIllustrations(lookup, ['scenery']),
 }
+
+export const checkLookups: Check = ({ root, online }) =>
+  Promise.all(Object.entries(online ? PROBES : {}).map(([tool, ask]) => probeService(tool, () => ask({ scope: root }))))

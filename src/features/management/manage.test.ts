@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
 import { speaker, testApp } from '../../../test/support/app.ts'
-import { configSchema } from '../../host/settings.ts'
+import { configSchema } from '../../host/features.ts'
 import { editableKeys } from './editable-settings.ts'
 
 const ADMIN = 20002

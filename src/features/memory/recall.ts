@@ -2,6 +2,7 @@ import { type TurnTopic, turnContext } from '../../conversation/turn-context.ts'
 import { configuration } from '../../core/config.ts'
 import type { Scope } from '../../core/scope.ts'
 import { shortened } from '../../core/text.ts'
+import { pipeline } from '../../runtime/pipeline.ts'
 import { ownPlace, placesAround } from '../../runtime/place.ts'
 import { type Memory, memories } from './memories.ts'
 import { memorySettings } from './settings.ts'
@@ -11,8 +12,10 @@ const MOST_UNPROMPTED = 2
 const ALWAYS_RELEVANT = 8
 const LONGEST_QUOTE = 160
 
-/** Adds the memories that bear on a turn to its prompt, whenever `isAllowed` says that the caller could look them up. */
-export function recallIntoTurns(scope: Scope, isAllowed: (topic: TurnTopic) => boolean): void {
+/** Adds the memories that bear on a turn to its prompt, if the caller could have looked them up. */
+export function recallIntoTurns(scope: Scope): void {
+  const isAllowed = ({ chat, userId }: TurnTopic) =>
+    scope.use(pipeline).allows('search_user_memory', { via: 'chat', chat, userId })
   scope.onClose(scope.use(turnContext).add((topic) => (isAllowed(topic) ? recall(scope, topic) : [])))
 }
 

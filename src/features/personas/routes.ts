@@ -4,8 +4,6 @@ import * as z from 'zod'
 import { Failure, toFailure } from '../../core/failure.ts'
 import type { Scope } from '../../core/scope.ts'
 import { route } from '../../runtime/panel/route.ts'
-import { pinnedSkills } from '../skills/pins.ts'
-import { skills } from '../skills/skills.ts'
 import { personaFields, readPersona, writePersona } from './editing.ts'
 import { personas } from './personas.ts'
 import { DEFAULT_PERSONA, personaId as id } from './settings.ts'
@@ -23,15 +21,6 @@ export const personaRoutes = {
         return { ...listed, problem: toFailure(error).explanation }
       }
     })
-  }),
-
-  'GET /skills': route({}, async (_input, { root, account }) => {
-    const { skills: usable, broken } = await root.use(skills).list()
-    const pinned = account.use(pinnedSkills).ids()
-    return {
-      skills: usable.map(({ id, name, description }) => ({ name, description, isPinned: pinned.includes(id) })),
-      problems: broken.map(({ failure }) => failure.explanation),
-    }
   }),
 
   'GET /personas/fields': route({ id }, (input, { root }) => readPersona(personaFolder(root, input.id))),

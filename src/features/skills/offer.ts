@@ -56,15 +56,11 @@ export function matchingSkills(scope: Scope, chat: Chat | undefined, all: SkillS
 const asCall = (tool: string, { name, description }: Skill) =>
   `${tool}(name=${JSON.stringify(name)}) 技能：${description.slice(0, SHOWN_DESCRIPTION)}`
 
-function canUse(scope: Scope, caller: Caller, name: string): boolean {
-  const { registry, policy } = scope.use(pipeline)
-  const tool = registry.builtin(name)
-  return tool !== undefined && !policy.obstacle(tool, caller)
-}
-
 /** Lines for `tool_search`. A read-only MCP client cannot load a skill, and loses nothing by reading it instead. */
 export async function findSkills(scope: Scope, caller: Caller, query: string): Promise<string[]> {
-  const tool = ['load_skill', ...(caller.chat ? [] : ['get_skill_info'])].find((name) => canUse(scope, caller, name))
+  const tool = ['load_skill', ...(caller.chat ? [] : ['get_skill_info'])].find((name) =>
+    scope.use(pipeline).allows(name, caller),
+  )
   if (!tool) return []
   const matching = matchingSkills(scope, caller.chat, await scope.use(skills).list(), query)
   return matching.slice(0, MOST_OFFERED).map((skill) => asCall(tool, skill))
@@ -75,7 +71,7 @@ export function skillLines(scope: Scope, caller: Caller, { chat, text }: TurnTop
   const all = scope.use(skills).known
   const pinned = pinnedIn(scope, chat).skills
   const lines = pinned.map(({ name, instructions }) => `按技能 ${name} 的说明行事：\n${instructions}`)
-  if (!canUse(scope, caller, 'load_skill')) return lines
+  if (!scope.use(pipeline).allows('load_skill', caller)) return lines
   const isOffered = (skill: Skill) => skill.autoActivate && !pinned.includes(skill)
   const likely = matchingSkills(scope, chat, all, text).filter(isOffered).slice(0, MOST_OFFERED)
   const others = visibleIn(scope, chat, all).skills.filter((skill) => isOffered(skill) && !likely.includes(skill))

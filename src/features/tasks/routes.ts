@@ -1,10 +1,7 @@
 import * as z from 'zod'
-import { Failure } from '../../core/failure.ts'
 import { maskSecrets } from '../../core/secrets.ts'
 import { clip } from '../../core/text.ts'
-import { pageOf, pages, paging, route } from '../../runtime/panel/route.ts'
-import { JOB_STATUSES } from '../reminders/job.ts'
-import { jobs } from '../reminders/jobs.ts'
+import { assertChanged, pageOf, pages, paging, route } from '../../runtime/panel/route.ts'
 import { ACTIVE_STATUSES, STATUS_LABELS } from './task.ts'
 import { tasks } from './tasks.ts'
 
@@ -13,19 +10,7 @@ const STEP_CHARS = 2000
 
 const id = z.int()
 
-function assertChanged(isChanged: boolean): void {
-  if (!isChanged) throw new Failure('param', '它的状态已经变了，什么都没做')
-}
-
-/** Reminders and background tasks. */
-export const workRoutes = {
-  'GET /reminders': route({ status: z.enum(JOB_STATUSES), ...paging }, ({ status, page }, { account }) => {
-    const { jobs: rows, total } = account.use(jobs).list({ status, ...pageOf(page) })
-    return { rows, pages: pages(total) }
-  }),
-
-  'POST /reminders/cancel': route({ id }, (input, { account }) => assertChanged(account.use(jobs).cancel(input.id))),
-
+export const taskRoutes = {
   'GET /tasks': route(paging, ({ page }, { account }) => {
     const { tasks: found, total } = account.use(tasks).list(pageOf(page))
     const rows = found.map((task) => ({

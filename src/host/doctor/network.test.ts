@@ -1,6 +1,8 @@
 import { expect, test, vi } from 'vitest'
 import { SERVICE_REPLIES } from '../../../test/support/service-replies.ts'
 import { answer, webApp } from '../../../test/support/web.ts'
+import { checkLookups } from '../../features/lookups/doctor.ts'
+import { checkWeb } from '../../features/web/doctor.ts'
 import { sockets } from '../../net/sockets.ts'
 import { checkNetwork } from './network.ts'
 
@@ -15,7 +17,8 @@ async function examine(address, { routes = {}, fake = [], online = false } = {})
   }))
   app.internet.names['example.com'] = [address]
   const resolve = vi.spyOn(app.root.use(sockets), 'resolve')
-  return { ...app, resolve, findings: await checkNetwork({ root: app.root, account: app.account, online }) }
+  const checks = [checkNetwork, checkWeb, checkLookups].map((check) => check({ ...app, online }))
+  return { ...app, resolve, findings: (await Promise.all(checks)).flat() }
 }
 
 test('on an ordinary network it looks up one name, says so and contacts nothing', async () => {

@@ -2,11 +2,6 @@ import { configuration } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
 import type { Scope } from '../../core/scope.ts'
 import { SECOND } from '../../core/time.ts'
-import { PROBES } from '../../features/lookups/doctor.ts'
-import { canSandboxBrowser, findBrowser, HOW_TO_GET_A_BROWSER } from '../../features/web/browser-path.ts'
-import { readPage } from '../../features/web/read.ts'
-import { webSearch } from '../../features/web/search/search.ts'
-import { searchOrder, webSettings } from '../../features/web/settings.ts'
 import { unlessAborted } from '../../net/abort.ts'
 import { isInNetworks, isPublicAddress, USUAL_FAKE_IP_NETWORKS } from '../../net/address.ts'
 import { proxyFor } from '../../net/dial.ts'
@@ -21,10 +16,7 @@ const PROBE_HOST = 'example.com'
 export const checkNetwork: Check = async ({ root, online }) => [
   await checkResolver(root),
   ...(await checkProxy()),
-  ...checkBrowser(root),
-  ...(online
-    ? await probeServices(root)
-    : [{ status: 'note', subject: '外部服务', detail: '没有联系；加 --online 可以逐个试一次' } as const]),
+  ...(online ? [] : [{ status: 'note', subject: '外部服务', detail: '没有联系；加 --online 可以逐个试一次' } as const]),
 ]
 
 /** Runs without `--online` too: fake-ip breaks every web tool, and only the answer for an outside name shows it. */
@@ -76,41 +68,4 @@ async function checkProxy(): Promise<Finding[]> {
     return proxy ? `按环境变量经由 ${proxy.protocol}//${proxy.host} 联网` : ''
   })
   return finding.detail ? [finding] : []
-}
-
-function checkBrowser(root: Scope): Finding[] {
-  const settings = root.use(configuration).read(webSettings).web_read
-  if (!settings) return []
-  const subject = '浏览器'
-  const path = findBrowser(settings.browser_path)
-  if (!path) {
-    return [
-      {
-        status: settings.browser_path ? 'fail' : 'note',
-        subject,
-        detail: `没有找到，website 工具用不了。${HOW_TO_GET_A_BROWSER}`,
-      },
-    ]
-  }
-  if (canSandboxBrowser()) return [{ status: 'pass', subject, detail: path }]
-  return [{ status: 'note', subject, detail: `${path}；以 root 运行时浏览器没有沙箱，建议改用普通用户运行 baibao` }]
-}
-
-function probeServices(scope: Scope): Promise<Finding[]> {
-  const { web_search, web_read } = scope.use(configuration).read(webSettings)
-  const probe = (subject: string, ask: () => Promise<unknown>) =>
-    attempt(subject, async () => {
-      if ([(await ask()) ?? []].flat().length === 0)
-        throw new Failure('service', '问了一个肯定有答案的问题，回答却是空的')
-      return '可用'
-    })
-  return Promise.all([
-    ...(web_search ? searchOrder(web_search) : []).map((provider) =>
-      probe(`web_search ${provider.name}`, () => scope.use(webSearch).searchWith(provider, '长城 历史')),
-    ),
-    ...(web_read
-      ? [probe(`web_read ${web_read.provider}`, () => readPage(scope, new URL(`https://${PROBE_HOST}/`)))]
-      : []),
-    ...Object.entries(PROBES).map(([subject, ask]) => probe(subject, () => ask({ scope }))),
-  ])
 }

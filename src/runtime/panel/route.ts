@@ -50,6 +50,10 @@ export function found<T>(value: T | undefined, what: string): T {
   return value
 }
 
+export function assertChanged(isChanged: boolean): void {
+  if (!isChanged) throw new Failure('param', '它的状态已经变了，什么都没做')
+}
+
 const PAGE_SIZE = 20
 
 export const paging = { page: z.int().min(1).default(1) }

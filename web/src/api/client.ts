@@ -1,4 +1,4 @@
-import type { Routes } from '../../../src/doors/panel/routes/index.ts'
+import type { Routes } from '../../../src/host/panel.ts'
 import type { Route } from '../../../src/runtime/panel/route.ts'
 
 interface Operations extends Routes {

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { configuration } from '../../../core/config.ts'
 import type { Scope } from '../../../core/scope.ts'
 import { qqNumber } from '../../../core/settings.ts'
+import { personaRestriction } from '../../../features/personas/restriction.ts'
 import { modelUsage } from '../../../llm/usage.ts'
 import { qqAccount } from '../../../qq/account.ts'
 import { groupChat } from '../../../qq/chat.ts'
@@ -40,7 +41,7 @@ export const permissionRoutes = {
   }),
 
   /** What one person can do in a group, as the policy itself answers. */
-  'GET /permissions/person': route(person, async ({ group, user, rank }, { account, host }) => {
+  'GET /permissions/person': route(person, async ({ group, user, rank }, { account }) => {
     const { registry, policy } = account.use(pipeline)
     const member = await lookUp(account, group, user)
     const chat = groupChat(group)
@@ -50,7 +51,7 @@ export const permissionRoutes = {
       chat,
       userId: user,
       groupRole,
-      restrictions: [host.restrictionIn(account, chat)],
+      restrictions: [personaRestriction(account, chat)],
     }
     const tools = registry.entries.flatMap((entry) => {
       const names = registry.namedTools(entry)

@@ -1,0 +1,12 @@
+import { defineFeature } from '../../runtime/feature.ts'
+import { personaSettings } from './settings.ts'
+
+export default defineFeature({
+  settings: personaSettings,
+  start: {
+    host: async (root) => root.use((await import('./personas.ts')).personas).watch(),
+    account: async (account) => (await import('./personas.ts')).rotateStyles(account),
+  },
+  routes: async () => (await import('./routes.ts')).personaRoutes,
+  doctor: async () => (await import('./doctor.ts')).checkPersonas,
+})

@@ -1,0 +1,50 @@
+import { auditSettings } from '../audit/settings.ts'
+import { coreSettings } from '../core/settings.ts'
+import { historySettings } from '../history/settings.ts'
+import { modelSettingsWith } from '../llm/settings.ts'
+import { mediaSettings } from '../media/settings.ts'
+import { networkSettings } from '../net/settings.ts'
+import { onebotSettings } from '../qq/onebot/settings.ts'
+import { isServed } from '../runtime/admission.ts'
+import { defineFeature } from '../runtime/feature.ts'
+import { policySettings } from '../runtime/settings.ts'
+import { provideModelFetch } from './model-fetch.ts'
+
+// The layers that features stand on. They cannot import `defineFeature`, so they are declared here.
+
+export const core = defineFeature({
+  settings: coreSettings,
+  start: { host: async (root) => (await import('../store/checkpoints.ts')).checkpointInBackground(root) },
+  doctor: async () => (await import('./doctor/config.ts')).checkConfig,
+})
+
+export const onebot = defineFeature({
+  settings: onebotSettings,
+  doctor: async () => (await import('./doctor/onebot.ts')).checkOneBot,
+})
+
+export const models = defineFeature({
+  settings: (features) => modelSettingsWith(features.flatMap(({ providers }) => providers ?? [])),
+  start: { home: provideModelFetch },
+  doctor: async () => (await import('./doctor/models.ts')).checkModels,
+})
+
+export const history = defineFeature({
+  settings: historySettings,
+  start: { record: async (account) => (await import('../history/listen.ts')).recordHistory(account, isServed) },
+})
+
+export const policy = defineFeature({ settings: policySettings })
+
+export const network = defineFeature({
+  settings: networkSettings,
+  doctor: async () => (await import('./doctor/network.ts')).checkNetwork,
+})
+
+export const media = defineFeature({
+  settings: mediaSettings,
+  start: { account: async (account) => account.use((await import('../media/cache.ts')).mediaCache).sweep() },
+  doctor: async () => (await import('./doctor/media.ts')).checkMedia,
+})
+
+export const audit = defineFeature({ settings: auditSettings })
