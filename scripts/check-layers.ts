@@ -14,7 +14,7 @@ const LAYERS = [
   ['activity', 'extract', 'files', 'time-phrases'],
   ['qq'],
   ['net'],
-  ['agent'],
+  ['agent', 'retrieval'],
   ['llm'],
   ['store'],
   ['core'],

@@ -3,8 +3,8 @@ import { accountService, type Scope } from '../core/scope.ts'
 import { DAY } from '../core/time.ts'
 import { accountId } from '../qq/account-id.ts'
 import { type Chat, chatKey, isSameChat } from '../qq/chat.ts'
+import { matchAll } from '../retrieval/substring-index.ts'
 import type { Database, SqlValue } from '../store/database.ts'
-import { matchAll } from '../store/full-text.ts'
 import {
   chatOfKey,
   chatTag,

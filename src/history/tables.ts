@@ -1,7 +1,7 @@
 import type { Chat, GroupRole } from '../qq/chat.ts'
 import type { Message } from '../qq/events.ts'
+import { FULL_TEXT_OPTIONS, tag } from '../retrieval/substring-index.ts'
 import { defineTables } from '../store/database.ts'
-import { FULL_TEXT_OPTIONS, tag } from '../store/full-text.ts'
 
 export const historyTables = defineTables('history', [
   `-- QQ's message ids are 32-bit hashes: they have no order and they collide. "record" is the order of arrival.

@@ -7,9 +7,9 @@ import { describeSegments } from '../qq/describe.ts'
 import type { MessageEvent } from '../qq/events.ts'
 import { resourceIdsOf } from '../qq/resources.ts'
 import type { Segment } from '../qq/segments.ts'
+import { indexed } from '../retrieval/substring-index.ts'
 import { Backlog } from '../store/backlog.ts'
 import type { Database } from '../store/database.ts'
-import { indexed } from '../store/full-text.ts'
 import { chatTag, historyTables, speakerTag } from './tables.ts'
 
 /** How far our clock may be from QQ's when we match a message that we sent with its report. */

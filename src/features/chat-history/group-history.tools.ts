@@ -5,9 +5,10 @@ import { fetchUnrecalled } from '../../history/lookup.ts'
 import { searchableText } from '../../history/writer.ts'
 import { groupChat } from '../../qq/chat.ts'
 import type { Message } from '../../qq/events.ts'
+import { MAX_QUERY_CHARS } from '../../retrieval/substring-index.ts'
+import { fold, keywordsOf } from '../../retrieval/tokens.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { fold, MAX_QUERY_CHARS, termsOf } from '../../store/full-text.ts'
 import { listMessages } from './listing.ts'
 
 const SCANNED = 300
@@ -26,7 +27,7 @@ export const searchGroupHistory = defineTool({
   }),
   async run({ keyword, group_id, limit }, { qq, scope, use }) {
     const chat = groupChat(group_id)
-    const terms = termsOf(keyword)
+    const terms = keywordsOf(keyword)
     const matches = ({ segments }: Message) => terms.every((term) => fold(searchableText(segments)).includes(term))
     const found: Message[] = use(history).search(chat, { query: keyword, limit: limit + 1 })
     let searched = '搜了保存的记录'

@@ -5,13 +5,14 @@ import { history } from '../../history/history.ts'
 import type { FoundMessage } from '../../history/lookup.ts'
 import { defuse, transcriber } from '../../history/transcript.ts'
 import { describeChat } from '../../qq/chat.ts'
+import { MAX_QUERY_CHARS } from '../../retrieval/substring-index.ts'
+import { keywordsOf } from '../../retrieval/tokens.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { namedGroupId } from '../../runtime/fields/chats.ts'
 import { memberId } from '../../runtime/fields/members.ts'
 import { locatedMessage } from '../../runtime/fields/messages.ts'
 import type { Resolved } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { MAX_QUERY_CHARS, termsOf } from '../../store/full-text.ts'
 import { listMessages } from './listing.ts'
 
 const PREVIEW_CHARS = 160
@@ -71,7 +72,7 @@ async function search(args: Arguments, { scope, use, target, timezone }: ToolCon
   const next_offset = found.length > limit ? offset + limit : null
   const more = next_offset === null ? undefined : `还有更多：加上 offset=${next_offset}、snapshot=${snapshot}`
   const note = latest ? more : `没有保存过${describeChat(target)} 的消息；用 get_chat_history 向协议端要`
-  const [focus] = termsOf(query ?? '')
+  const [focus] = keywordsOf(query ?? '')
   return listMessages(scope, shown, { maxChars: PREVIEW_CHARS, focus, note }, { next_offset, snapshot })
 }
 

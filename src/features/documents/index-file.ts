@@ -1,5 +1,5 @@
+import { WORD_INDEX_OPTIONS } from '../../retrieval/word-index.ts'
 import { Database } from '../../store/database.ts'
-import { TOKENIZER } from './tokens.ts'
 
 export interface DocumentRow {
   id: number
@@ -9,6 +9,10 @@ export interface DocumentRow {
   chars: number
   problem: string | null
 }
+
+/** Tokens that no text can produce, stored with each passage so that a search can be confined. */
+export const shelfTag = (key: string) => `_s${Buffer.from(key).toString('hex')}`
+export const documentTag = (id: number) => `_d${id}`
 
 /** A file of its own: it can be rebuilt at any time, and writing a long document must not lock anyone else out. */
 export function openIndex(path: string): Database {
@@ -24,7 +28,7 @@ export function openIndex(path: string): Database {
      ) STRICT;
      CREATE INDEX passages_in_order ON passages (document, start);
      CREATE VIRTUAL TABLE passage_tokens USING fts5 (
-       tokens, content = '', contentless_delete = 1, detail = none, ${TOKENIZER}
+       tokens, content = '', contentless_delete = 1, detail = none, ${WORD_INDEX_OPTIONS}
      )`,
   ])
   return db

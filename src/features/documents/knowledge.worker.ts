@@ -1,10 +1,10 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import { Failure, messageOf } from '../../core/failure.ts'
 import { decodeText } from '../../core/text-file.ts'
-import { openIndex } from './index-file.ts'
+import { indexedWords } from '../../retrieval/word-index.ts'
+import { documentTag, openIndex, shelfTag } from './index-file.ts'
 import type { Change, Content, WorkerSetup } from './indexer.ts'
 import { passagesOf } from './passages.ts'
-import { documentTag, shelfTag, tokensOf } from './tokens.ts'
 
 const { path, stop } = workerData as WorkerSetup
 const db = openIndex(path)
@@ -56,7 +56,7 @@ function apply({ shelf, path, replacement }: Change): void {
       line,
       body,
     )
-    const tokens = tokensOf(`${start === 0 ? path : ''} ${heading} ${body}`)
+    const tokens = indexedWords(`${start === 0 ? path : ''} ${heading} ${body}`)
     db.run('INSERT INTO passage_tokens (rowid, tokens) VALUES (?, ?)', id, `${tags} ${tokens}`)
     chars += body.length
   }

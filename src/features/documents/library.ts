@@ -4,12 +4,11 @@ import { type Scope, sharedService } from '../../core/scope.ts'
 import { withoutSplitEnd } from '../../core/text.ts'
 import type { Database } from '../../store/database.ts'
 import { catalogue } from './catalogue.ts'
-import { type DocumentRow, openIndex } from './index-file.ts'
+import { type DocumentRow, documentTag, openIndex, shelfTag } from './index-file.ts'
 import { Indexer } from './indexer.ts'
 import type { Passage } from './passages.ts'
 import { type Hit, searchPassages } from './search.ts'
 import { nameOf, type Shelf, type ShelvedFile } from './shelves.ts'
-import { documentTag, shelfTag } from './tokens.ts'
 
 export interface Document extends ShelvedFile {
   name: string

@@ -1,7 +1,8 @@
+import { closeToBest, overlap, rarity, repeats } from '../../retrieval/ranking.ts'
+import { fold, keywordsOf } from '../../retrieval/tokens.ts'
+import { matchToken, queryTokens } from '../../retrieval/word-index.ts'
 import type { Database } from '../../store/database.ts'
-import { fold, termsOf } from '../../store/full-text.ts'
 import type { Passage } from './passages.ts'
-import { asMatch, piecesOf } from './tokens.ts'
 
 // SQLite's own ranking reads every passage that holds a common word. Here a query's pieces share a budget of
 // rows: the rare pieces choose the candidates, and their text decides the order.
@@ -10,7 +11,6 @@ const MOST_PIECES = 24
 const ROW_BUDGET = 2400
 const MOST_HOLDERS = 600
 const CANDIDATES = 30
-const MOST_REPEATS = 5
 /** A passage is kept if it scores this share of the best one. */
 const CUTOFF = 0.45
 
@@ -23,11 +23,11 @@ export interface Hit extends Candidate {
 
 /** The best passages among those that carry one of the tags. */
 export function searchPassages(db: Database, tags: string[], query: string): Hit[] {
-  const pieces = spread(piecesOf(query))
+  const pieces = spread(queryTokens(query))
   const holding = (all: string[], limit: number): number[] => {
     const sql = `SELECT json_group_array(rowid) AS ids
       FROM (SELECT rowid FROM passage_tokens WHERE passage_tokens MATCH ? LIMIT ?)`
-    const match = [...all.map(asMatch), `(${tags.join(' OR ')})`].join(' AND ')
+    const match = [...all.map(matchToken), `(${tags.join(' OR ')})`].join(' AND ')
     return JSON.parse(db.get<{ ids: string }>(sql, match, limit)?.ids ?? '[]')
   }
   const weights = new Map<string, number>()
@@ -39,7 +39,7 @@ export function searchPassages(db: Database, tags: string[], query: string): Hit
     .sort((a, b) => a.ids.length - b.ids.length)
   const [rarest = [], commonest = []] = [holders[0]?.ids, holders.at(-1)?.ids]
   for (const { piece, ids } of holders) {
-    const weight = Math.log(1 + (2 * commonest.length) / ids.length)
+    const weight = rarity(2 * commonest.length, ids.length)
     weights.set(piece, weight)
     for (const id of ids) votes.set(id, (votes.get(id) ?? 0) + weight)
   }
@@ -52,27 +52,16 @@ export function searchPassages(db: Database, tags: string[], query: string): Hit
     JSON.stringify([...complete, ...favourites.map(([id]) => id)]),
   )
 
-  const terms = termsOf(query)
+  const keywords = keywordsOf(query)
   const total = [...weights.values()].reduce((sum, weight) => sum + weight, 0)
   const scored = candidates.map((candidate) => {
     const [title, text] = [fold(`${candidate.path} ${candidate.heading}`), fold(candidate.text)]
-    let [score, held] = [(total * terms.filter((term) => text.includes(term)).length) / terms.length / 2, 0]
-    for (const [piece, weight] of weights) {
-      const count = repeats(text, piece) + 2 * Number(title.includes(piece))
-      if (count === 0) continue
-      score += weight * (1.5 - 0.5 / count)
-      held++
-    }
-    return { ...candidate, score, coverage: held / pieces.length }
+    const countOf = (piece: string) => repeats(text, piece) + 2 * Number(title.includes(piece))
+    const wholeKeywords = keywords.filter((keyword) => text.includes(keyword)).length / keywords.length
+    const item = { ...candidate, coverage: [...weights.keys()].filter(countOf).length / pieces.length }
+    return { item, score: overlap(weights, countOf) + (total * wholeKeywords) / 2 }
   })
-  scored.sort((a, b) => b.score - a.score)
-  return scored.filter(({ score }) => score >= CUTOFF * (scored[0]?.score ?? 0))
-}
-
-function repeats(text: string, piece: string): number {
-  let count = 0
-  for (let at = text.indexOf(piece); at >= 0 && count < MOST_REPEATS; at = text.indexOf(piece, at + 1)) count++
-  return count
+  return closeToBest(scored, CUTOFF).map(({ item }) => item)
 }
 
 /** Of a long question, pieces from its whole length: the point often comes last. */

@@ -1,8 +1,8 @@
 import { accountService, type Scope } from '../../core/scope.ts'
 import { accountId } from '../../qq/account-id.ts'
+import { fold } from '../../retrieval/tokens.ts'
 import { type Place, type Reach, within } from '../../runtime/place.ts'
 import type { Database } from '../../store/database.ts'
-import { fold } from '../../store/full-text.ts'
 import { type Entity, type Link, publicId, type Relation, type Version } from './records.ts'
 import { graphTables } from './tables.ts'
 

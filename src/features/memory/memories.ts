@@ -3,10 +3,10 @@ import { accountService, type Scope } from '../../core/scope.ts'
 import { withoutSplitEnd } from '../../core/text.ts'
 import { accountId } from '../../qq/account-id.ts'
 import { groupChat, privateChat } from '../../qq/chat.ts'
+import { rankByWords } from '../../retrieval/ranking.ts'
+import { indexed, matchAll, matchAny, tag } from '../../retrieval/substring-index.ts'
 import { type Place, type Reach, within } from '../../runtime/place.ts'
 import type { Database } from '../../store/database.ts'
-import { indexed, matchAll, matchAny, tag } from '../../store/full-text.ts'
-import { rankByOverlap } from './ranking.ts'
 import { memoryTables } from './tables.ts'
 
 export const MEMORY_CATEGORIES = ['profile', 'preference', 'event', 'relation', 'topic', 'custom'] as const
@@ -45,6 +45,12 @@ export interface MemoryVersion {
 }
 
 const placeTag = ({ group_id, user_id }: Place) => tag(`g${group_id}u`, user_id)
+
+/** Best first, and among equals the more important. */
+function ranked(rows: Memory[], query: string): Memory[] {
+  const byImportance = rows.toSorted((a, b) => b.importance - a.importance)
+  return rankByWords(byImportance, ({ content }) => content, query).map(({ item }) => item)
+}
 
 /** What a stored turn has of a memory, however a tool shortened it or rewrote its line breaks. */
 function traceOf(content: string): string {
@@ -110,10 +116,10 @@ export class Memories {
   /** Those that hold every word of the query, then those that share any part of it. */
   search(reach: Reach, query: string, { category = '', partly = true } = {}): Memory[] {
     const whole = this.#matching(reach, matchAll(query), category)
-    if (!partly || whole.length >= CANDIDATES) return rankByOverlap(whole, query)
+    if (!partly || whole.length >= CANDIDATES) return ranked(whole, query)
     const found = new Set(whole.map(({ id }) => id))
     const others = this.#matching(reach, matchAny(query), category).filter(({ id }) => !found.has(id))
-    return [...rankByOverlap(whole, query), ...rankByOverlap(others, query)]
+    return [...ranked(whole, query), ...ranked(others, query)]
   }
 
   history({ id }: Memory): MemoryVersion[] {

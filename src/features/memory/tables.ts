@@ -1,5 +1,5 @@
+import { FULL_TEXT_OPTIONS } from '../../retrieval/substring-index.ts'
 import { defineTables } from '../../store/database.ts'
-import { FULL_TEXT_OPTIONS } from '../../store/full-text.ts'
 
 export const memoryTables = defineTables('memory', [
   `CREATE TABLE memories (

@@ -1,11 +1,12 @@
 import type { TurnTopic } from '../../conversation/turn-context.ts'
 import type { Scope } from '../../core/scope.ts'
 import type { Chat } from '../../qq/chat.ts'
+import { PhraseIndex } from '../../retrieval/phrases/phrase-index.ts'
+import { readRequest } from '../../retrieval/phrases/request.ts'
+import { closeToBest } from '../../retrieval/ranking.ts'
+import { fold } from '../../retrieval/tokens.ts'
 import type { Caller } from '../../runtime/caller.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
-import { PhraseIndex } from '../../runtime/search/phrase-index.ts'
-import { readRequest } from '../../runtime/search/request.ts'
-import { fold } from '../../store/full-text.ts'
 import { pinnedIn, visibleIn } from './access.ts'
 import type { Skill } from './skill.ts'
 import { type SkillSet, skills } from './skills.ts'
@@ -45,12 +46,10 @@ export function matchingSkills(scope: Scope, chat: Chat | undefined, all: SkillS
   const hits = index
     .score(terms)
     .filter(({ score }) => query.length === 1 || score >= bar * SHARE_OF_BAR)
-    .flatMap(({ document, score }) =>
-      visible.filter(({ id }) => id === all.skills[document]?.id).map((skill) => ({ skill, score })),
+    .flatMap(({ item: document, score }) =>
+      visible.filter(({ id }) => id === all.skills[document]?.id).map((item) => ({ item, score })),
     )
-    .sort((a, b) => b.score - a.score)
-  const close = hits.filter(({ score }) => score >= CUTOFF * (hits[0]?.score ?? 0))
-  return [...new Set([...called, ...close.map(({ skill }) => skill)])]
+  return [...new Set([...called, ...closeToBest(hits, CUTOFF).map(({ item }) => item)])]
 }
 
 const asCall = (tool: string, { name, description }: Skill) =>

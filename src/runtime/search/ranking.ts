@@ -1,6 +1,6 @@
+import { type Document, PhraseIndex } from '../../retrieval/phrases/phrase-index.ts'
+import { type Request, readRequest } from '../../retrieval/phrases/request.ts'
 import { namesOf, type ToolEntry } from '../catalog.ts'
-import { type Document, PhraseIndex } from './phrase-index.ts'
-import { type Request, readRequest } from './request.ts'
 
 const UNDOING_NAME = /delete|cancel|remove|unload|clear/
 const FEW_KEYWORDS = 3
@@ -40,7 +40,7 @@ export function rankTools(index: PhraseIndex, entries: ToolEntry[], query: strin
   const request = readRequest(query, index)
   return index
     .score(request.terms)
-    .map(({ document, score: similarity }) => {
+    .map(({ item: document, score: similarity }) => {
       const entry = entries[document] as ToolEntry
       const score = similarity * plausibility(entry, request)
       return { entry, score, isConfident: score >= request.bar }

@@ -1,7 +1,7 @@
 import { sharedService } from '../../core/scope.ts'
+import { PhraseIndex } from '../../retrieval/phrases/phrase-index.ts'
 import type { ToolEntry } from '../catalog.ts'
 import { type Registry, registry } from '../registry.ts'
-import { PhraseIndex } from './phrase-index.ts'
 import { indexTools, type Match, rankTools } from './ranking.ts'
 
 export const buildSearchIndex = (entries: ToolEntry[]): string => indexTools(entries).serialise()

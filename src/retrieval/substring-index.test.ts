@@ -1,8 +1,9 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { testScope } from '../../test/support/scope.ts'
-import { defineTables } from './database.ts'
-import { FULL_TEXT_OPTIONS, fold, indexed, matchAll, matchAny, tag, termsOf } from './full-text.ts'
+import { defineTables } from '../store/database.ts'
+import { FULL_TEXT_OPTIONS, indexed, matchAll, matchAny, tag } from './substring-index.ts'
+import { fold, keywordsOf } from './tokens.ts'
 
 const notes = defineTables('notes', [`CREATE VIRTUAL TABLE notes USING fts5 (tokens, ${FULL_TEXT_OPTIONS})`])
 
@@ -20,7 +21,7 @@ test('finds exactly the texts that contain every term, whatever characters they 
   const search = index()
   const text = (maxLength) => fc.string({ unit: fc.constantFrom(...'火锅𠮷😀aAａn1_"*+-(，。 \n\0\u200b'), maxLength })
   const agreesWithScan = (texts, query) => {
-    const terms = termsOf(query)
+    const terms = keywordsOf(query)
     fc.pre(terms.length > 0)
     const expected = texts.filter((each) => terms.every((term) => fold(each).includes(term)))
     expect(search(texts, matchAll(query)).sort()).toEqual(expected.sort())

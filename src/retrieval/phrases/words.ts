@@ -1,9 +1,7 @@
-const UNIT = /\p{Script=Han}|(?:(?!\p{Script=Han})[\p{L}\p{N}])+/gu
-const HAN = /^\p{Script=Han}/u
-/** Their endings make them different words. */
-const UNSTEMMED = new Set(['news', 'settings', 'saying', 'speakers', 'saved', 'joined', 'mentioned', 'docs', 'moments'])
+import { runsOf, startsUnspaced } from '../tokens.ts'
 
-export const isHan = (unit: string): boolean => HAN.test(unit)
+/** Words that would mean something else without their ending. */
+const UNSTEMMED = new Set(['news', 'settings', 'saying', 'speakers', 'saved', 'joined', 'mentioned', 'docs', 'moments'])
 
 function stem(word: string): string {
   if (word.length < 4 || UNSTEMMED.has(word)) return word
@@ -17,10 +15,10 @@ function stem(word: string): string {
 
 /** Lower-case text as Chinese characters and the stems of other words. */
 export function unitsOf(text: string): string[] {
-  return (text.match(UNIT) ?? []).map(stem)
+  return runsOf(text).flatMap((run) => (run.isUnspaced ? [...run.text] : stem(run.text)))
 }
 
 /** Units as one string: `禁言`, `shut up`. */
 export function spell(start: string, unit: string): string {
-  return start && !isHan(unit) ? `${start} ${unit}` : start + unit
+  return start && !startsUnspaced(unit) ? `${start} ${unit}` : start + unit
 }

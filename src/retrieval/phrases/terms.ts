@@ -1,6 +1,7 @@
+import { startsUnspaced } from '../tokens.ts'
 import { findWords } from './lexicon.ts'
 import { PATTERNS } from './patterns.ts'
-import { isHan, unitsOf } from './words.ts'
+import { unitsOf } from './words.ts'
 
 /**
  * A text's terms, each with how sure it is, up to 1. A term's first character is its kind: `#` a concept, `=` a word
@@ -57,7 +58,7 @@ function addClause(terms: Terms, units: string[]): void {
   }
   for (const [index, unit] of units.entries()) {
     const [here, next] = [standings[index], standings[index + 1]]
-    if (isHan(unit) && here !== 'filler') addTerm(terms, `.${unit}`)
+    if (startsUnspaced(unit) && here !== 'filler') addTerm(terms, `.${unit}`)
     else if (here === 'unknown' && !/^\d+$/.test(unit)) addTerm(terms, `?${unit}`)
     if (!next) continue
     const isLoose = here === 'filler' || next === 'filler' || (here === 'known' && next === 'known')

@@ -1,3 +1,4 @@
+import { rarity, type Scored } from '../ranking.ts'
 import { isConcept, normalise, type Terms, termsOf, worthOf } from './terms.ts'
 
 const MAX_PHRASE_CHARS = 400
@@ -15,12 +16,6 @@ export interface Document {
   names: string[]
   descriptions: string[]
   keywords: string[]
-}
-
-export interface Scored {
-  /** Documents are numbered in the order that they were added. */
-  document: number
-  score: number
 }
 
 interface Weights {
@@ -87,8 +82,8 @@ export class PhraseIndex {
     this.#weights = undefined
   }
 
-  /** Every document that shares a term with the request, in no order. */
-  score(terms: Terms): Scored[] {
+  /** Every document that shares a term with the request, in no order. Documents are numbered as they were added. */
+  score(terms: Terms): Scored<number>[] {
     this.#weights ??= this.#weigh()
     const { ofTerm, ofPhrase, ofConcepts, ofTheme } = this.#weights
     const tallies = new Map<number, Tally>()
@@ -115,7 +110,7 @@ export class PhraseIndex {
     }
     return Array.from(tallies, ([document, { shared, theme, bestPhrase, bestConcepts }]) => {
       const evidence = shared + BEST_PHRASE * bestPhrase + BEST_CONCEPTS * bestConcepts
-      return { document, score: evidence * (1 + theme / (ofTheme[document] || 1)) }
+      return { item: document, score: evidence * (1 + theme / (ofTheme[document] || 1)) }
     })
   }
 
@@ -150,8 +145,7 @@ export class PhraseIndex {
       let documents = 0
       this.#eachDocument(phrases, () => documents++)
       // At most 1 in an index of any size, so that scores can be held to a fixed bar.
-      const rarity = Math.log1p(this.#size / documents) / Math.log1p(this.#size)
-      const worth = worthOf(term) * rarity
+      const worth = worthOf(term) * (rarity(this.#size, documents) / rarity(this.#size, 1))
       ofTerm.set(term, worth)
       for (const phrase of phrases) increase(ofPhrase, phrase, worth)
       if (!isConcept(term)) continue
