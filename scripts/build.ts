@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process'
 import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs'
 import { scanCatalog } from '../src/host/catalog/scan.ts'
 import { bundle } from './bundle.ts'
-import { saveBytecode } from './bytecode.ts'
 import { licenseNotices } from './licenses.ts'
 import { buildPanel } from './panel.ts'
 
@@ -15,7 +14,6 @@ cpSync('node_modules/pdfjs-dist/cmaps', 'dist/cmaps', { recursive: true })
 writeFileSync('dist/catalog.json', JSON.stringify(catalog.entries))
 writeFileSync('dist/search-index.json', catalog.searchIndex())
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.library.json'], { stdio: 'inherit' })
-await saveBytecode()
 
 // Written last: its time is what tells `npm start` that the build is complete and current.
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licenseNotices([...bundled, ...panel]))

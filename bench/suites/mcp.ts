@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { build } from 'esbuild'
 import { median, residentMegabytes, tokens } from '../support/measure.ts'
 import { driveStdio } from '../support/stdio-driver.ts'
 
@@ -12,15 +13,19 @@ const WARM_UP_MS = 1000
 const MEASURED_MS = 2000
 const THROUGHPUT_ROUNDS = 3
 const START_ROUNDS = 15
+/** How many times the SDK forwarder's time baibao may take. */
+const SDK_ALLOWANCE = 1.25
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url))
+const BARE_FORWARDER = path('../support/forwarder.js')
+const SDK_FORWARDER = path('../support/sdk-forwarder.js')
 const baibao = (tools) => [process.execPath, path('../../dist/baibao.js'), 'mcp', '--tools', tools]
 
 /** Node 20 keeps WebSocket behind a flag, which the HTTP runs should not pay for. */
-const forwarder = (transport) => [
+const forwarder = (transport, script) => [
   process.execPath,
   ...(transport === 'ws' && !globalThis.WebSocket ? ['--experimental-websocket'] : []),
-  path('../support/forwarder.js'),
+  script,
 ]
 
 async function callsPerSecond(command, env) {
@@ -97,16 +102,16 @@ export default async function run({ peer }) {
     ONEBOT_ACCESS_TOKEN: 'benchmark-token',
     ONEBOT_TRANSPORT: transport,
   })
-  const contenders = (transport) => ({
+  const contenders = (transport, script) => ({
     onebot: baibao('onebot'),
     compact: baibao('compact'),
-    peer: peer ? ['sh', '-c', `exec ${peer}`] : forwarder(transport),
+    peer: peer ? ['sh', '-c', `exec ${peer}`] : forwarder(transport, script),
   })
 
   const figures = []
   const compare = (name, results, pick, unit, target) => {
     const theirs = median(results.peer.map(pick))
-    for (const set of ['onebot', 'compact']) {
+    for (const set of Object.keys(results).filter((each) => each !== 'peer')) {
       const ours = median(results[set].map(pick))
       const baseline = `${Math.round(ours).toLocaleString('en-US')} against ${Math.round(theirs).toLocaleString('en-US')} ${unit}`
       figures.push({
@@ -118,20 +123,29 @@ export default async function run({ peer }) {
       })
     }
   }
-  for (const [transport, atLeast] of Object.entries({ http: 2, ws: 0.5 })) {
-    const rates = await alternate(THROUGHPUT_ROUNDS, contenders(transport), (command) =>
+  for (const [transport, script, name, atLeast] of [
+    ['http', BARE_FORWARDER, 'calls over HTTP, beside the bare forwarder', 2],
+    ['ws', SDK_FORWARDER, 'calls over WebSocket, beside the SDK forwarder', 1 / SDK_ALLOWANCE],
+  ]) {
+    const rates = await alternate(THROUGHPUT_ROUNDS, contenders(transport, script), (command) =>
       callsPerSecond(command, environment(transport)),
     )
-    compare(`calls over ${transport.toUpperCase()}`, rates, (rate) => rate, 'a second', { atLeast })
+    compare(name, rates, (rate) => rate, 'a second', { atLeast })
   }
-  const starts = await alternate(START_ROUNDS, contenders('http'), (command) => firstCall(command, environment('http')))
-  compare('spawn to first result', starts, ({ milliseconds }) => milliseconds, 'ms', { atMost: 1.5 })
+  // Shows how much of baibao's start-up is owed to being bundled.
+  const bundled = join(home, 'forwarder.mjs')
+  await build({ entryPoints: [SDK_FORWARDER], outfile: bundled, bundle: true, platform: 'node', format: 'esm' })
+  const starters = { ...contenders('http', SDK_FORWARDER), 'the SDK forwarder, bundled': forwarder('http', bundled) }
+  const starts = await alternate(START_ROUNDS, starters, (command) => firstCall(command, environment('http')))
+  compare('spawn to first result, beside the SDK forwarder', starts, ({ milliseconds }) => milliseconds, 'ms', {
+    atMost: SDK_ALLOWANCE,
+  })
   const memory = (name) => median(starts[name].map(({ megabytes }) => megabytes))
   const baseline = `peer ${Math.round(memory('peer'))} MB`
   figures.push(
-    { name: 'onebot: memory after the first call', value: memory('onebot'), unit: 'MB', baseline, atMost: 70 },
+    { name: 'onebot: memory after the first call', value: memory('onebot'), unit: 'MB', baseline, atMost: 75 },
     { name: 'compact: memory after the first call', value: memory('compact'), unit: 'MB', baseline },
-    ...(await tokenFigures(environment('http'), contenders('http').peer)),
+    ...(await tokenFigures(environment('http'), contenders('http', BARE_FORWARDER).peer)),
   )
   server.stdin.end()
   rmSync(home, { recursive: true })

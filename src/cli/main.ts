@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { loadChunk } from './chunks.ts'
+import module from 'node:module'
 
 // Checked before the program loads, so that an old Node gets this line rather than a syntax error.
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number)
@@ -9,4 +9,7 @@ if (major < 20 || (major === 20 && minor < 20)) {
   process.exit(1)
 }
 
-loadChunk('./program.cjs')
+// From Node 22.8 on, compiled code is kept between runs.
+if ('enableCompileCache' in module && typeof module.enableCompileCache === 'function') module.enableCompileCache()
+
+void import('./program.ts')

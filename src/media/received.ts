@@ -5,7 +5,6 @@ import { trustedHttp } from '../net/trusted.ts'
 import { freshCopy, type Received } from '../qq/onebot/api/received-files.ts'
 import { Refusal } from '../qq/onebot/refusal.ts'
 import { asText } from '../qq/values.ts'
-import { collecting } from './collect.ts'
 import { tooLarge } from './identify.ts'
 import type { Chunks, MediaContext } from './source.ts'
 
@@ -37,7 +36,7 @@ async function openLink(url: string, { scope, signal }: MediaContext, maxBytes: 
   const isSimulated = URL.canParse(url) && new URL(url).origin === scope.find(simulatedMediaOrigin)
   const client = scope.use(isSimulated ? trustedHttp : http)
   const { status, body } = await client.stream(url, { maxBytes, signal, timeoutMs: Number.POSITIVE_INFINITY })
-  if (status < 300) return collecting(body)
+  if (status < 300) return body
   body.destroy()
   if (status < 500) return undefined
   throw new Failure('service', `${new URL(url).host} 回答 HTTP ${status}`)

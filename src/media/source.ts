@@ -11,7 +11,6 @@ import { expectSuccess, http } from '../net/http.ts'
 import type { Received } from '../qq/onebot/api/received-files.ts'
 import type { QQ } from '../qq/qq.ts'
 import { digestOf, mediaCache } from './cache.ts'
-import { collecting } from './collect.ts'
 import { describeSize, expectKind, identify, type Media, type MediaKind, tooLarge } from './identify.ts'
 import { cacheKeyOf, labelOf, nameOf, openReceived } from './received.ts'
 import { mediaSettings } from './settings.ts'
@@ -85,7 +84,7 @@ export class MediaSource {
         return openReceived(origin, context, maxBytes)
       case 'url': {
         const options = { maxBytes, headers: origin.headers, signal: context.signal, timeoutMs: Infinity }
-        return collecting(expectSuccess(await context.scope.use(http).stream(origin.url, options)).body)
+        return expectSuccess(await context.scope.use(http).stream(origin.url, options)).body
       }
       case 'file':
         await sizeOfFile(origin.path, maxBytes)

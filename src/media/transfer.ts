@@ -18,7 +18,6 @@ import {
   stage,
   startOf,
 } from '../qq/onebot/api/staging.ts'
-import { collecting } from './collect.ts'
 import { describeSize } from './identify.ts'
 import { withScratch } from './scratch.ts'
 import { mediaSettings } from './settings.ts'
@@ -45,7 +44,7 @@ function filePayload(path: string, size: number, name: string): Payload {
       await file.close()
     }
   }
-  return { name, size, pieces: (bytesEach) => collecting(read(bytesEach)) }
+  return { name, size, pieces: read }
 }
 
 export async function startOfFile(path: LocalPath, bytes: number): Promise<Buffer> {

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { call as callCommand } from '../../src/cli/commands/call.ts'
 import { OWNER } from '../support/app.ts'
 import { catalog } from '../support/catalog.ts'
+import { hasFont } from '../support/media.ts'
 import { argumentsFor, GROUP } from '../support/sweep.ts'
 import { hasBubblewrap, shell, taskChat } from '../support/tasks.ts'
 import { webApp } from '../support/web.ts'
@@ -11,6 +12,8 @@ import { VOCABULARY } from './vocabulary.ts'
 
 /** These need a browser or a sandbox, and have tests of their own below. */
 const APART = ['website', 'delegate', 'task', 'send_file']
+/** These draw Chinese text, and say so where there is no font. */
+const UNDRAWABLE = (await hasFont()) ? [] : ['send_markdown', 'ai_mindmap']
 /** In a group, credentials are refused and a picture may arrive after the call has returned. */
 const OUTSIDE_CHAT = /^(get_cookies|get_csrf_token|generate_(image|video)|use_image_preset|ai_image_edit)$/
 
@@ -46,7 +49,8 @@ async function runOn(dialect, tools) {
 test('every name succeeds on some implementation, but for those that none has', { timeout: 240_000 }, async () => {
   let left = VOCABULARY.filter(({ name }) => !APART.includes(name))
   for (const dialect of ['snowluma', 'napcat', 'go-cqhttp', 'lagrange']) left = await runOn(dialect, left)
-  expect(left.map(({ name }) => name)).toEqual(['send_gift', 'set_ai_voice_chat', 'get_ai_voice_status'])
+  const nowhere = ['send_gift', 'set_ai_voice_chat', 'get_ai_voice_status', ...UNDRAWABLE]
+  expect(left.map(({ name }) => name).sort()).toEqual(nowhere.sort())
 })
 
 test('`baibao call` runs every tool through the host, or says what it lacks', { timeout: 240_000 }, async () => {

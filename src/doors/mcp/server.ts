@@ -1,5 +1,4 @@
 import {
-  type BaseContext,
   type ContentBlock,
   INVALID_PARAMS,
   PROTOCOL_VERSION_META_KEY,
@@ -15,11 +14,6 @@ const FIRST_WITH_AUDIO = '2025-03-26'
 const FIRST_WITHOUT_HANDSHAKE = '2026-07-28'
 
 class ToolServer extends Server {
-  /** Leaves out the helpers for logging, sampling and elicitation, which are unused and costly to add to every request. */
-  protected override buildContext(context: BaseContext): ServerContext {
-    return context as ServerContext
-  }
-
   /** With no handshake, every request names its revision. Over stdio the SDK checks only the first. */
   checkRevision({ mcpReq }: ServerContext): void {
     const requested = (mcpReq.envelope as Record<string, unknown> | undefined)?.[PROTOCOL_VERSION_META_KEY]

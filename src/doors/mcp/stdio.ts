@@ -1,6 +1,5 @@
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
-import { installQuickGuards } from './quick-guards.ts'
 import { createMcpServer } from './server.ts'
 import { StdioTransport } from './stdio-transport.ts'
 import type { ToolService } from './tool-service.ts'
@@ -10,7 +9,6 @@ const POLLS_PER_PROBE = 25
 
 /** Serves MCP on stdin and stdout. Resolves when the client has gone, or has hung up and been answered. */
 export function serveOverStdio(tools: ToolService, onError: (error: Error) => void): Promise<void> {
-  installQuickGuards()
   let unanswered = 0
   const answered = () => void unanswered--
   const counted = <T>(work: T | Promise<T>): Promise<T> => {
