@@ -50,6 +50,7 @@ export function fillReminders(account) {
   times(account, (index) =>
     account.use(jobs).add({
       kind: 'reminder',
+      tool: 'set_reminder',
       text: `提醒 ${index}`,
       phrase: '明天9点',
       dueAt: Date.now() + HOUR + index * MINUTE,

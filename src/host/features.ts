@@ -17,7 +17,6 @@ import skills from '../features/skills/feature.ts'
 import tasks from '../features/tasks/feature.ts'
 import web from '../features/web/feature.ts'
 import type { Phases } from '../runtime/feature.ts'
-import background from './background.ts'
 import * as foundation from './foundation.ts'
 
 /**
@@ -33,7 +32,6 @@ export const FEATURES = [
   foundation.history,
   reminders,
   tasks,
-  background,
   panel,
   mcp,
   foundation.policy,

@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { configFile } from '../../src/core/config-file.ts'
-import { lapseOfRights } from '../../src/host/task-rights.ts'
+import { mandateOf } from '../../src/features/tasks/rights.ts'
+import { lapseOf } from '../../src/runtime/standing-rights.ts'
 import { speaker, testApp } from '../support/app.ts'
 import { GROUP, MEMBER, OTHER, OWNER, testChat } from '../support/chat.ts'
 import { groupAdmin, PIXEL } from '../support/qq.ts'
@@ -102,11 +103,11 @@ test.each([
 
 test.each([
   [{}, undefined],
-  [{ role: 'member' }, '发起它的令牌已经失效'],
-  [{ groups: [GROUP] }, '发起它的令牌已经失效'],
+  [{ role: 'member' }, expect.stringMatching(/令牌 desk 已经失效.*身份不够/)],
+  [{ groups: [GROUP] }, expect.stringMatching(/令牌 desk 已经失效.*限定的群/)],
 ])('a background task whose token has changed by %j', async (change, lapse) => {
   const { account } = await testApp({ config: { mcp_tokens: [{ ...desk, ...change }] } })
-  expect(await lapseOfRights(account, { creator: { token: 'desk' } })).toBe(lapse)
+  expect(await lapseOf(account, mandateOf({ creator: { token: 'desk' } }))).toEqual(lapse)
 })
 
 test('two tokens cannot share a name, or one would inherit the other’s jobs', async () => {

@@ -22,6 +22,7 @@ export const ownersReminder = (text: string, dueAt: number) => ({
   chat: { type: 'private', id: 20001 },
   prefersPrivate: false,
   creator: {},
+  tool: 'set_reminder',
   requiredRole: 'admin',
   isPrivate: false,
 })

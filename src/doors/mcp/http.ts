@@ -5,12 +5,11 @@ import { toFailure } from '../../core/failure.ts'
 import type { Scope } from '../../core/scope.ts'
 import { bearerToken } from '../../core/server.ts'
 import { MEGABYTE } from '../../core/size.ts'
-import type { Caller } from '../../runtime/caller.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
-import { readOnly } from '../../runtime/tool-set.ts'
 import { createMcpServer } from './server.ts'
 import { type Exchange, Sessions } from './sessions.ts'
 import { type McpToken, mcpSettings } from './settings.ts'
+import { callerOf } from './token-caller.ts'
 import { failedResult, pipelineService, type ToolService } from './tool-service.ts'
 import { parseToolSet } from './tool-set.ts'
 
@@ -69,11 +68,4 @@ export function mcpEndpoint(root: Scope, findAccount: (selfId?: number) => Scope
       { status: 401, headers: { 'www-authenticate': `Bearer realm="baibao"${given && ', error="invalid_token"'}` } },
     )
   }
-}
-
-function callerOf({ name, role, groups, read_only }: McpToken): Caller {
-  const restrictions = read_only
-    ? [readOnly('令牌的 read_only', '在 mcp_tokens 里给这个令牌写上 read_only: false')]
-    : []
-  return { via: 'http', name, role, groups, restrictions }
 }

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { qqNumber } from '../../core/settings.ts'
 import { messageNumber } from '../../runtime/fields/messages.ts'
+import { creatorOf } from '../../runtime/standing-rights.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { CONDITION_TYPES, type Condition } from './conditions.ts'
 import { type Intent, intents } from './intents.ts'
@@ -52,14 +53,14 @@ export const attention = defineTool({
     // Otherwise each wake could arrange the next, for ever.
     if (action === 'intend' && caller.userId === undefined) throw new Failure('denied', '没有人请求时不能登记新的关注')
   },
-  run({ action, id, when, match, minutes, reason }, { use, target: chat }) {
+  run({ action, id, when, match, minutes, reason }, { use, caller, target: chat }) {
     const watched = use(intents)
     if (action === 'intend') {
       if (!when || !minutes || !reason) throw new Failure('param', 'intend 需要 when、minutes 和 reason')
       if (when.some((one) => one.type === 'at' && (one.minutes ?? 0) > minutes)) {
         throw new Failure('param', 'at 条件的 minutes 不能超过留意的时长')
       }
-      return summarise(watched.add({ chat, reason, when, match }, minutes))
+      return summarise(watched.add({ chat, reason, when, match, creator: creatorOf(caller) }, minutes))
     }
     if (action === 'keep' && (when || minutes)) {
       throw new Failure('param', 'keep 不能改条件或时长', { hint: '先 drop，再重新 intend' })

@@ -1,10 +1,12 @@
 import { Emitter } from '../../core/emitter.ts'
 import { Failure } from '../../core/failure.ts'
+import { logger } from '../../core/log.ts'
 import { accountService, type Scope } from '../../core/scope.ts'
 import { MINUTE, SECOND } from '../../core/time.ts'
 import { accountId } from '../../qq/account-id.ts'
 import { type Chat, chatKey } from '../../qq/chat.ts'
 import type { MessageEvent } from '../../qq/events.ts'
+import { type Creator, lapseOf } from '../../runtime/standing-rights.ts'
 import { type Database, defineTables } from '../../store/database.ts'
 import { type Condition, matches } from './conditions.ts'
 
@@ -32,6 +34,8 @@ interface Terms {
   reason: string
   when: Condition[]
   match: 'any' | 'all'
+  /** Absent in rows of format 1. */
+  creator?: Creator
 }
 
 export interface Intent extends Terms {
@@ -95,6 +99,20 @@ export class Intents {
     this.#db.run('DELETE FROM intents WHERE expires < ?', now - 2 * SWEEP_INTERVAL)
     const sql = 'UPDATE intents SET due = NULL WHERE self_id = ? AND due <= ? RETURNING id, expires, terms'
     for (const row of this.#db.all<Row>(sql, this.#scope.use(accountId).known, now)) this.due.emit(toIntent(row))
+  }
+
+  /** Those whose creators could still ask for them. The rest are removed. */
+  async standing(woken: Intent[]): Promise<Intent[]> {
+    const kept: Intent[] = []
+    for (const intent of woken) {
+      const { id, chat, creator = {} } = intent
+      const lapse = await lapseOf(this.#scope, { creator, tool: 'attention', askedIn: chat, trustsUnknownRank: true })
+      if (lapse) {
+        this.remove(chat, id)
+        this.#scope.use(logger).info(`关注 ${id} 已停止：${lapse}`)
+      } else kept.push(intent)
+    }
+    return kept
   }
 
   #key(chat: Chat): [number, string] {

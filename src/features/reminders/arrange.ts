@@ -15,12 +15,13 @@ import type { CallPlan } from '../../runtime/plan.ts'
 import { deployment } from '../../runtime/policy.ts'
 import { Reference } from '../../runtime/reference.ts'
 import type { Role } from '../../runtime/roles.ts'
+import { creatorOf, rankIn } from '../../runtime/standing-rights.ts'
 import { LONGEST_PHRASE, parseWhen } from '../../time-phrases/parse.ts'
 import { nextOccurrence, shortestGap } from '../../time-phrases/recurrence.ts'
 import { dayOf, wallTime, weekdayName } from '../../time-phrases/wall-clock.ts'
 import type { NewJob } from './job.ts'
 import { jobs } from './jobs.ts'
-import { rankIn } from './membership.ts'
+import { demandFor } from './rights.ts'
 import { scheduleSettings } from './settings.ts'
 
 // What the tools that set a reminder or a task have in common.
@@ -51,6 +52,7 @@ export const recipientOf = (given: string | undefined) =>
   })
 
 export interface Request {
+  tool: string
   kind: NewJob['kind']
   phrase: string
   text: string
@@ -62,19 +64,10 @@ export interface Request {
 export async function prepareJob(request: Request, plan: CallPlan): Promise<void> {
   const { caller, scope } = plan
   if (caller.chat && caller.userId === undefined) throw new Failure('denied', '这一轮没有人提出请求，不能设提醒')
-  // A task runs with a person's whole rights, which a token or a narrowed tool set does not have.
-  if (
-    request.kind === 'task' &&
-    !caller.chat &&
-    (caller.role !== 'owner' || caller.groups || caller.restrictions?.length)
-  ) {
-    throw new Failure('denied', '定时任务以主人的身份运行，受限的调用者不能创建', { hint: '改用 set_reminder' })
-  }
   if (request.target === 'group' && plan.target?.type !== 'group')
     throw new Failure('param', 'group_id：target 是 group，而现在不在群里，需要指明是哪个群')
   const job = draft(request, scope, caller, plan.target, plan.callerRole)
-  if (job.chat) plan.touch(job.chat)
-  else plan.touchUnknown('主人的私聊')
+  demandFor(job, plan)
   plan.details.push(`时间：${request.phrase}`)
   if (job.kind === 'task' && job.chat && plan.leavesCurrentChat && !isServed(scope, job.chat)) {
     throw new Failure('config', `定时任务不会运行，因为这个会话没有启用：${describeChat(job.chat)}`, {
@@ -84,7 +77,6 @@ export async function prepareJob(request: Request, plan: CallPlan): Promise<void
   if (job.chat?.type !== 'group') return
   const groupId = job.chat.id
   if (!job.recipient || job.recipient === caller.userId) return
-  plan.require('manager', '提醒别人')
   if ((await rankIn(plan.qq, groupId, job.recipient)) === 'absent')
     throw new Failure('param', `${job.recipient} 不在群 ${groupId} 里`)
 }
@@ -125,7 +117,7 @@ function draft(request: Request, scope: Scope, caller: Caller, named: Chat | und
     chat,
     recipient,
     prefersPrivate,
-    creator: { userId: caller.userId, token: caller.name },
+    creator: creatorOf(caller),
     requiredRole: !isHere ? 'admin' : recipient && recipient !== caller.userId ? 'manager' : 'member',
     ...privacyOf(caller),
   }

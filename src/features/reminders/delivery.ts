@@ -11,24 +11,26 @@ import { Refusal } from '../../qq/onebot/refusal.ts'
 import type { Origin } from '../../qq/outbox/origin.ts'
 import type { QQ } from '../../qq/qq.ts'
 import { isOwner } from '../../runtime/admission.ts'
+import { lapseOf, rankIn } from '../../runtime/standing-rights.ts'
 import type { Job } from './job.ts'
 import { jobs } from './jobs.ts'
-import { rankIn } from './membership.ts'
+import { mandateOf } from './rights.ts'
 
 /**
- * `done`: it arrived, or may have. `later`: it provably did not, and may yet. `failed`: QQ refused this occurrence.
- * `revoked`: its creator may no longer have it done.
+ * `done`: it arrived, or may have. `later`: it provably did not, and may yet. `refused`: so too, but QQ said no without
+ * a reason. `failed`: this occurrence is given up. `revoked`: its creator may no longer have it done.
  */
-export type Outcome = { result: 'done'; remark?: string } | { result: 'later' | 'failed' | 'revoked'; remark: string }
+export type Outcome =
+  { result: 'done'; remark?: string } | { result: 'later' | 'refused' | 'failed' | 'revoked'; remark: string }
 
-/** What only the doors know. */
-export interface Standing {
-  isServed(scope: Scope, chat: Chat): boolean
-  /** Whether the MCP token that set a job could still set it. */
-  tokenAllows(scope: Scope, job: Job): boolean
-}
+/** With the scheduler's back-off, about two minutes. Its creator is then told, and can do something about it. */
+const MOST_REFUSALS = 6
+/** While not even its creator can be reached, it is kept for about a day. */
+const MOST_UNTOLD_REFUSALS = 300
 
-export interface DeliveryContext extends Standing {
+export interface DeliveryContext {
+  /** How often QQ has refused this occurrence so far. */
+  refusals: number
   scope: Scope
   /** Sends nothing more once the job is cancelled, the account offline or the host stopping. */
   qq: QQ
@@ -39,8 +41,28 @@ export function originOf(scope: Scope, { creator: { userId } }: Job): Origin {
   return { purpose: 'reminder', askedBy: userId, isOwners: userId !== undefined && isOwner(scope, userId) }
 }
 
-/** Carries out one occurrence of a job. */
+/** Carries out one occurrence of a job. One that is given up is reported to its creator. */
 export async function deliver(job: Job, context: DeliveryContext): Promise<Outcome> {
+  const outcome = await attempt(job, context)
+  const { result, remark = '' } = outcome
+  const isGivenUp = result === 'failed' || (result === 'refused' && context.refusals >= MOST_REFUSALS)
+  if (!isGivenUp) return outcome
+  const told = await tellCreator(job, context)
+  const canStillTell = told.result !== 'done' && told.result !== 'failed' && context.refusals < MOST_UNTOLD_REFUSALS
+  return { result: canStillTell ? 'refused' : 'failed', remark }
+}
+
+/** Without the job's text, which may be the very thing that QQ will not take. */
+async function tellCreator({ id, dueAt, chat, creator }: Job, { scope, qq }: DeliveryContext): Promise<Outcome> {
+  const { owners, timezone } = scope.use(configuration).read(coreSettings)
+  const userId = creator.userId ?? owners[0]
+  if (userId === undefined) return { result: 'failed', remark: '没有可以告知的人' }
+  const where = chat?.type === 'group' ? `群 ${chat.id} ` : '私聊'
+  const text = `⏰ 你设的 ${id} 号提醒（${timeInZone(dueAt, timezone)}）没能发到${where}里：QQ 拒绝了这条消息。`
+  return sendToFirst(qq, [privateChat(userId)], text)
+}
+
+async function attempt(job: Job, context: DeliveryContext): Promise<Outcome> {
   const { scope, isLate } = context
   const { owners, timezone } = scope.use(configuration).read(coreSettings)
   const userId = job.creator.userId ?? owners[0]
@@ -48,11 +70,12 @@ export async function deliver(job: Job, context: DeliveryContext): Promise<Outco
   if (!chat) return { result: 'later', remark: '还没有配置 owners，不知道发给谁' }
   const capped = scope.use(qqAccount).outbox.cap.refusal(chat, originOf(scope, job))
   if (capped) return { result: 'later', remark: '创建者这一小时在本群的消息太多，稍后再发' }
-  const lapse = await lapseOf(job, chat, context)
+  const lapse = await reasonToStop(job, chat, context)
   if (lapse) return { result: 'revoked', remark: lapse }
 
   const lateness = isLate ? `\n（迟到了：原定 ${timeInZone(job.dueAt, timezone)}，现在补发）` : ''
-  const send = (text: string, chats = routesOf(job, chat)) => sendToFirst(context.qq, chats, text + lateness, job)
+  const send = (text: string, chats = routesOf(job, chat)) =>
+    sendToFirst(context.qq, chats, text + lateness, job.recipient)
   if (job.kind === 'reminder') return send(`⏰ 提醒：${job.text}`)
 
   // A turn that was cut off may already have acted, so it is never run again.
@@ -69,23 +92,11 @@ export async function deliver(job: Job, context: DeliveryContext): Promise<Outco
   return outcome.result === 'done' ? { result: 'done', remark: outcome.remark ?? '模型没能处理，只发了原文' } : outcome
 }
 
-/** Why the job's creator could not set it today. */
-async function lapseOf(job: Job, chat: Chat, { scope, qq, isServed, tokenAllows }: DeliveryContext) {
-  const { requiredRole, recipient } = job
-  const { userId, token } = job.creator
-  if (token !== undefined && !tokenAllows(scope, job)) return `令牌 ${token} 已被删除，或不再有这个权限`
-  if (recipient && recipient !== userId && (await rankIn(qq, chat.id, recipient)) === 'absent')
-    return '要提醒的人已不在这个群里'
-  if (userId === undefined) return undefined
-  const { owners, admins, blocked } = scope.use(configuration).read(coreSettings)
-  if (blocked.includes(userId)) return '创建者已被屏蔽'
-  const isStaff = owners.includes(userId) || admins.includes(userId)
-  if (requiredRole === 'admin') return isStaff ? undefined : '创建者已不是机器人的管理员'
-  if (chat.type !== 'group') return undefined
-  if (!isServed(scope, chat)) return '这个群已经停用'
-  const rank = await rankIn(qq, chat.id, userId)
-  if (rank === 'absent') return '创建者已不在这个群里'
-  return requiredRole === 'manager' && rank === 'member' && !isStaff ? '创建者已不是群管理员' : undefined
+async function reasonToStop(job: Job, chat: Chat, { scope, qq }: DeliveryContext) {
+  const { recipient, creator } = job
+  const isForOther = recipient !== undefined && recipient !== creator.userId
+  if (isForOther && (await rankIn(qq, chat.id, recipient)) === 'absent') return '要提醒的人已不在这个群里'
+  return lapseOf(scope, mandateOf(job))
 }
 
 /** Someone's own reminder still reaches them when the bot is muted in the group, or cannot write to them in private. */
@@ -94,11 +105,12 @@ function routesOf({ recipient, creator, prefersPrivate }: Job, chat: Chat): Chat
   return prefersPrivate ? [privateChat(recipient), chat] : [chat, privateChat(recipient)]
 }
 
-async function sendToFirst(qq: QQ, chats: Chat[], text: string, { recipient }: Job): Promise<Outcome> {
+async function sendToFirst(qq: QQ, chats: Chat[], text: string, mention?: number): Promise<Outcome> {
   let remark = ''
+  let mayPass = false
   for (const chat of chats) {
     try {
-      await speak(qq, chat, text, { mention: recipient, whole: true })
+      await speak(qq, chat, text, { mention, whole: true })
       return { result: 'done' }
     } catch (error) {
       const failure = toFailure(error)
@@ -107,7 +119,8 @@ async function sendToFirst(qq: QQ, chats: Chat[], text: string, { recipient }: J
       if (failure.kind === 'internal') throw error
       const isPassing = !(failure instanceof Refusal) || failure.class === 'offline' || failure.class === 'rate'
       if (isPassing || failure.kind === 'auth') return { result: 'later', remark }
+      mayPass ||= failure.class === undefined || failure.class === 'send failed'
     }
   }
-  return { result: 'failed', remark }
+  return { result: mayPass ? 'refused' : 'failed', remark }
 }

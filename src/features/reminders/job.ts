@@ -1,16 +1,11 @@
 import type { Privacy } from '../../core/privacy.ts'
 import type { Chat } from '../../qq/chat.ts'
+import type { Creator } from '../../runtime/standing-rights.ts'
 import type { Recurrence } from '../../time-phrases/recurrence.ts'
 
 /** `blocked` could not be delivered, or lost its creator's rights; `remark` says why. */
 export const JOB_STATUSES = ['pending', 'delivered', 'blocked', 'cancelled'] as const
 export type JobStatus = (typeof JOB_STATUSES)[number]
-
-/** Who set it: a person in chat, a named MCP token or, with neither, the operator. */
-export interface Creator {
-  userId?: number
-  token?: string
-}
 
 export interface NewJob extends Privacy {
   /** The host sends a reminder's text. A task's text wakes the model. */
@@ -27,7 +22,9 @@ export interface NewJob extends Privacy {
   /** It goes to the recipient in private, and to `chat` only if that fails. */
   prefersPrivate: boolean
   creator: Creator
-  /** What its creator must still be when it falls due. */
+  /** The tool that set it, which its creator must still be allowed when it falls due. */
+  tool: string
+  /** What setting it needed. It is `admin` when it was set from outside its chat. */
   requiredRole: 'member' | 'manager' | 'admin'
 }
 
@@ -53,6 +50,7 @@ export interface JobRow {
   prefers_private: number
   creator: number | null
   token: string | null
+  tool: string | null
   required_role: Job['requiredRole']
   is_private: number
   status: JobStatus
@@ -72,6 +70,7 @@ export function toJob(row: JobRow): Job {
     recipient: row.recipient ?? undefined,
     prefersPrivate: row.prefers_private === 1,
     creator: { userId: row.creator ?? undefined, token: row.token ?? undefined },
+    tool: row.tool ?? (row.kind === 'task' ? 'schedule_task' : 'set_reminder'),
     requiredRole: row.required_role,
     isPrivate: row.is_private === 1,
     status: row.status,

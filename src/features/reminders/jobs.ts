@@ -2,8 +2,9 @@ import { Emitter } from '../../core/emitter.ts'
 import { accountService, type Scope } from '../../core/scope.ts'
 import { accountId } from '../../qq/account-id.ts'
 import type { Chat } from '../../qq/chat.ts'
+import type { Creator } from '../../runtime/standing-rights.ts'
 import { type Database, defineTables, type SqlValue } from '../../store/database.ts'
-import { type Creator, type Job, type JobRow, type JobStatus, type NewJob, toJob } from './job.ts'
+import { type Job, type JobRow, type JobStatus, type NewJob, toJob } from './job.ts'
 
 const jobTables = defineTables('schedule', [
   `CREATE TABLE jobs (
@@ -34,6 +35,7 @@ const jobTables = defineTables('schedule', [
    CREATE INDEX jobs_by_chat ON jobs (self_id, chat_id, status, due_at);
    CREATE INDEX jobs_by_creator ON jobs (self_id, creator, status, due_at);
    CREATE INDEX jobs_ended ON jobs (ended_at) WHERE ended_at IS NOT NULL`,
+  'ALTER TABLE jobs ADD COLUMN tool TEXT',
 ])
 
 export interface JobQuery {
@@ -75,6 +77,7 @@ export class Jobs {
       prefers_private: Number(job.prefersPrivate),
       creator: job.creator.userId ?? null,
       token: job.creator.token ?? null,
+      tool: job.tool,
       required_role: job.requiredRole,
       is_private: Number(job.isPrivate),
       created_at: Date.now(),

@@ -31,6 +31,7 @@ export const setReminder = defineTool({
       user_id: personText.optional().describe('提醒谁，默认本人'),
     })
     .transform(({ time, message, target, group_id, user_id }) => ({
+      tool: 'set_reminder',
       kind: 'reminder' as const,
       phrase: time,
       text: message,

@@ -19,6 +19,7 @@ export const scheduleTask = defineTool({
       group_id: namedGroupId.optional(),
     })
     .transform(({ time, task, target_qq, target_name, group_id }) => ({
+      tool: 'schedule_task',
       kind: 'task' as const,
       phrase: time,
       text: task,
@@ -45,6 +46,7 @@ export const schedule = defineTool({
       source_message_id: sourceMessage,
     })
     .transform(({ when, note, for: whom, group_id }) => ({
+      tool: 'schedule',
       kind: whom === 'self' ? ('task' as const) : ('reminder' as const),
       phrase: when,
       text: note,

@@ -9,7 +9,7 @@ import { type QQAccount, qqAccount } from '../../qq/account.ts'
 import { type Cancellation, QQ } from '../../qq/qq.ts'
 import { Backlog } from '../../store/backlog.ts'
 import { database, StorageFailure } from '../../store/database.ts'
-import { deliver, type Outcome, originOf, type Standing } from './delivery.ts'
+import { deliver, type Outcome, originOf } from './delivery.ts'
 import type { Job } from './job.ts'
 import { type Jobs, jobs } from './jobs.ts'
 import { scheduleSettings } from './settings.ts'
@@ -18,6 +18,8 @@ import { alignRepeats } from './zone.ts'
 /** Timers stand still while a machine sleeps, and another process may add jobs, so the table is read this often. */
 const LONGEST_SLEEP = 30 * SECOND
 const RETRY_AFTER = 30 * SECOND
+const FIRST_BACK_OFF = 2 * SECOND
+const LONGEST_BACK_OFF = 5 * MINUTE
 /** How often a due job asks whether an account is back. Over HTTP alone nothing else would tell. */
 const OFFLINE_PROBE = 3 * SECOND
 const LATE_AFTER = MINUTE
@@ -30,7 +32,8 @@ class Scheduler {
   readonly #scope: Scope
   readonly #client: QQAccount
   readonly #jobs: Jobs
-  readonly #standing: Standing
+  /** How often QQ has refused each job's present occurrence. */
+  readonly #refusals = new Map<number, number>()
   /** Deliveries under way, by lane. */
   readonly #running = new Map<string, Promise<void>>()
   /** Jobs whose outcome is not written down yet, as on a full disk. They would otherwise be sent over and over. */
@@ -44,11 +47,10 @@ class Scheduler {
   #isStopping = false
   #rouse = () => {}
 
-  constructor(scope: Scope, standing: Standing) {
+  constructor(scope: Scope) {
     this.#scope = scope
     this.#client = scope.use(qqAccount)
     this.#jobs = scope.use(jobs)
-    this.#standing = standing
     this.#outcomes = new Backlog(scope, '提醒的结果', (work) => scope.use(database).transaction(work))
   }
 
@@ -130,7 +132,9 @@ class Scheduler {
     this.#unrecorded.add(job.id)
     try {
       const qq = new QQ(this.#client, this.#cancellationOf(job), originOf(scope, job))
-      const outcome = await deliver(job, { scope, qq, isLate, ...this.#standing }).catch(laterIfUnstored)
+      const outcome = await deliver(job, { scope, qq, isLate, refusals: this.#refusals.get(job.id) ?? 0 }).catch(
+        laterIfUnstored,
+      )
       this.#outcomes.add(await this.#recordOf(job, outcome), () => {
         this.#unrecorded.delete(job.id)
         this.#rouse()
@@ -143,11 +147,18 @@ class Scheduler {
 
   async #recordOf({ id, repeat, dueAt, remark: earlier }: Job, { result, remark }: Outcome): Promise<() => void> {
     if (remark && remark !== earlier && !this.#isStopping) this.#scope.use(logger).warn(`提醒 ${id}：${remark}`)
+    if (result === 'refused') {
+      const refusals = this.#refusals.get(id) ?? 0
+      this.#refusals.set(id, refusals + 1)
+      const until = Date.now() + Math.min(FIRST_BACK_OFF * 2 ** refusals, LONGEST_BACK_OFF)
+      return () => this.#jobs.putOff(id, until, remark)
+    }
     if (result === 'later') {
       const canWaitForSignal = this.#isStopping || !this.#client.link.health.online
       const until = Date.now() + (canWaitForSignal ? 0 : RETRY_AFTER)
       return () => this.#jobs.putOff(id, until, remark)
     }
+    this.#refusals.delete(id)
     if (repeat && result !== 'revoked') {
       const { nextOccurrence } = await import('../../time-phrases/recurrence.ts')
       const { timezone } = this.#scope.use(configuration).read(coreSettings)
@@ -196,6 +207,6 @@ async function patiently(work: Promise<unknown>): Promise<void> {
 }
 
 /** Delivers an account's reminders and runs its scheduled tasks, until its scope closes. */
-export function runScheduler(scope: Scope, standing: Standing): void {
-  new Scheduler(scope, standing).start()
+export function runScheduler(scope: Scope): void {
+  new Scheduler(scope).start()
 }

@@ -11,6 +11,7 @@ import type { QQ } from '../../qq/qq.ts'
 import { privacyOf } from '../../runtime/caller.ts'
 import { groupReference } from '../../runtime/fields/chats.ts'
 import { fileSource } from '../../runtime/fields/media.ts'
+import { creatorOf } from '../../runtime/standing-rights.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { entryId } from '../files/fields.ts'
 import { sourceMessage } from '../reminders/arrange.ts'
@@ -91,7 +92,7 @@ export const delegate = defineTool({
       .join('\n')
     const task = {
       chat: caller.chat,
-      creator: { userId: caller.userId, token: caller.name },
+      creator: creatorOf(caller),
       ...privacyOf(caller),
       goal,
     }

@@ -7,6 +7,7 @@ export default defineFeature({
   settings: taskSettings,
   start: {
     home: (root) => root.use(registry).capabilities.set(SANDBOX_CAPABILITY, () => root.use(sandboxChoice).absence),
+    background: async (account) => (await import('./queue.ts')).runTasks(account),
   },
   routes: async () => (await import('./routes.ts')).taskRoutes,
   doctor: async () => (await import('./doctor.ts')).checkSandbox,

@@ -5,12 +5,11 @@ import { type Scope, sharedService } from '../../core/scope.ts'
 import { DAY, MINUTE } from '../../core/time.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { type Chat, isSameChat } from '../../qq/chat.ts'
+import { lapseOf } from '../../runtime/standing-rights.ts'
+import { mandateOf } from './rights.ts'
 import { taskSettings } from './settings.ts'
 import type { Task } from './task.ts'
 import { type Ending, type Tasks, tasks } from './tasks.ts'
-
-/** Why a task's creator could not start it now, if they could not. */
-export type RightsCheck = (task: Task) => Promise<string | undefined>
 
 /** What runs on the whole host, since its accounts share one machine. */
 const workload = sharedService('task workload', () => ({
@@ -22,16 +21,14 @@ const workload = sharedService('task workload', () => ({
 class TaskQueue {
   readonly #scope: Scope
   readonly #store: Tasks
-  readonly #lapseOf: RightsCheck
   readonly #running = new Map<number, { stopping: AbortController; finished: Promise<void> }>()
   readonly #announcing = new Set<number>()
   #review: NodeJS.Immediate | undefined
   #isClosing = false
 
-  constructor(scope: Scope, lapseOf: RightsCheck) {
+  constructor(scope: Scope) {
     this.#scope = scope
     this.#store = scope.use(tasks)
-    this.#lapseOf = lapseOf
   }
 
   open(): void {
@@ -112,7 +109,7 @@ class TaskQueue {
   }
 
   async #carryOut(task: Task, signal: AbortSignal): Promise<Ending> {
-    const lapse = await this.#lapseOf(task)
+    const lapse = await lapseOf(this.#scope, mandateOf(task))
     if (lapse) return { status: 'failed', report: lapse }
     const { TaskRun } = await import('./run.ts')
     return new TaskRun(this.#scope, task).run(signal)
@@ -142,6 +139,6 @@ class TaskQueue {
 }
 
 /** Runs an account's background tasks until its scope closes. */
-export function runTasks(scope: Scope, lapseOf: RightsCheck): void {
-  new TaskQueue(scope, lapseOf).open()
+export function runTasks(scope: Scope): void {
+  new TaskQueue(scope).open()
 }

@@ -1,5 +1,6 @@
 import type { Privacy } from '../../core/privacy.ts'
 import type { Chat } from '../../qq/chat.ts'
+import type { Creator } from '../../runtime/standing-rights.ts'
 
 export const TASK_STATUSES = [
   'queued',
@@ -22,12 +23,6 @@ export const STATUS_LABELS: Record<TaskStatus, string> = {
   failed: '没能完成',
   cancelled: '已取消',
   interrupted: '被重启打断了',
-}
-
-/** A person in a chat, an MCP token, or with neither the owner. */
-export interface Creator {
-  userId?: number
-  token?: string
 }
 
 export interface NewTask extends Privacy {

@@ -1,0 +1,84 @@
+import { Failure } from '../core/failure.ts'
+import { port, type Scope } from '../core/scope.ts'
+import { qqAccount } from '../qq/account.ts'
+import type { Chat, GroupRole } from '../qq/chat.ts'
+import { findMember } from '../qq/onebot/api/groups.ts'
+import { QQ } from '../qq/qq.ts'
+import { isServed } from './admission.ts'
+import type { Caller } from './caller.ts'
+import { CallPlan } from './plan.ts'
+import { Policy } from './policy.ts'
+import { registry } from './registry.ts'
+
+/** Who set something up: a person in chat, a named MCP token or, with neither, the operator. */
+export interface Creator {
+  userId?: number
+  token?: string
+}
+
+export const creatorOf = ({ userId, name }: Caller): Creator => ({ userId, token: name })
+
+/** What someone has asked to be done later. It stands for as long as they could still ask for it. */
+export interface Mandate {
+  creator: Creator
+  /** The built-in tool that set it up, by the name that was called. */
+  tool: string
+  /** The chat in which it was asked for, if its rights come from there. */
+  askedIn?: Chat
+  /** States what its arguments demand, as the tool's `prepare` did. A demand that is not met throws. */
+  demand?(plan: CallPlan): void
+  /** For what only speaks: it goes ahead even when QQ cannot say what rank its creator has. */
+  trustsUnknownRank?: boolean
+}
+
+/** The caller that an MCP token of that name would be today, if there still is one. The MCP door provides it. */
+export const tokenCallers = port<(name: string) => Promise<Caller | undefined>>('token callers')
+
+/** Why a mandate no longer stands, or undefined if it does. Whatever acts later for someone asks this first. */
+export async function lapseOf(scope: Scope, mandate: Mandate): Promise<string | undefined> {
+  const { creator, askedIn: chat } = mandate
+  const { userId, token } = creator
+  if (token !== undefined) {
+    const caller = await scope.use(tokenCallers)(token)
+    const reason = caller ? refusalOf(scope, mandate, caller) : '它已被删除'
+    return reason && `创建它的令牌 ${token} 已经失效：${reason}`
+  }
+  let groupRole: GroupRole | undefined
+  if (chat?.type === 'group' && userId !== undefined) {
+    if (!isServed(scope, chat)) return '这个群已经停用'
+    const rank = await rankIn(new QQ(scope.use(qqAccount)), chat.id, userId)
+    if (rank === 'absent') return '创建者已不在这个群里'
+    groupRole = rank !== 'unknown' ? rank : mandate.trustsUnknownRank ? 'admin' : 'member'
+  }
+  const role = userId === undefined ? 'owner' : undefined
+  const reason = refusalOf(scope, mandate, { via: 'schedule', role, userId, chat, groupRole })
+  return reason && `创建者已不能这样做：${reason}`
+}
+
+/** Only rights count. A tool that merely cannot work at the moment reports that itself. */
+function refusalOf(scope: Scope, { tool: name, demand }: Mandate, caller: Caller): string | undefined {
+  const tool = scope.use(registry).builtin(name)
+  if (!tool || caller.tools?.has(name) === false) return `已经没有 ${name} 这个工具`
+  const policy = new Policy(scope)
+  const obstacle = policy.obstacle(tool, caller)
+  if (obstacle?.kind === 'denied') return obstacle.message
+  try {
+    const plan = new CallPlan(tool, caller, scope, policy)
+    demand?.(plan)
+    plan.settle()
+    return undefined
+  } catch (error) {
+    if (error instanceof Failure && error.kind === 'denied') return error.message
+    throw error
+  }
+}
+
+/** Someone's rank in a group now. It is `unknown` when QQ could not be asked. */
+export async function rankIn(qq: QQ, groupId: number, userId: number): Promise<GroupRole | 'absent' | 'unknown'> {
+  try {
+    return (await findMember(qq, groupId, userId))?.role ?? 'absent'
+  } catch (error) {
+    if (error instanceof Failure) return 'unknown'
+    throw error
+  }
+}
