@@ -1,7 +1,8 @@
 import { Dialect } from '../../src/qq/onebot/dialects/dialect.ts'
 import { DIALECTS } from '../../src/qq/onebot/dialects/index.ts'
-import { type Catalog, hasTrait, namesOf, type ToolEntry } from '../../src/runtime/catalog.ts'
+import { hasTrait, namesOf, type ToolEntry } from '../../src/runtime/catalog.ts'
 import { CATEGORIES } from '../../src/runtime/categories.ts'
+import type { Catalog } from '../../src/runtime/registry.ts'
 import { RECORDED_DIALECTS, recordedExchanges } from '../../test/support/recordings.ts'
 import { code, table as markdownTable } from '../markdown.ts'
 

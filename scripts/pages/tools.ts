@@ -1,6 +1,6 @@
 import { groupChat } from '../../src/qq/chat.ts'
-import type { Catalog } from '../../src/runtime/catalog.ts'
 import { CATEGORIES } from '../../src/runtime/categories.ts'
+import type { Catalog } from '../../src/runtime/registry.ts'
 import { signatureOf } from '../../src/runtime/signature.ts'
 import { code, table } from '../markdown.ts'
 

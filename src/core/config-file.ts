@@ -105,7 +105,7 @@ export class ConfigFile {
   }
 }
 
-/** Absent where settings may not be changed: for the simulator's account, and without a home. */
+/** To save on an account's behalf, go through `editableConfig`. */
 export const configFile = port<ConfigFile>('config file')
 
 function applyEdit(document: Document, edit: ConfigEdit): void {

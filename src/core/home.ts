@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { port } from './scope.ts'
+import { port, sharedService } from './scope.ts'
 
 export interface Folders {
   home: string
@@ -14,7 +14,9 @@ export interface Folders {
   files: string
 }
 
-/** Absent where nothing may touch the disk (`--tools onebot`). */
+/** False for `--tools onebot`, which has no `folders`, no config file and no database, and never touches the disk. */
+export const hasHome = sharedService('has home', () => true)
+
 export const folders = port<Folders>('folders')
 
 /** Windows' shells, MCP clients and service managers pass a `~` on as it is. */

@@ -2,7 +2,7 @@ import { lstat, mkdir, realpath } from 'node:fs/promises'
 import { dirname, extname, isAbsolute, join, relative, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { Failure } from '../core/failure.ts'
-import { folders } from '../core/home.ts'
+import { folders, hasHome } from '../core/home.ts'
 import type { Scope } from '../core/scope.ts'
 import { explainFileError } from './errors.ts'
 
@@ -48,8 +48,8 @@ const outside = (given: string) =>
  * a link. Windows' rules hold on every system, so that a path means the same everywhere.
  */
 export async function confine(scope: Scope, given: string): Promise<LocalPath> {
-  const folder = scope.find(folders)?.files
-  if (!folder) throw outside(given)
+  if (!scope.use(hasHome)) throw outside(given)
+  const folder = scope.use(folders).files
   try {
     await mkdir(folder, { recursive: true, mode: 0o700 })
     const root = await realpath(folder)

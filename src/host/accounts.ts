@@ -1,5 +1,4 @@
 import { configuration } from '../core/config.ts'
-import { configFile } from '../core/config-file.ts'
 import { folders, foldersOf } from '../core/home.ts'
 import { logger } from '../core/log.ts'
 import { Scope } from '../core/scope.ts'
@@ -79,7 +78,7 @@ export class Accounts {
   }
 }
 
-/** Starts a simulator for a scope, with a database and files of its own and no way to change settings. */
+/** Starts a simulator for a scope, with a database and files of its own. */
 export async function simulate(account: Scope, state = foldersOf(account.use(folders).home, { simulated: true })) {
   const { startSimulator } = await import('../qq/simulator/simulator.ts')
   const simulator = await startSimulator({ token: crypto.randomUUID() })
@@ -87,7 +86,6 @@ export async function simulate(account: Scope, state = foldersOf(account.use(fol
   account.provide(simulatedMediaOrigin, simulator.httpUrl)
   account.provide(folders, state)
   account.provide(database, openDatabase(account))
-  account.provide(configFile, undefined as never)
   return { simulator, connection: { ws_url: simulator.wsUrl, access_token: simulator.token } }
 }
 

@@ -1,22 +1,10 @@
 import type { Config } from '../core/config.ts'
 import { port } from '../core/scope.ts'
-import type { Protocol } from './protocol.ts'
+import type { Connection, Protocol } from './protocol.ts'
 import { type ModelList, modelSettings, protocolOf, splitModelName } from './settings.ts'
 
 /** How requests leave for addresses that the operator configured. */
 export const modelFetch = port<typeof fetch>('model fetch')
-
-/** One entry of a model list, ready to be called. */
-export interface Connection {
-  /** `provider/model`, as the list spells it. */
-  name: string
-  provider: string
-  model: string
-  protocol: Protocol
-  /** Has its version segment and no trailing slash. */
-  baseUrl: string
-  apiKey: string
-}
 
 export function connectionsOf(config: Config, list: ModelList): Connection[] {
   const { models } = config.read(modelSettings)

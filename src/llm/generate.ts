@@ -1,5 +1,5 @@
-import type { Connection } from './connection.ts'
 import type { Prompt, Reply } from './messages.ts'
+import type { Connection } from './protocol.ts'
 import { toWirePrompt, toWireTool } from './wire-prompt.ts'
 import { fromWireReply } from './wire-reply.ts'
 

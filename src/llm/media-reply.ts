@@ -1,8 +1,8 @@
 import { isRecord } from '../core/json-schema.ts'
-import type { Connection } from './connection.ts'
 import { faultOf, isCutOff } from './ending.ts'
 import type { Attachment } from './messages.ts'
 import { callEndpoint, records } from './openai-endpoint.ts'
+import type { Connection } from './protocol.ts'
 import { ModelFailure, missingFrom } from './refusal.ts'
 
 /** What a model made. A link is the model's word, so only the guarded client may follow it. */

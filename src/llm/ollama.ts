@@ -1,7 +1,7 @@
 import { isRecord } from '../core/json-schema.ts'
-import type { Connection } from './connection.ts'
 import { estimateTokens, type Prompt } from './messages.ts'
 import { records } from './openai-endpoint.ts'
+import type { Connection } from './protocol.ts'
 import { ModelFailure } from './refusal.ts'
 
 export const isFromOllama = (body: unknown): boolean => isRecord(body) && body.system_fingerprint === 'fp_ollama'

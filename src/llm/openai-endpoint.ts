@@ -1,5 +1,5 @@
 import { isRecord } from '../core/json-schema.ts'
-import type { Connection } from './connection.ts'
+import type { Connection } from './protocol.ts'
 import { ModelFailure } from './refusal.ts'
 
 export const records = (value: unknown) => (Array.isArray(value) ? value.filter(isRecord) : [])

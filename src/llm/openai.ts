@@ -1,10 +1,9 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import { isRecord } from '../core/json-schema.ts'
-import type { Connection } from './connection.ts'
 import type { NativeFields } from './messages.ts'
 import { ensureTurnFitted, isFromOllama } from './ollama.ts'
 import { records } from './openai-endpoint.ts'
-import type { WireModel } from './protocol.ts'
+import type { Connection, WireModel } from './protocol.ts'
 import { isRejection, missingFrom } from './refusal.ts'
 
 type Json = Record<string, unknown>

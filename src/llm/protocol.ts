@@ -1,5 +1,4 @@
 import type { LanguageModelV3, LanguageModelV3GenerateResult } from '@ai-sdk/provider'
-import type { Connection } from './connection.ts'
 import type { Prompt, Reply } from './messages.ts'
 import type { SchemaDialect } from './portable-schema.ts'
 
@@ -20,6 +19,18 @@ export interface Protocol {
   /** Rewrites the id of a call, which any model may have made, as one that this protocol accepts. */
   fitCallId?(id: string): string
   connect(connection: Connection, send: typeof fetch): Promise<WireModel>
+}
+
+/** One entry of a model list, ready to be called. */
+export interface Connection {
+  /** `provider/model`, as the list spells it. */
+  name: string
+  provider: string
+  model: string
+  protocol: Protocol
+  /** Has its version segment and no trailing slash. */
+  baseUrl: string
+  apiKey: string
 }
 
 /** A ready-made connection that the panel offers. */

@@ -1,7 +1,7 @@
 import { isRecord } from '../core/json-schema.ts'
-import type { Connection } from './connection.ts'
 import type { Attachment } from './messages.ts'
 import { callEndpoint } from './openai-endpoint.ts'
+import type { Connection } from './protocol.ts'
 import { isRejection, missingFrom } from './refusal.ts'
 
 export interface Speech {

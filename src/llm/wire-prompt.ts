@@ -5,9 +5,9 @@ import type {
   LanguageModelV3Prompt,
   SharedV3ProviderOptions,
 } from '@ai-sdk/provider'
-import type { Connection } from './connection.ts'
 import type { AssistantMessage, NativeFields, Prompt, ToolDescription, UserMessage } from './messages.ts'
 import { portableSchema, type SchemaDialect } from './portable-schema.ts'
+import type { Connection } from './protocol.ts'
 
 /** OpenAI refuses longer ones, which servers such as vLLM make. */
 const LONGEST_FOREIGN_ID = 40

@@ -7,10 +7,10 @@ import { codeOf, Failure } from '../core/failure.ts'
 import type { Scope } from '../core/scope.ts'
 import { SECOND } from '../core/time.ts'
 import { inWorker } from '../core/worker.ts'
+import type { MediaContext } from './context.ts'
 import { identify, type Media } from './identify.ts'
 import { withScratch } from './scratch.ts'
 import { mediaSettings } from './settings.ts'
-import type { MediaContext } from './source.ts'
 
 /** QQ's own rate for voice. */
 const RATE = 24_000

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto'
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { configuration } from '../core/config.ts'
-import { folders } from '../core/home.ts'
+import { folders, hasHome } from '../core/home.ts'
 import { logger } from '../core/log.ts'
 import { accountService, type Scope } from '../core/scope.ts'
 import { MEGABYTE } from '../core/size.ts'
@@ -21,9 +21,8 @@ export class MediaCache {
   #sweeping: Promise<void> | undefined
 
   constructor(scope: Scope) {
-    const state = scope.find(folders)?.state
     this.#scope = scope
-    this.#folder = state && join(state, 'cache', 'media')
+    this.#folder = scope.use(hasHome) ? join(scope.use(folders).state, 'cache', 'media') : undefined
     scope.every(HOUR, () => void this.sweep())
     scope.onClose(() => this.#sweeping)
   }

@@ -1,15 +1,15 @@
 import { Failure } from '../core/failure.ts'
-import { port } from '../core/scope.ts'
+import { sharedService } from '../core/scope.ts'
 import { http } from '../net/http.ts'
 import { trustedHttp } from '../net/trusted.ts'
 import { freshCopy, type Received } from '../qq/onebot/api/received-files.ts'
 import { Refusal } from '../qq/onebot/refusal.ts'
 import { asText } from '../qq/values.ts'
+import type { Chunks, MediaContext } from './context.ts'
 import { tooLarge } from './identify.ts'
-import type { Chunks, MediaContext } from './source.ts'
 
-/** The loopback address from which an account's own simulator serves media, as QQ's servers would. */
-export const simulatedMediaOrigin = port<string>('simulated media origin')
+/** The loopback address from which an account's own simulator serves media, as QQ's servers would. A real account has none. */
+export const simulatedMediaOrigin = sharedService<string | undefined>('simulated media origin', () => undefined)
 
 const LABELS: Record<string, string> = { image: '图片', mface: '表情', record: '语音', video: '视频' }
 
@@ -33,7 +33,7 @@ export function cacheKeyOf(received: Received): string {
 
 /** The body behind a link that the implementation gave, or undefined if QQ no longer honours it. */
 async function openLink(url: string, { scope, signal }: MediaContext, maxBytes: number) {
-  const isSimulated = URL.canParse(url) && new URL(url).origin === scope.find(simulatedMediaOrigin)
+  const isSimulated = URL.canParse(url) && new URL(url).origin === scope.use(simulatedMediaOrigin)
   const client = scope.use(isSimulated ? trustedHttp : http)
   const { status, body } = await client.stream(url, { maxBytes, signal, timeoutMs: Number.POSITIVE_INFINITY })
   if (status < 300) return body

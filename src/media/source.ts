@@ -9,27 +9,17 @@ import type { LocalPath } from '../files/confine.ts'
 import { explaining } from '../files/errors.ts'
 import { expectSuccess, http } from '../net/http.ts'
 import type { Received } from '../qq/onebot/api/received-files.ts'
-import type { QQ } from '../qq/qq.ts'
 import { digestOf, mediaCache } from './cache.ts'
+import type { Chunks, MediaContext } from './context.ts'
 import { describeSize, expectKind, identify, type Media, type MediaKind, tooLarge } from './identify.ts'
 import { cacheKeyOf, labelOf, nameOf, openReceived } from './received.ts'
 import { mediaSettings } from './settings.ts'
-
-/** A handler's context is one. `qq` is touched only for what was received. */
-export interface MediaContext {
-  readonly scope: Scope
-  readonly qq: QQ
-  /** Downloads have no time limit but this. */
-  readonly signal: AbortSignal
-}
 
 export type Origin =
   | { type: 'url'; url: URL; headers?: Record<string, string> }
   | { type: 'bytes'; bytes: Buffer }
   | { type: 'file'; path: LocalPath }
   | ({ type: 'received' } & Received)
-
-export type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>
 
 export const mediaLimits = (scope: Scope) => {
   const { max_media_mb, max_file_mb } = scope.use(configuration).read(mediaSettings).media

@@ -18,10 +18,11 @@ import {
   stage,
   startOf,
 } from '../qq/onebot/api/staging.ts'
+import type { MediaContext } from './context.ts'
 import { describeSize } from './identify.ts'
 import { withScratch } from './scratch.ts'
 import { mediaSettings } from './settings.ts'
-import { type MediaContext, type MediaSource, mediaLimits, sizeOfFile } from './source.ts'
+import { type MediaSource, mediaLimits, sizeOfFile } from './source.ts'
 
 /** The deadline of a tool that moves whole files. */
 export const TRANSFER_TIMEOUT = 30 * MINUTE

@@ -5,48 +5,11 @@ import { MEGABYTE } from '../core/size.ts'
 import { SECOND } from '../core/time.ts'
 import { unlessAborted } from './abort.ts'
 import { ACCEPTED_ENCODINGS, capped, decompressed, TooLarge } from './body.ts'
+import type { Limits, Reply, ReplyHead, RequestOptions, StreamedReply } from './exchange.ts'
 import { fetchThrough } from './fetch.ts'
 import type { ConnectionPool } from './pool.ts'
 import { type Hop, redirectOf } from './redirects.ts'
 import { parseHttpUrl } from './url.ts'
-
-export interface Limits {
-  /** Counted after decompression. 10 MB unless given. */
-  maxBytes?: number
-  /** For the whole exchange, redirects and body included. 30 s unless given; `Infinity` for none. */
-  timeoutMs?: number
-}
-
-export interface RequestOptions extends Limits {
-  method?: string
-  headers?: Record<string, string>
-  body?: string | Uint8Array
-  /** When it aborts, its reason is thrown. */
-  signal?: AbortSignal
-  /** `manual` returns a redirect instead of following it. */
-  redirect?: 'follow' | 'manual'
-}
-
-interface ReplyHead {
-  /** After redirects. */
-  url: string
-  /** An error status is a reply like any other: see `expectSuccess`. */
-  status: number
-  /** Names are in lower case. A repeated header is joined with commas. */
-  headers: Record<string, string>
-}
-
-export interface Reply extends ReplyHead {
-  bytes: Buffer
-  /** Only ever true with `truncate`. */
-  truncated: boolean
-}
-
-export interface StreamedReply extends ReplyHead {
-  setCookies: string[]
-  /** Fails with a `Failure` past a limit. Read it to the end or destroy it. */
-  body: Readable
-}
 
 export const BROWSER_USER_AGENT =
   'Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36'

@@ -1,5 +1,5 @@
 import { Failure } from '../core/failure.ts'
-import type { RequestOptions, StreamedReply } from './client.ts'
+import type { RequestOptions, StreamedReply } from './exchange.ts'
 import { parseHttpUrl } from './url.ts'
 
 type Open = (url: URL, options: RequestOptions) => Promise<StreamedReply>

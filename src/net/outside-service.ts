@@ -3,7 +3,7 @@ import { Failure } from '../core/failure.ts'
 import { type Scope, sharedService } from '../core/scope.ts'
 import { MEGABYTE } from '../core/size.ts'
 import { HOUR, SECOND } from '../core/time.ts'
-import type { Reply } from './client.ts'
+import type { Reply } from './exchange.ts'
 import { trustedHttp } from './trusted.ts'
 import { type Query, urlBelow } from './url.ts'
 

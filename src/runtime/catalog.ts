@@ -1,7 +1,7 @@
 import type { JsonSchema } from '../core/json-schema.ts'
 import type { Category } from './categories.ts'
 import { isAtLeast, type Role } from './roles.ts'
-import type { Effect, Needs, ToolDefinition, Trait } from './tool.ts'
+import type { Effect, Needs, Trait } from './traits.ts'
 
 /** One name of a tool, with the parameters that go with that name. */
 export interface ToolForm {
@@ -37,16 +37,6 @@ export interface ToolEntry {
 export interface NamedTool {
   entry: ToolEntry
   form: ToolForm
-  /** Changes the tool's code for this name alone. */
-  adapt?(code: Omit<ToolDefinition, 'category'>): Omit<ToolDefinition, 'category'>
-}
-
-/** The built-in tools. The build writes this as data, so that listing and searching load no tool code. */
-export interface Catalog {
-  entries: ToolEntry[]
-  load(entry: ToolEntry): Promise<ToolDefinition>
-  /** The serialised search index over `entries`. */
-  searchIndex(): string
 }
 
 export const hasTrait = (entry: ToolEntry, trait: Trait): boolean => entry.traits.includes(trait)

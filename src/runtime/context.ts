@@ -7,24 +7,20 @@ import type { QQ } from '../qq/qq.ts'
 import type { Caller, Undo } from './caller.ts'
 import { speaksInPrivate } from './confirmation.ts'
 import type { Deadline } from './deadline.ts'
-import type { Pipeline } from './pipeline.ts'
 import type { CallPlan } from './plan.ts'
 import type { Role } from './roles.ts'
 
 /** What a handler is given. Each call has its own, and every member may be destructured. */
 export class ToolContext {
   readonly caller: Caller
-  /** For tools that act for their caller: whatever they run passes the policy again. */
-  readonly pipeline: Pipeline
   readonly #plan: CallPlan
   readonly #deadline: Deadline
   readonly #target: Chat | undefined
   readonly #recordUndo: (undo: Undo) => void
 
-  constructor(plan: CallPlan, pipeline: Pipeline, deadline: Deadline, recordUndo: (undo: Undo) => void) {
+  constructor(plan: CallPlan, deadline: Deadline, recordUndo: (undo: Undo) => void) {
     const { caller } = plan
     this.caller = caller
-    this.pipeline = pipeline
     this.#plan = plan
     this.#deadline = deadline
     this.#recordUndo = recordUndo

@@ -1,7 +1,7 @@
 import { auditSink } from '../audit/record.ts'
 import { configuration } from '../core/config.ts'
 import { Failure, toFailure } from '../core/failure.ts'
-import { folders } from '../core/home.ts'
+import { folders, hasHome } from '../core/home.ts'
 import { logger } from '../core/log.ts'
 import { nearestName } from '../core/nearest.ts'
 import { accountService, type Scope } from '../core/scope.ts'
@@ -23,11 +23,11 @@ import { Policy } from './policy.ts'
 import { checkBotRank } from './ranks.ts'
 import { recordedUndos } from './recorded-undos.ts'
 import { resolveReferences } from './reference.ts'
-import { type Registry, registry, type ToolCode } from './registry.ts'
+import { type AdaptedTool, type Registry, registry, type ToolCode } from './registry.ts'
 import { type Rendering, render } from './render.ts'
 import { isAtLeast } from './roles.ts'
 import { signatureOf } from './signature.ts'
-import type { Effect } from './tool.ts'
+import type { Effect } from './traits.ts'
 import { Delegation } from './values.ts'
 
 const DEFAULT_TIMEOUT = 2 * MINUTE
@@ -70,7 +70,7 @@ export class Pipeline {
     } catch (error) {
       const failure = toFailure(error)
       // A chat need not learn where the home is, which often holds the operator's name.
-      const data = caller.chat && this.scope.find(folders)?.data
+      const data = caller.chat && this.scope.use(hasHome) && this.scope.use(folders).data
       const text = data ? String(failure).replaceAll(data, 'data') : String(failure)
       return { ok: false, failure, text: show(text), attachments: [] }
     }
@@ -151,7 +151,7 @@ export class Pipeline {
     const { plan, definition, args } = prepared
     deadline.throwIfAborted()
     for (const charge of plan.charges) charge()
-    const context = new ToolContext(plan, this, deadline, recordUndo)
+    const context = new ToolContext(plan, deadline, recordUndo)
     caller.turn?.privacy.inherit(plan.result)
 
     // A long OneBot timeout must be able to run out first: it knows more about what happened.
@@ -165,11 +165,11 @@ export class Pipeline {
   }
 
   /** Authorises, validates and resolves. It has no effects, so it can be repeated after a confirmation. */
-  async #prepare(tool: NamedTool, input: unknown, caller: Caller, deadline: Deadline): Promise<Prepared> {
+  async #prepare(tool: AdaptedTool, input: unknown, caller: Caller, deadline: Deadline): Promise<Prepared> {
     const { entry, form } = tool
     this.#authorise(tool, caller)
     const code = this.registry.loaded(entry) ?? (await this.registry.load(entry))
-    const definition: ToolCode = tool.adapt?.(code) ?? code
+    const definition = tool.adapt?.(code) ?? code
     const parsed = definition.validate
       ? await definition.validate(input, caller)
       : validate(definition.aliases?.[form.name]?.input ?? definition.input, form.schema, input)
@@ -263,4 +263,5 @@ function overran({ tool, effect }: CallPlan, timeoutMs: number): Failure {
   return new Failure('timeout', `${message}，${UNKNOWN_OUTCOME}`, { hint: DO_NOT_REPEAT, outcomeUnknown: true })
 }
 
+/** A tool that acts for its caller uses this too, so whatever it runs passes the policy again. */
 export const pipeline = accountService('pipeline', (scope) => new Pipeline(scope))

@@ -8,7 +8,7 @@ import type { Caller } from './caller.ts'
 import { hasTrait, isAccountWide, type NamedTool } from './catalog.ts'
 import { beyondGroups, type Policy } from './policy.ts'
 import { higherRole, isAtLeast, type Role } from './roles.ts'
-import type { Effect, Needs } from './tool.ts'
+import type { Effect, Needs } from './traits.ts'
 
 /** What one call will do, gathered from its arguments before it runs. A demand that the caller cannot meet throws. */
 export class CallPlan {

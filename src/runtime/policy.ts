@@ -1,16 +1,21 @@
 import { type Config, configuration } from '../core/config.ts'
 import { Failure } from '../core/failure.ts'
-import { port, type Scope } from '../core/scope.ts'
+import { port, type Scope, sharedService } from '../core/scope.ts'
 import { coreSettings } from '../core/settings.ts'
 import { qqAccount } from '../qq/account.ts'
 import type { Caller } from './caller.ts'
 import { hasTrait, isAccountWide, type NamedTool, namesOf, type ToolEntry } from './catalog.ts'
-import { registry } from './registry.ts'
 import { higherRole, isAtLeast, ROLE_LABELS, type Role } from './roles.ts'
 import { policySettings } from './settings.ts'
 
 /** Where an account's tools are running. */
 export const deployment = port<{ host: boolean; simulated: boolean }>('deployment')
+
+/** For `needs.capability`, by name: each returns why it is missing, or undefined when it is there. */
+export const featureCapabilities = sharedService(
+  'feature capabilities',
+  () => new Map<string, () => string | undefined>(),
+)
 
 /**
  * Whether a caller may use a tool at all: the one answer behind list, search and call.
@@ -153,7 +158,7 @@ export class Policy {
     const dialect = this.#scope.find(qqAccount)?.knownDialect
     if (dialect?.name && unsupportedOn.includes(dialect.name)) return `${dialect.label} 没有这个功能`
     if (!needs.capability) return undefined
-    const check = this.#scope.use(registry).capabilities.get(needs.capability)
+    const check = this.#scope.use(featureCapabilities).get(needs.capability)
     return check ? check() : `这里没有 ${needs.capability}`
   }
 }

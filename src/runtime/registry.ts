@@ -2,13 +2,27 @@ import { Emitter } from '../core/emitter.ts'
 import { type Disposer, port } from '../core/scope.ts'
 import type { Validation } from '../core/validate.ts'
 import type { Caller } from './caller.ts'
-import { type Catalog, hasTrait, type NamedTool, type ToolEntry } from './catalog.ts'
+import { hasTrait, type NamedTool, type ToolEntry } from './catalog.ts'
 import { higherRole } from './roles.ts'
-import type { ToolDefinition, Trait } from './tool.ts'
+import type { ToolDefinition } from './tool.ts'
+import type { Trait } from './traits.ts'
+
+/** The built-in tools. The build writes this as data, so that listing and searching load no tool code. */
+export interface Catalog {
+  entries: ToolEntry[]
+  load(entry: ToolEntry): Promise<ToolDefinition>
+  /** The serialised search index over `entries`. */
+  searchIndex(): string
+}
 
 /** A tool's code. One that is described by JSON Schema brings a `validate` that stands in for its `input`. */
 export interface ToolCode extends Omit<ToolDefinition, 'category'> {
   validate?(input: unknown, caller: Caller): Promise<Validation<unknown>>
+}
+
+/** A tool in a caller's fixed list may change the code that runs, for that name alone. */
+export interface AdaptedTool extends NamedTool {
+  adapt?(code: ToolCode): ToolCode
 }
 
 /** Tools that are unknown until something has been started, which is left until someone wants them. */
@@ -30,8 +44,6 @@ const INHERITED_TRAITS: Trait[] = ['locked', 'credential', 'local files', 'priva
 export class Registry {
   readonly catalog: Catalog
   readonly changed = new Emitter()
-  /** For `needs.capability`: each returns why it is missing, or undefined when it is there. */
-  readonly capabilities = new Map<string, () => string | undefined>()
   /** Sources of added tools put their reload here. Each resolves to a line that reports the result. */
   readonly reloaders = new Set<() => Promise<string>>()
   readonly awaited = new Set<AwaitedTools>()

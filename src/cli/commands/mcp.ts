@@ -14,7 +14,7 @@ import type { RemoteHost } from '../../host/remote.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { connectionFromEnvironment, isReadOnly } from '../../qq/onebot/environment.ts'
 import { describeConnection } from '../../qq/onebot/link.ts'
-import type { Catalog } from '../../runtime/catalog.ts'
+import type { Catalog } from '../../runtime/registry.ts'
 import { stopRequested } from '../signals.ts'
 
 interface McpOptions {

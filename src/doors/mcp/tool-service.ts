@@ -5,7 +5,7 @@ import { maskSecrets } from '../../core/secrets.ts'
 import type { Caller } from '../../runtime/caller.ts'
 import { hasTrait, schemaFor, type ToolForm } from '../../runtime/catalog.ts'
 import type { Pipeline } from '../../runtime/pipeline.ts'
-import type { Effect } from '../../runtime/tool.ts'
+import type { Effect } from '../../runtime/traits.ts'
 import type { Attachment } from '../../runtime/values.ts'
 import type { ToolSet } from './tool-set.ts'
 

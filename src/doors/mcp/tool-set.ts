@@ -2,8 +2,9 @@ import { Failure } from '../../core/failure.ts'
 import { nearestName } from '../../core/nearest.ts'
 import { asIrmiaCaller } from '../../extensions/imitations/irmia/tools.ts'
 import { type Caller, type Restriction, restrict } from '../../runtime/caller.ts'
-import { type Catalog, hasTrait, type NamedTool } from '../../runtime/catalog.ts'
+import { hasTrait, type NamedTool } from '../../runtime/catalog.ts'
 import { BUILTIN_CATEGORIES } from '../../runtime/categories.ts'
+import type { Catalog } from '../../runtime/registry.ts'
 
 const NAMED_SETS = ['compact', 'onebot', 'all']
 const CATEGORY_NAMES: string[] = [...BUILTIN_CATEGORIES, 'custom', 'external']

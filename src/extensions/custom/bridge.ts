@@ -7,6 +7,7 @@ import { formatCq } from '../../qq/segments.ts'
 import { type Caller, restrict, type Turn } from '../../runtime/caller.ts'
 import { confirmationQuestion, confirmationReason, notConfirmed } from '../../runtime/confirmation.ts'
 import type { ToolContext } from '../../runtime/context.ts'
+import { pipeline } from '../../runtime/pipeline.ts'
 import { CallPlan } from '../../runtime/plan.ts'
 import { readOnly } from '../../runtime/tool-set.ts'
 import { fetchGuarded } from './fetch.ts'
@@ -97,7 +98,7 @@ export class Bridge {
     try {
       if (request.kind === 'fetch') return await this.#fetch(request, signal)
       const builtinOnly = request.builtinOnly || request.name === this.#spec.name
-      return await this.#context.pipeline.run(request.name, request.args, { ...this.#actor, builtinOnly }, signal)
+      return await this.#context.use(pipeline).run(request.name, request.args, { ...this.#actor, builtinOnly }, signal)
     } catch (error) {
       this.failures.push(toFailure(error))
       throw error
@@ -134,18 +135,19 @@ export class Bridge {
   }
 
   async #fetch(request: FetchRequest, signal: AbortSignal): Promise<unknown> {
-    const { scope, pipeline } = this.#context
+    const { scope } = this.#context
+    const { policy } = scope.use(pipeline)
     const { entry } = this.#spec
     const caller = this.#caller
     const plan = new CallPlan(
       { entry: { ...entry, traits: ['fetches url'] }, form: entry.forms[0] },
       caller,
       scope,
-      pipeline.policy,
+      policy,
     )
     plan.effect = 'read'
     const reason = confirmationReason(plan)
-    if (reason && !pipeline.policy.skipsConfirmation(entry)) {
+    if (reason && !policy.skipsConfirmation(entry)) {
       const { url, method, headers, body } = request
       const shown = { method, url, headers, body: body && Buffer.from(body, 'base64').toString() }
       const isAllowed = await caller.turn?.confirm?.(confirmationQuestion(plan, shown, reason), signal)

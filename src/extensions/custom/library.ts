@@ -1,7 +1,7 @@
 import type * as z from 'zod'
 import type { Chat } from '../../qq/chat.ts'
 import type { Role } from '../../runtime/roles.ts'
-import type { Effect } from '../../runtime/tool.ts'
+import type { Effect } from '../../runtime/traits.ts'
 
 /** What a tool file's handler is given. It also has chatai-plugin's members, such as `getEvent` and `getBot`. */
 export interface CustomContext {

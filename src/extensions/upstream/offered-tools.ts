@@ -8,7 +8,7 @@ import { SECOND } from '../../core/time.ts'
 import type { NamedTool, ToolEntry, ToolForm } from '../../runtime/catalog.ts'
 import type { Registry, ToolCode } from '../../runtime/registry.ts'
 import { foreignForm, SchemaInput } from '../../runtime/schema-input.ts'
-import type { Effect } from '../../runtime/tool.ts'
+import type { Effect } from '../../runtime/traits.ts'
 import type { ServiceSettings } from './settings.ts'
 
 const LONGEST_NAME = 64

@@ -6,6 +6,7 @@ import { qqAccount } from '../../qq/account.ts'
 import { describeChat } from '../../qq/chat.ts'
 import { type NamedTool, namesOf, schemaFor } from '../../runtime/catalog.ts'
 import { CATEGORIES } from '../../runtime/categories.ts'
+import { pipeline } from '../../runtime/pipeline.ts'
 import { deployment } from '../../runtime/policy.ts'
 import { signatureOf } from '../../runtime/signature.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -56,12 +57,13 @@ export const listAvailableTools = defineTool({
   effect: 'read',
   role: 'member',
   input: z.object({ category: z.string().trim().max(50).optional(), keyword: z.string().trim().max(100).optional() }),
-  async run({ category, keyword }, { pipeline, caller }) {
-    const { registry, policy } = pipeline
+  async run({ category, keyword }, { use, caller }) {
+    const runtime = use(pipeline)
+    const { registry, policy } = runtime
     await registry.gather((tool) => !policy.obstacle(tool, caller))
     const described = ({ form }: NamedTool) => ({ name: form.name, description: form.description })
     if (!category && !keyword) {
-      const tools = pipeline.permitted(caller).map(({ form }) => form)
+      const tools = runtime.permitted(caller).map(({ form }) => form)
       return Object.keys(LABELS)
         .map((key) => ({
           category: key,
@@ -72,7 +74,7 @@ export const listAvailableTools = defineTool({
     const key = category && categoryCalled(category)
     const { searchTools } = await import('../../runtime/search/search.ts')
     const entries = keyword
-      ? (await searchTools(pipeline, caller, keyword, key ? registry.entries.length : SEARCH_HITS)).map(
+      ? (await searchTools(runtime, caller, keyword, key ? registry.entries.length : SEARCH_HITS)).map(
           ({ entry }) => entry,
         )
       : registry.entries
@@ -95,22 +97,23 @@ export const getToolInfo = defineTool({
   effect: 'read',
   role: 'member',
   input: z.object({ tool_name: z.string().trim().min(1).max(200) }),
-  async run({ tool_name }, { pipeline, caller }) {
-    await pipeline.registry.gather(
-      (each) => tool_name.startsWith(each.form.name) && !pipeline.policy.obstacle(each, caller),
+  async run({ tool_name }, { use, caller }) {
+    const runtime = use(pipeline)
+    await runtime.registry.gather(
+      (each) => tool_name.startsWith(each.form.name) && !runtime.policy.obstacle(each, caller),
     )
-    const tool = pipeline.registry.find(tool_name)
+    const tool = runtime.registry.find(tool_name)
     if (!tool) {
       const guess = nearestName(
         tool_name,
-        pipeline.permitted(caller).map(({ form }) => form.name),
+        runtime.permitted(caller).map(({ form }) => form.name),
       )
       throw new Failure('param', `没有叫 ${tool_name} 的工具`, {
         hint: guess ? `是不是想查 ${guess}？` : '用 tool_search 查找',
       })
     }
     const { entry, form } = tool
-    const obstacle = pipeline.policy.obstacle(tool, caller)
+    const obstacle = runtime.policy.obstacle(tool, caller)
     // The built-in tools are public knowledge. The operator's own are not.
     if (obstacle && entry.source !== 'builtin') throw obstacle
     return {
@@ -120,7 +123,7 @@ export const getToolInfo = defineTool({
       schema: entry.source === 'builtin' ? undefined : JSON.stringify(schemaFor(form, caller.chat !== undefined)),
       category: form.category,
       effect: entry.effect,
-      role: pipeline.policy.requiredRole(tool, caller),
+      role: runtime.policy.requiredRole(tool, caller),
       aliases:
         namesOf(entry)
           .filter((name) => name !== form.name)

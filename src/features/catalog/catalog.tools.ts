@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { Restriction } from '../../runtime/caller.ts'
 import { hasTrait } from '../../runtime/catalog.ts'
 import { overflow } from '../../runtime/overflow.ts'
+import { pipeline } from '../../runtime/pipeline.ts'
 import { finders } from '../../runtime/search/finders.ts'
 import { describeSignature } from '../../runtime/signature.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -24,10 +25,11 @@ export const toolSearch = defineTool({
   role: 'member',
   traits: ['core', 'frequent'],
   input: z.object({ query: z.string().trim().min(1).max(1000), limit: z.int().min(1).max(50).optional() }),
-  async run({ query, limit = 5 }, { pipeline, caller, scope }) {
+  async run({ query, limit = 5 }, { caller, scope }) {
+    const runtime = scope.use(pipeline)
     const { searchTools } = await import('../../runtime/search/search.ts')
-    await pipeline.registry.gather((tool) => !pipeline.policy.obstacle(tool, caller))
-    const found = await searchTools(pipeline, caller, query, limit)
+    await runtime.registry.gather((tool) => !runtime.policy.obstacle(tool, caller))
+    const found = await searchTools(runtime, caller, query, limit)
     const others = (await Promise.all([...scope.use(finders)].map((find) => find(scope, caller, query)))).flat()
     const tools = found.map(({ form }) => describeSignature(form, caller.chat))
     const kept = others.slice(0, Math.max(limit - tools.length, Math.floor(limit / 2)))

@@ -3,6 +3,8 @@ import { Failure, toFailure } from '../../core/failure.ts'
 import { NEW_TOOL_NAME } from '../../extensions/custom/folder.ts'
 import { AUTHORED_MARK, authoredSource } from '../../extensions/custom/templates.ts'
 import type { ToolContext } from '../../runtime/context.ts'
+import { pipeline } from '../../runtime/pipeline.ts'
+import { registry } from '../../runtime/registry.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { Delegation } from '../../runtime/values.ts'
 
@@ -42,12 +44,12 @@ async function authoredFile(tool: string, context: ToolContext): Promise<string>
 }
 
 async function save(file: string, tool: z.output<typeof authored>, context: ToolContext) {
-  const { pipeline, caller, signal } = context
+  const { use, caller, signal } = context
   await (await filesOf(context)).write(file, authoredSource(tool))
   const saved = { name: tool.name, file: `data/tools/${file}` }
   if (!tool.invoke_arguments) return saved
   try {
-    return { ...saved, result: await pipeline.run(tool.name, tool.invoke_arguments, caller, signal) }
+    return { ...saved, result: await use(pipeline).run(tool.name, tool.invoke_arguments, caller, signal) }
   } catch (error) {
     const failure = toFailure(error)
     throw new Failure(failure.kind, `已保存为 ${saved.file}，但试调失败：${failure.message}`, failure)
@@ -64,7 +66,7 @@ export const createCustomTool = defineTool({
   async run(tool, context) {
     const file = `${tool.name}.js`
     const hasFile = (await filesOf(context)).has(file)
-    if (!hasFile && !context.pipeline.registry.find(tool.name)) return save(file, tool, context)
+    if (!hasFile && !context.use(registry).find(tool.name)) return save(file, tool, context)
     throw new Failure('param', `已经有叫 ${tool.name} 的工具或文件`, { hint: '换个名字，或用 update_custom_tool' })
   },
 })
@@ -103,8 +105,8 @@ export const invokeCustomTool = defineTool({
   prepare(_args, plan) {
     plan.effect = 'read'
   },
-  run({ name, arguments: args }, { pipeline }) {
-    if (pipeline.registry.find(name)?.entry.source === 'custom') return new Delegation(name, args)
+  run({ name, arguments: args }, { use }) {
+    if (use(registry).find(name)?.entry.source === 'custom') return new Delegation(name, args)
     throw new Failure('param', `没有叫 ${name} 的自定义工具`, {
       hint: '用 tool_search 查找，用 call_tool 调用其他工具',
     })

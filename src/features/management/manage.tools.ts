@@ -9,6 +9,7 @@ import { VERSION } from '../../core/version.ts'
 import { modelSettings } from '../../llm/settings.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { type Chat, groupChat } from '../../qq/chat.ts'
+import { editableConfig } from '../../runtime/editable-config.ts'
 import { namedGroupId } from '../../runtime/fields/chats.ts'
 import { deployment } from '../../runtime/policy.ts'
 import type { Resolved } from '../../runtime/reference.ts'
@@ -70,7 +71,7 @@ export const hostManage = defineTool({
     if (args.action === 'status') return status(scope)
     if (args.action === 'describe') return describe(args, scope, chat)
     const edits = editsOf(args, scope, chat)
-    scope.use(configFile).save(edits)
+    editableConfig(scope).save(edits)
     return { saved: edits.map(({ path, value }) => ({ key: path.join('.'), value: value ?? '默认值' })) }
   },
 })

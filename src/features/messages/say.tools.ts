@@ -9,6 +9,7 @@ import { isSameChat } from '../../qq/chat.ts'
 import { declareMentions } from '../../runtime/fields/disturbance.ts'
 import { memberId } from '../../runtime/fields/members.ts'
 import { messageNumber } from '../../runtime/fields/messages.ts'
+import { pipeline } from '../../runtime/pipeline.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { stickerPicker } from '../stickers/picker.ts'
 import { hasOneWish, stickerWish } from '../stickers/wish.ts'
@@ -31,12 +32,13 @@ export const say = defineTool({
   prepare({ mention }, plan) {
     if (mention && mention !== plan.caller.userId) declareMentions(plan, 1)
   },
-  async run({ content, reply_to, mention, sticker }, { scope, qq, target, caller, pipeline }) {
+  async run({ content, reply_to, mention, sticker }, { scope, qq, target, caller }) {
     const text = markdownToPlainText(spokenText(content))
     if (!text) throw new Failure('param', 'content：去掉标记之后没有内容')
     const replyTo = reply_to && isWorthQuoting(scope, target, reply_to) ? reply_to : undefined
-    const react = sticker && pipeline.registry.find('react')
-    const obstacle = react && pipeline.policy.obstacle(react, caller)
+    const { registry, policy } = scope.use(pipeline)
+    const react = sticker && registry.find('react')
+    const obstacle = react && policy.obstacle(react, caller)
     if (obstacle) throw obstacle
     const picked = sticker && (await scope.use(stickerPicker).pick(caller.chat ?? target, sticker))
     const ids = await speak(qq, target, text, { replyTo, mention })

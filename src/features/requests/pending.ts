@@ -1,5 +1,5 @@
 import { Failure } from '../../core/failure.ts'
-import { folders } from '../../core/home.ts'
+import { hasHome } from '../../core/home.ts'
 import type { Scope } from '../../core/scope.ts'
 import { groupChat } from '../../qq/chat.ts'
 import { invitationsOfOthers, type ListedRequest, listGroupRequests } from '../../qq/onebot/api/requests.ts'
@@ -14,7 +14,7 @@ export type Answerable = Pick<Request, 'flag'> & Partial<Pick<Request, 'kind' | 
 
 /** Loaded on demand: without a home there is no store. */
 export async function storedRequests(scope: Scope) {
-  return scope.find(folders) && scope.use((await import('../../history/requests.ts')).requests)
+  return scope.use(hasHome) ? scope.use((await import('../../history/requests.ts')).requests) : undefined
 }
 
 /** A list may leave out the person's number, the flag, or both. */

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { MINUTE } from '../../core/time.ts'
+import { pipeline } from '../../runtime/pipeline.ts'
 import { defineTool } from '../../runtime/tool.ts'
 
 export const runScript = defineTool({
@@ -16,8 +17,8 @@ export const runScript = defineTool({
   prepare(_args, plan) {
     plan.effect = 'read'
   },
-  async run({ code }, { pipeline, caller, signal }) {
+  async run({ code }, { use, caller, signal }) {
     const { ScriptRun } = await import('./script-run.ts')
-    return (await new ScriptRun(pipeline, caller, signal).run(code)) ?? '脚本已运行，没有 return 任何值'
+    return (await new ScriptRun(use(pipeline), caller, signal).run(code)) ?? '脚本已运行，没有 return 任何值'
   },
 })

@@ -15,7 +15,7 @@ export interface Environment {
 
 /** This process's variables. One is secret if the config reads it, or if its name or its value looks it. */
 export function sortEnvironment(scope: Scope): Environment {
-  const configured = scope.find(configFile)?.variables ?? []
+  const configured = scope.use(configFile).variables
   const [open, secret]: [Record<string, string>, Record<string, string>] = [{}, {}]
   for (const [name, value = ''] of Object.entries(process.env)) {
     const isRead = configured.includes(name) && !/^(?:PATH|HOME|USERPROFILE|APPDATA|TEMP|TMPDIR)$/i.test(name)

@@ -1,13 +1,13 @@
 import { defineFeature } from '../../runtime/feature.ts'
-import { registry } from '../../runtime/registry.ts'
+import { featureCapabilities } from '../../runtime/policy.ts'
 import { SANDBOX_CAPABILITY, sandboxChoice } from './sandbox/choice.ts'
 import { taskSettings } from './settings.ts'
 
 export default defineFeature({
   settings: taskSettings,
   start: {
-    home: (root) => root.use(registry).capabilities.set(SANDBOX_CAPABILITY, () => root.use(sandboxChoice).absence),
     background: async (account) => (await import('./queue.ts')).runTasks(account),
+    home: (root) => root.use(featureCapabilities).set(SANDBOX_CAPABILITY, () => root.use(sandboxChoice).absence),
   },
   routes: async () => (await import('./routes.ts')).taskRoutes,
   doctor: async () => (await import('./doctor.ts')).checkSandbox,

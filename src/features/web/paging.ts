@@ -7,7 +7,7 @@ import { parseHttpUrl } from '../../net/url.ts'
 import { chatKey } from '../../qq/chat.ts'
 import { callerName } from '../../runtime/caller.ts'
 import type { ToolContext } from '../../runtime/context.ts'
-import type { Page } from './read.ts'
+import type { Page } from './provider.ts'
 import { storedPages } from './stored-pages.ts'
 
 const PART_LENGTH = 4000

@@ -1,6 +1,5 @@
 import type { Provider as Connection } from '../../llm/settings.ts'
 import type { OutsideService, ServiceOptions } from '../../net/outside-service.ts'
-import type { Page } from './read.ts'
 
 /**
  * A service that searches the web, reads pages, or both. Settings load every definition at start-up, so `search` and
@@ -34,6 +33,13 @@ export interface Hit {
   snippet: string
   /** In the provider's own words; empty if it gave none. */
   date: string
+}
+
+export interface Page {
+  /** After redirects, where the reader can tell. */
+  url: string
+  title: string
+  text: string
 }
 
 export const CHECK_KEY = '检查 models.providers 里这条连接的 api_key'

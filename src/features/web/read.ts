@@ -4,18 +4,12 @@ import type { Scope } from '../../core/scope.ts'
 import { MEGABYTE } from '../../core/size.ts'
 import { SECOND } from '../../core/time.ts'
 import { extractor } from '../../extract/extractor.ts'
-import type { Reply, RequestOptions } from '../../net/client.ts'
+import type { Reply, RequestOptions } from '../../net/exchange.ts'
 import { addressGuard } from '../../net/guard.ts'
 import { http } from '../../net/http.ts'
 import { openProvider } from './open-provider.ts'
+import type { Page } from './provider.ts'
 import { READERS, sectionOf } from './settings.ts'
-
-export interface Page {
-  /** After redirects, where the reader can tell. */
-  url: string
-  title: string
-  text: string
-}
 
 export const LARGEST_PAGE_BYTES = 16 * MEGABYTE
 

@@ -2,9 +2,9 @@ import * as z from 'zod'
 import { shortened } from '../../core/text.ts'
 import { MINUTE } from '../../core/time.ts'
 import type { ToolContext } from '../../runtime/context.ts'
+import { pipeline } from '../../runtime/pipeline.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import type { Hit } from './provider.ts'
-import type { Page } from './read.ts'
+import type { Hit, Page } from './provider.ts'
 import { webSearch as searchService } from './search/search.ts'
 
 const PAGES_READ = 3
@@ -37,10 +37,12 @@ export const webSearch = defineTool({
 })
 
 /** Reads as the caller, so that whatever switches `web_read` off holds here too. */
-async function withContent(hit: Hit, { pipeline, caller, signal }: ToolContext) {
-  const content = await pipeline.run('web_read', { url: hit.url }, caller, signal).then(
-    (page) => shortened((page as Page).text, EXCERPT_LENGTH),
-    (failure) => shortened(String(failure).split('\n')[0] ?? '', 100),
-  )
+async function withContent(hit: Hit, { use, caller, signal }: ToolContext) {
+  const content = await use(pipeline)
+    .run('web_read', { url: hit.url }, caller, signal)
+    .then(
+      (page) => shortened((page as Page).text, EXCERPT_LENGTH),
+      (failure) => shortened(String(failure).split('\n')[0] ?? '', 100),
+    )
   return { ...hit, content }
 }

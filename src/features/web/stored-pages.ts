@@ -3,7 +3,7 @@ import { accountService, type Scope } from '../../core/scope.ts'
 import { HOUR } from '../../core/time.ts'
 import { accountId } from '../../qq/account-id.ts'
 import { defineTables } from '../../store/database.ts'
-import type { Page } from './read.ts'
+import type { Page } from './provider.ts'
 import { webSettings } from './settings.ts'
 
 const MOST_PAGES = 500

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { built } from '../../core/built.ts'
-import type { Catalog } from '../../runtime/catalog.ts'
+import type { Catalog } from '../../runtime/registry.ts'
 import { loadTool } from './load.ts'
 
 const readBuilt = (name: string) => readFileSync(built(name), 'utf8')

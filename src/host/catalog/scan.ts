@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { parse } from 'yaml'
-import type { Catalog, ToolEntry } from '../../runtime/catalog.ts'
+import type { ToolEntry } from '../../runtime/catalog.ts'
 import { BUILTIN_CATEGORIES } from '../../runtime/categories.ts'
 import { describeTool } from '../../runtime/describe-tool.ts'
+import type { Catalog } from '../../runtime/registry.ts'
 import { buildSearchIndex } from '../../runtime/search/tool-index.ts'
 import { importTools, loadTool } from './load.ts'
 

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { folders } from '../../core/home.ts'
+import { hasHome } from '../../core/home.ts'
 import type { FoundMessage } from '../../history/lookup.ts'
 import { type Chat, isSameChat } from '../../qq/chat.ts'
 import { getMessage } from '../../qq/onebot/api/messages.ts'
@@ -18,7 +18,7 @@ export const unixSeconds = z
 
 /** Loaded on demand, since without a home there is no store and SQLite must stay out of the start-up. */
 export async function storeOf({ scope }: Pick<CallPlan, 'scope'>) {
-  return scope.find(folders) && scope.use((await import('../../history/history.ts')).history)
+  return scope.use(hasHome) ? scope.use((await import('../../history/history.ts')).history) : undefined
 }
 
 async function lookUp(plan: CallPlan, id: number): Promise<FoundMessage> {
@@ -28,7 +28,7 @@ async function lookUp(plan: CallPlan, id: number): Promise<FoundMessage> {
     // The caller's message may be a whole burst under the first one's id. The stored one is that message alone.
     return stored && isSameChat(stored.chat, chat) ? stored : { ...message, isRecalled: false }
   }
-  if (!plan.scope.find(folders)) return getMessage(plan.qq, id)
+  if (!plan.scope.use(hasHome)) return getMessage(plan.qq, id)
   return (await import('../../history/lookup.ts')).findMessage(plan.scope, plan.qq, id, chat)
 }
 

@@ -1,12 +1,12 @@
 import { exchanges } from '../../../conversation/exchanges.ts'
 import { configuration } from '../../../core/config.ts'
-import { configFile } from '../../../core/config-file.ts'
 import { Failure } from '../../../core/failure.ts'
 import { isRecord } from '../../../core/json-schema.ts'
 import { MEGABYTE } from '../../../core/size.ts'
 import { VERSION } from '../../../core/version.ts'
 import { modelSettings } from '../../../llm/settings.ts'
 import { qqAccount } from '../../../qq/account.ts'
+import { editableConfig } from '../../../runtime/editable-config.ts'
 import { pipeline } from '../../../runtime/pipeline.ts'
 import { registry } from '../../../runtime/registry.ts'
 import type { Command, Invocation } from './command.ts'
@@ -34,8 +34,7 @@ const status: Command = {
 /** A group that has settings of its own keeps them while it is off. */
 function switchGroup({ scope, caller: { chat } }: Invocation, isOn: boolean): void {
   if (chat.type !== 'group') throw new Failure('param', '这个命令要在群里发')
-  const file = scope.find(configFile)
-  if (!file) throw new Failure('unsupported', '模拟器里的账号不能改设置')
+  const file = editableConfig(scope)
   file.reload()
   if (file.config.isListed(chat.id) === isOn) return
   const path = ['groups', chat.id]

@@ -1,4 +1,4 @@
-import type { RequestOptions } from '../../../net/client.ts'
+import type { RequestOptions } from '../../../net/exchange.ts'
 import type { CustomContext } from '../library.ts'
 import type { FetchReply } from '../protocol.ts'
 import { awaited, currentCall, request } from './calls.ts'

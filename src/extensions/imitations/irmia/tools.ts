@@ -1,9 +1,9 @@
 import * as z from 'zod'
 import { Failure } from '../../../core/failure.ts'
 import { type Caller, restrict } from '../../../runtime/caller.ts'
-import type { Catalog, NamedTool } from '../../../runtime/catalog.ts'
+import type { NamedTool } from '../../../runtime/catalog.ts'
 import { toForm } from '../../../runtime/form.ts'
-import type { ToolCode } from '../../../runtime/registry.ts'
+import type { AdaptedTool, Catalog, ToolCode } from '../../../runtime/registry.ts'
 import { Delegation } from '../../../runtime/values.ts'
 import { narrowerParameters, SAME_PARAMETERS } from './parameters.ts'
 
@@ -23,7 +23,7 @@ const DIFFERENCES: Record<string, (builtin: ToolCode) => Partial<ToolCode>> = {
   }),
 }
 
-function imitate({ entry, form }: NamedTool, shape: z.ZodRawShape | undefined): NamedTool {
+function imitate({ entry, form }: NamedTool, shape: z.ZodRawShape | undefined): AdaptedTool {
   const narrower = shape && z.object(shape)
   let adapted: ToolCode | undefined
   return {

@@ -8,7 +8,7 @@ import { MINUTE } from '../../../core/time.ts'
 import { type TaskSettings, taskSettings } from '../settings.ts'
 import type { Runner, SandboxSpec } from './runner.ts'
 
-/** The name under which `Registry.capabilities` reports it. */
+/** The name under which `featureCapabilities` reports it. */
 export const SANDBOX_CAPABILITY = 'sandbox'
 
 /** So that installing a runner, or starting Docker, needs no restart. */

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { MEGABYTE } from '../../../core/size.ts'
-import type { Chunks } from '../../../media/source.ts'
+import type { Chunks } from '../../../media/context.ts'
 import { unlessAborted } from '../../../net/abort.ts'
 import { WORKSPACE } from './runner.ts'
 import { GuestFailure, type Sandbox } from './sandbox.ts'
