@@ -23,12 +23,12 @@ function lazily(load: () => Promise<Handler>) {
         ),
       )
     }
-    // A pipe may still be draining, and a stray handle must not keep a finished command alive.
+    // Exits once the output is flushed, so that a leftover handle cannot keep a finished command alive.
     process.stdout.write('', () => process.stderr.write('', () => process.exit(code)))
   }
 }
 
-// A reader that has gone is no reason for a stack trace.
+// A closed pipe, as after `head`, should not print a stack trace.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
 
 const account = new Option('--account <qq>', '用哪个 QQ 账号（默认第一个）')

@@ -17,7 +17,7 @@ export class Attempts {
   readonly #misses = new Map<string, { count: number; until: number }>()
   readonly #proven = new Set<string>()
 
-  /** The holder whose token was given. */
+  /** Finds the holder of the token that was given. */
   check<Holder extends { token?: string }>(address: string, given: string, holders: readonly Holder[]) {
     if (!given) return 'wrong'
     const holder = holders.find(({ token }) => token !== undefined && isSameSecret(given, token))

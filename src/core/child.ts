@@ -15,7 +15,7 @@ export class Child {
 
   /** On Windows, `npx` finds `npx.cmd`, and its arguments are escaped for it. */
   constructor(command: string, args: string[], options: SpawnOptions) {
-    // A group of its own, since launchers such as npx do not pass signals on.
+    // In its own process group, so that we can signal its descendants: launchers such as npx do not pass signals on.
     this.process = spawn(command, args, { ...options, detached: !IS_WINDOWS, windowsHide: true })
     const child = this.process
     const forget = onExit(() => this.kill())
@@ -47,7 +47,7 @@ export class Child {
         execFileSync('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true })
       else process.kill(-pid, signal)
     } catch {
-      // It has already gone.
+      // The process has already exited.
     }
   }
 

@@ -96,7 +96,7 @@ export class ConfigFile {
     const result = this.schema.validate(expandVariables(file.value ?? {}, [], slips))
     if (result.ok && slips.length === 0) return result.value
     const problems = slips.length > 0 || result.ok ? slips : result.problems
-    // A refused edit never reaches the file, which has no line to point at.
+    // A refused edit is never written, so its error cannot give a line number.
     if (source === 'edit') throw new Failure('config', `设置有误，没有改动：\n${describeProblems(problems)}`)
     throw new Failure(
       'config',

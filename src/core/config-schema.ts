@@ -21,7 +21,7 @@ export class ConfigSchema {
 
   /** On success, `value` is what was written, with its types settled and no defaults added. */
   validate(input: unknown): Validation<Record<string, unknown>> {
-    // Compiling a parser costs more than the one parse that it would speed up.
+    // `jitless`: compiling zod's parser takes longer than this one parse.
     const result = validate(this.#schema, this.json, input, { jitless: true })
     if (!result.ok) return result
     const value = result.conformed as Record<string, unknown>

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync } from 'node:fs'
 import { Failure, toFailure } from './failure.ts'
 
-/** A file that the system refuses is the operator's to mend, and no bug of ours. */
+/** Like `toFailure`, but reports a file system error as a problem of the setup, not as a bug. */
 export function commandFailure(error: unknown): Failure {
   if (!(error instanceof Error && 'syscall' in error && 'path' in error)) return toFailure(error)
   return new Failure('config', `读写文件失败：${error.message}`, {
@@ -10,7 +10,7 @@ export function commandFailure(error: unknown): Failure {
   })
 }
 
-/** SQLite opens a file that it cannot write without a word, and does not say why it cannot make one. */
+/** Throws a clear error where SQLite would silently open the file read-only, or fail without a reason. */
 export function requireWritable(...paths: string[]): void {
   for (const path of paths.filter(existsSync)) accessSync(path, constants.W_OK)
 }

@@ -17,7 +17,7 @@ export function sharedService<T>(name: string, create: (scope: Scope) => T): Ser
   return { name, create, perAccount: false }
 }
 
-/** Something that a lower layer needs from above. `cli/` provides it. */
+/** A service that cannot create itself: a higher layer, usually the host, must `provide` it. */
 export function port<T>(name: string): Service<T> {
   return { name, create: undefined, perAccount: false }
 }
@@ -41,7 +41,7 @@ export class Scope {
     return this.provide(service, service.create(this))
   }
 
-  /** The service if it was provided or is already running. Never creates it. */
+  /** The service if it was provided or is already running. Never creates it. Not for asking what mode baibao runs in. */
   find<T>(service: Service<T>): T | undefined {
     if (this.#instances.has(service)) return this.#instances.get(service) as T
     return service.perAccount ? undefined : this.#parent?.find(service)
@@ -58,7 +58,7 @@ export class Scope {
 
   /** Repeats housekeeping until the scope closes, without keeping the process alive. */
   every(milliseconds: number, task: () => void): void {
-    // As a rejection, a failure is logged by the host. As an exception it would end it.
+    // `async` turns a throw into a rejection, which the host logs. An uncaught exception would end the process.
     const timer = setInterval(async () => task(), milliseconds).unref()
     this.onClose(() => clearInterval(timer))
   }

@@ -1,4 +1,4 @@
-/** Anything shorter is likelier to be an ordinary word or number than the secret. */
+/** Shorter secrets are not masked: they would match ordinary words and numbers. */
 const SHORTEST_MASKED = 6
 const ALWAYS_DISTINCT = 12
 
@@ -6,12 +6,12 @@ function patternsOf(secret: string): string[] {
   if (secret.length < SHORTEST_MASKED) return []
   return [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)].map((spelling) => {
     const literal = spelling.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-    // A token such as 123456 must not eat into a QQ number.
+    // A token of digits, such as 123456, must not match inside a longer QQ number.
     return secret.length < ALWAYS_DISTINCT ? `(?<![A-Za-z0-9])${literal}(?![A-Za-z0-9])` : literal
   })
 }
 
-/** Hides these secrets alone. */
+/** Makes a function that masks just these secrets. */
 export function secretMasker(secrets: Iterable<string>): (text: string) => string {
   const patterns = [...new Set([...secrets].flatMap(patternsOf))].sort((a, b) => b.length - a.length)
   const anySecret = new RegExp(patterns.join('|'), 'g')

@@ -5,7 +5,7 @@ export const DAY = 24 * HOUR
 
 const QUARTER_HOUR = 15 * MINUTE
 const REMEMBERED_OFFSETS = 10_000
-/** Since then the default zone has needed no Intl, whose first use takes as long as a tenth of start-up. */
+/** China has had one fixed offset since this instant, so the default zone needs no Intl, which is slow to load. */
 const END_OF_CHINESE_SUMMER_TIME = Date.UTC(1992, 0)
 const formats = new Map<string, Intl.DateTimeFormat>()
 const offsets = new Map<string, string>()
@@ -59,6 +59,6 @@ export function zoneVariable(timeZone: string): string {
   // Loading the zone database takes tens of milliseconds.
   if (/^[A-Z][a-z]+\/[A-Z][a-z]+$/.test(timeZone)) return timeZone
   const name = new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone
-  // These names count hours westward.
+  // The sign in an `Etc/GMT` name is the reverse of the usual one.
   return name.replace(/^([+-])0?(\d+):00$/, (_offset, sign, hours) => `Etc/GMT${sign === '+' ? '-' : '+'}${hours}`)
 }

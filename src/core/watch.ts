@@ -8,7 +8,7 @@ export interface WatchOptions {
   /** How many levels of folders to look into. All of them by default. */
   depth?: number
   ignored?(path: string): boolean
-  /** Reports sooner, for a listener that a half-written file does no harm. */
+  /** Reports sooner. Only for a listener that can cope with a half-written file. */
   hasty?: boolean
 }
 
@@ -35,7 +35,7 @@ export async function watchFile(scope: Scope, path: string, onChange: ChangeList
     }
   }
 
-  // Editors truncate and then write; the empty moment between must not be read.
+  // Editors empty a file before they write it, so wait until its size has settled.
   const { hasty, ...reach } = options
   const awaitWriteFinish = { stabilityThreshold: hasty ? 20 : 100, pollInterval: hasty ? 10 : 25 }
   const watcher = watch(path, { ...reach, ignoreInitial: true, awaitWriteFinish })

@@ -12,7 +12,7 @@ const SLIPS: [RegExp, string][] = [
   [/[[{,]\s*(\w+: )?\$\{/, '括号里的环境变量要用引号括起来'],
 ]
 
-/** A key or an address in a Chinese keyboard's quotes, and a Windows path, whose backslashes are no escapes. */
+/** Two quoting mistakes: Chinese quotes around a key or an address, and a Windows path whose backslashes would be read as escapes. */
 const LITERALLY = [/^[“”‘’]([ -~]*)[“”‘’]$/, /^"([a-z]:\\(?!\\)[^"\n]*)"$/i]
 
 /** JSON pasted under a key often has no indentation, without which YAML ends its brackets early. */
@@ -35,7 +35,7 @@ export class YamlFile {
   readonly #lines = new LineCounter()
 
   constructor(typed: string, name: string) {
-    // What copying from a web page or a chat leaves behind, unseen.
+    // Text copied from a web page or a chat often holds invisible characters.
     const text = withBracketsIndented(typed.replaceAll('\u00a0', ' ').replace(/[\u200b\ufeff]/g, ''))
     // Pretty errors quote the source line, which may hold a secret.
     this.document = parseDocument(text, { lineCounter: this.#lines, prettyErrors: false })

@@ -50,7 +50,7 @@ export class Accounts {
     const connections = this.#root.use(configuration).read(onebotSettings).onebot
     const wanted = new Map<string, Connection | undefined>(connections.map((entry) => [JSON.stringify(entry), entry]))
     if (wanted.size === 0) wanted.set(SIMULATOR, undefined)
-    // First, since a changed entry may listen on the same port.
+    // Old accounts close before new ones start, since a changed entry may listen on the same port.
     for (const [key, account] of this.#running) if (!wanted.has(key)) await account.close()
 
     const running = new Map<string, Scope>()
@@ -103,6 +103,6 @@ export async function startAccount(account: Scope, connection: Connection, simul
   }
   await startFeatures(account, 'record', 'account', 'door', 'background')
   await client.link.listen()
-  // Over HTTP alone no event announces the account. Health already reports a failure.
+  // Over HTTP alone no event tells us the account's number, so ask for it. A failure shows in the account's health.
   client.selfId().catch(() => {})
 }

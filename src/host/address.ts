@@ -20,7 +20,7 @@ function identityOf(folder: string): string {
 
 /** Undefined when there is no host, or only a file that a killed one left behind or that was copied from another home. */
 export function readHostAddress(home: string): HostAddress | undefined {
-  // Throws if the home is closed to this user, when it would otherwise pass for an empty one.
+  // Throws if the home is unreadable. Otherwise it would be taken for a home with no host.
   if (!statSync(addressFile(home), { throwIfNoEntry: false })) return undefined
   let address: HostAddress | undefined
   try {

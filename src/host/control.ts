@@ -27,7 +27,7 @@ export function controlRoutes(root: Scope, accounts: Accounts, token: string): H
     list: (request) => ownerService(accountFor(request), request).list(),
     call: (request, signal) => ownerService(accountFor(request), request).call(request.name, request.args, signal),
     async run(request, signal) {
-      // A command can follow a save more closely than the watcher does.
+      // A tool file may have been saved so recently that the watcher has not seen it yet.
       await root.use(customTools).refresh()
       return accountFor(request).use(pipeline).run(request.name, request.args, ownerCaller('cli', request), signal)
     },

@@ -14,6 +14,7 @@ import memory from '../features/memory/feature.ts'
 import personas from '../features/personas/feature.ts'
 import reminders from '../features/reminders/feature.ts'
 import skills from '../features/skills/feature.ts'
+import stickers from '../features/stickers/feature.ts'
 import tasks from '../features/tasks/feature.ts'
 import web from '../features/web/feature.ts'
 import type { Phases } from '../runtime/feature.ts'
@@ -46,6 +47,7 @@ export const FEATURES = [
   graph,
   skills,
   documents,
+  stickers,
   foundation.audit,
   alerts,
 ] as const

@@ -20,7 +20,7 @@ export const auditToDatabase = (records: AuditRecord[], account: Scope) => accou
 /** Fills a root scope from a home: its folders, its configuration and every tool. */
 export async function openHome(root: Scope, home: string, catalog: Catalog): Promise<Scope> {
   const paths = root.provide(folders, foldersOf(home))
-  // Throws if the home is a file or closed to this user, when it would otherwise pass for an empty one.
+  // Throws if the home is a file or is unreadable. Otherwise it would be taken for an empty home.
   statSync(paths.configFile, { throwIfNoEntry: false })
   root.provide(configuration, root.provide(configFile, new ConfigFile(paths.configFile, configSchema)).config)
   root.provide(registry, new Registry(catalog))

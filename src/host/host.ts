@@ -81,7 +81,7 @@ async function watchConfig(root: Scope): Promise<void> {
   const file = root.use(configFile)
   const log = root.use(logger)
   const reload = () => {
-    // A file that is gone for a moment, as some editors leave it, is not an empty configuration.
+    // Some editors delete the file while saving it. That must not be read as an empty configuration.
     if (!existsSync(file.path)) return
     try {
       const { revision } = file

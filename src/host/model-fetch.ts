@@ -3,13 +3,13 @@ import { MEGABYTE } from '../core/size.ts'
 import { modelFetch } from '../llm/connection.ts'
 import type { HttpClient } from '../net/client.ts'
 
-/** Room for a generated video. Each request brings its own deadline. */
+/** Large enough for a generated video. No timeout here, since each request has its own. */
 const LIMITS = { timeoutMs: Number.POSITIVE_INFINITY, maxBytes: 100 * MEGABYTE }
 
 /** Sends model requests through the proxy-aware client, which loads on first use. */
 export function provideModelFetch(root: Scope): void {
   let client: HttpClient | undefined
-  // No model request streams, and the web streams behind `fetchWithin` would be much of a turn's host time.
+  // Model replies are never streamed, so they are read whole: the web streams behind `fetchWithin` are much slower.
   root.provide(modelFetch, async (url, init = {}) => {
     client ??= root.use((await import('../net/trusted.ts')).trustedHttp)
     const { method, body, signal } = init

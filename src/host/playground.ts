@@ -16,7 +16,7 @@ import { configSchema } from './features.ts'
 
 const GROUP = 300001
 const OWNER = 20001
-/** Who is who, and every way in or out. The rest is the real bot's, so that it behaves the same. */
+/** The playground has its own people and connections. It copies every other setting, so that it behaves like the real bot. */
 const NOT_INHERITED = ['owners', 'admins', 'blocked', 'groups', 'onebot', 'panel', 'mcp_tokens', 'alerts']
 
 function overlay(real: Config, likeGroup: number | undefined): Record<string, unknown> {
@@ -28,7 +28,7 @@ function overlay(real: Config, likeGroup: number | undefined): Record<string, un
   return {
     ...Object.fromEntries(inherited.map((key) => [key, real.written(key)])),
     owners: [OWNER],
-    // Grants name real people.
+    // Grants are dropped, since they name real people.
     groups: { [GROUP]: { ...section(`groups.${likeGroup}`), enabled: true, grants: {} } },
     private_chats: 'friends',
     chat: { ...section('chat'), burst_ms: 0 },
@@ -36,7 +36,7 @@ function overlay(real: Config, likeGroup: number | undefined): Record<string, un
   }
 }
 
-/** The shared catalogue would go by the real groups, one of which may have the simulated group's number. */
+/** Gives the simulated group the documents of `likeGroup`, never those of a real group that has the same number. */
 function borrowDocuments(root: Scope, account: Scope, likeGroup: number | undefined): Catalogue {
   return new (class extends Catalogue {
     override shelvesOf(chat: Chat | undefined, reach: Reach = 'all'): Shelf[] {
@@ -66,11 +66,11 @@ export async function openStage(root: Scope, likeGroup?: number): Promise<Stage>
     const own = { ...foldersOf(home), state, databaseFile: join(state, 'baibao.db'), files: join(state, 'files') }
     const { simulator, connection } = await simulate(account, own)
     simulator.world.addMember(GROUP, { userId: OWNER, nickname: '主人' })
-    // The shared one would choose by the real groups' settings.
+    // Its own `Personas`, since the shared one picks a persona by the real groups' settings.
     await account.provide(personas, new Personas(account)).watch()
     account.provide(catalogue, borrowDocuments(root, account, likeGroup))
     await startAccount(account, connection, true)
-    // Once this is answered the socket is open, and nothing said can be missed.
+    // Waits for the connection, so that the first message cannot be missed.
     await account.use(qqAccount).selfId()
     return { account, simulator, owner: OWNER }
   } catch (error) {

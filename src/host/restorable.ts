@@ -47,7 +47,7 @@ export class RestorableHost {
     const { swapHome } = await import('./backup/swap.ts')
     let undo = () => {}
     try {
-      // Only this process has the environment that the file will be read in.
+      // Validated here, since its `${NAME}` references are read from this process's environment.
       new ConfigFile(foldersOf(unpacked).configFile, configSchema)
     } catch (error) {
       throw refusal(error)

@@ -5,7 +5,7 @@ import { coreSettings } from '../core/settings.ts'
 import type { Chat } from '../qq/chat.ts'
 import { deployment } from './policy.ts'
 
-/** Whether the bot answers in a chat at all. The simulator's groups need no listing: they exist to be tried. */
+/** Whether the bot answers in a chat at all. The simulator's groups are served without being listed. */
 export function isServed(scope: Scope, chat: Chat, { isTemporary = false } = {}): boolean {
   const config = scope.use(configuration)
   if (chat.type === 'group') return config.isListed(chat.id) || scope.use(deployment).simulated

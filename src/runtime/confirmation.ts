@@ -5,7 +5,7 @@ import { hasTrait } from './catalog.ts'
 import type { CallPlan } from './plan.ts'
 import { isAtLeast } from './roles.ts'
 
-/** What takes no room on a screen, apart from the marks that hold an emoji together. */
+/** Invisible characters, except those that are part of an emoji. */
 const INVISIBLE = /(?!(?<=\p{Emoji})\ufe0f|(?<=\p{Emoji}\ufe0f?)\u200d\p{Extended_Pictographic})\p{DI}/gu
 const spellOut = (character: string) => `\\u{${character.codePointAt(0)?.toString(16)}}`
 

@@ -2,7 +2,7 @@ import type { RequestOptions } from '../llm/models.ts'
 import { accountId } from '../qq/account-id.ts'
 import type { ToolContext } from './context.ts'
 
-/** For a model request that a tool makes: on its caller's quota, and ended with the call. */
+/** Options for a tool's model request: it is charged to the caller's quota, and cancelled with the call. */
 export function onCallersAccount({ caller: { chat, userId }, use, signal }: ToolContext): RequestOptions {
   const groupId = chat?.type === 'group' ? chat.id : undefined
   return { payer: { selfId: use(accountId).known, userId, groupId }, signal }

@@ -69,7 +69,7 @@ export class Pipeline {
       return { ok: true, value, text: show(text), attachments }
     } catch (error) {
       const failure = toFailure(error)
-      // A chat need not learn where the home is, which often holds the operator's name.
+      // Hides the home's path from a chat, since it often holds the operator's user name.
       const data = caller.chat && this.scope.use(hasHome) && this.scope.use(folders).data
       const text = data ? String(failure).replaceAll(data, 'data') : String(failure)
       return { ok: false, failure, text: show(text), attachments: [] }
@@ -154,7 +154,7 @@ export class Pipeline {
     const context = new ToolContext(plan, deadline, recordUndo)
     caller.turn?.privacy.inherit(plan.result)
 
-    // A long OneBot timeout must be able to run out first: it knows more about what happened.
+    // Longer than the connection's timeout, whose error says more about what happened.
     const timeoutMs =
       definition.timeoutMs ?? Math.max(DEFAULT_TIMEOUT, 2 * (this.scope.find(qqAccount)?.link.timeoutMs ?? 0))
     return deadline.race(

@@ -26,7 +26,7 @@ export class CallPlan {
   /** It sends a URL or words of the caller's choice to the outside. */
   sendsOut: boolean
   mustConfirm: boolean
-  /** A member may call it, but it does more for a higher QQ rank. */
+  /** The outcome depends on the caller's QQ rank, so that is read afresh even where a member may call the tool. */
   weighsRank = false
   readonly chats: Chat[] = []
   /** What ids stand for, in words, for the person asked to confirm. */
@@ -46,7 +46,7 @@ export class CallPlan {
     this.#cancellation = cancellation
     this.effect = entry.effect
     this.botRole = entry.needs.botRole
-    // A group's rule says who may call. What reaches beyond the group is confirmed and private all the same.
+    // A group's rule may let more people call an account-wide tool, but the call is still confirmed and private.
     this.role = required === 'off' ? 'owner' : higherRole(required, isAccountWide(entry) ? entry.role : 'member')
     this.result.markPrivate(hasTrait(entry, 'private') || hasTrait(entry, 'locked') || hasTrait(entry, 'local files'))
     this.sendsOut = hasTrait(entry, 'fetches url') || hasTrait(entry, 'sends query')
@@ -68,7 +68,7 @@ export class CallPlan {
     return this.#policy.roleOf(this.caller)
   }
 
-  /** No chat is out of the caller's reach and no turn is watching, so it does not matter where an id points. */
+  /** The caller may reach every chat and is not a model in a turn, so an id's chat need not be looked up. */
   get isUnconfined(): boolean {
     return !this.caller.turn && !this.caller.groups && isAtLeast(this.callerRole, 'admin')
   }
@@ -140,7 +140,7 @@ export class CallPlan {
     const { entry, form } = this.tool
     const isPrivileged = isAtLeast(this.role, 'admin')
     if (this.caller.groups && isPrivileged && this.chats.length === 0) throw beyondGroups(form.name)
-    // A service that was assigned to this group is this group's to see.
+    // An external service that was assigned to this group is not private here.
     if (this.effect === 'read' && isPrivileged && !entry.groups) this.result.markPrivate()
   }
 }

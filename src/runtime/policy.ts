@@ -62,7 +62,7 @@ export class Policy {
     const rule = ruleKey && tools[ruleKey]
     if (rule === 'off') return rule
     if (hasTrait(entry, 'locked')) return 'owner'
-    // Whoever writes `admin: manager` does not mean to hand out `delete_friend`. Only its name opens such a tool.
+    // A category rule such as `admin: manager` must not open an account-wide tool like `delete_friend`. Only its name does.
     const opening = isAccountWide(entry) ? names : keys
     if (grants[String(caller.userId)]?.some((key) => opening.includes(key))) return 'member'
     if (!rule) return entry.role

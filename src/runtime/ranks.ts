@@ -32,7 +32,7 @@ async function lookUpBot(plan: CallPlan): Promise<Member | undefined> {
   try {
     bot = await findMember(qq, groupId, await qq.selfId())
   } catch (error) {
-    // The bot's rank protects nobody: if it cannot be read, QQ still has the last word.
+    // This check only gives a better error. If the rank cannot be read, QQ itself will refuse.
     if (error instanceof Refusal && error.class === 'unsupported') return undefined
     throw error
   }
@@ -60,7 +60,7 @@ export async function actOn(plan: CallPlan, userId: number, act: Act): Promise<v
   if (!member) throw noSuchMember(groupId, userId)
   const who = `${displayName(member)}（${userId}）`
   plan.note(`对象：${who}`)
-  // Someone who was granted the tool, or a manager's token, stands where a group admin would.
+  // Someone who was granted the tool, or a manager's token, counts as a group admin.
   const callerRank = Math.max(GROUP_RANKS[caller.groupRole ?? 'member'], GROUP_RANKS.admin)
   plan.weighsRank ||= isConfinedByRank && member.role !== 'member'
   const tooHigh = (than: string) =>

@@ -25,7 +25,7 @@ export interface AdaptedTool extends NamedTool {
   adapt?(code: ToolCode): ToolCode
 }
 
-/** Tools that are unknown until something has been started, which is left until someone wants them. */
+/** The tools of an external service, which are unknown until it starts. It is started only when they are wanted. */
 export interface AwaitedTools {
   /** What all their names start with. */
   prefix: string
@@ -37,7 +37,7 @@ export interface AwaitedTools {
   require(caller: Caller): Promise<void>
 }
 
-/** What a tool cannot shed by being replaced. */
+/** Safeguards that a replacement inherits from the built-in tool. */
 const INHERITED_TRAITS: Trait[] = ['locked', 'credential', 'local files', 'private', 'confirm', 'unlogged']
 
 /** Every tool by each of its names: the built-in ones, and those added while running. */

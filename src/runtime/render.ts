@@ -16,7 +16,7 @@ const isEmpty = (value: unknown) => value === undefined || value === null || val
 const isPlain = (value: unknown): value is Record<string, unknown> =>
   isRecord(value) && !(value instanceof Date || value instanceof Attachment || value instanceof Page)
 
-/** Writes a handler's value for a reader with little room. A page drops rows to stay within `maxChars`. */
+/** Writes a handler's value as compact text for a model. A page drops rows to stay within `maxChars`. */
 export function render(value: unknown, zone: string, maxChars: number): Rendering {
   const attachments: Attachment[] = []
 

@@ -8,7 +8,7 @@ import type { ToolForm } from './catalog.ts'
 import { describeSignature } from './signature.ts'
 
 const PATTERN_PATIENCE_MS = 250
-/** These only say that something within them failed, and that something is reported too. */
+/** Errors of these keywords are dropped: they only repeat that a nested check failed. */
 const WRAPPERS = [
   'properties',
   'patternProperties',
@@ -52,7 +52,7 @@ export class SchemaInput {
     if (this.#check(input).length === 0) return { ok: true, value: input, conformed: input }
     const strangers: Problem[] = []
     const conformed = conform(input, this.#schema, strangers)
-    // Conforming drops the keys that it does not know. Whether they may stay is the schema's to say.
+    // Conforming drops the keys that it does not know. The schema decides whether they are allowed.
     for (const { path } of strangers) copyAt(path, input, conformed)
     const errors = this.#check(conformed)
     if (errors.length === 0) return { ok: true, value: conformed, conformed }
@@ -82,7 +82,7 @@ async function compile(schema: JsonSchema): Promise<(value: unknown) => OutputUn
   }
 }
 
-/** Authors write `\-` and `\_`, which Unicode mode refuses. Another language's syntax is left to the tool itself. */
+/** Authors write `\-` and `\_`, which Unicode mode refuses. A pattern that still does not compile is left for the tool to check. */
 function asUnicodePattern(pattern: string): string | undefined {
   const hex = (character: string) => `\\x${character.charCodeAt(0).toString(16)}`
   const plain = pattern.replace(/\\(.)/g, (whole, next: string) =>

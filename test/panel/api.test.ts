@@ -100,35 +100,3 @@ test('the simulator’s groups and people are never offered for saving', async (
   expect((await api.get('/status')).isSimulated).toBe(true)
   expect([await api.get('/qq/groups'), await api.get('/qq/members', { group: GROUP })]).toEqual([[], []])
 })
-
-test('memories are edited and forgotten, and the graph is rolled back', async () => {
-  const { api, run } = await testPanel()
-  const { id, updated } = await api.post('/memories', { place: `user:${MEMBER}`, content: '喜欢猫' })
-  await expect(api.put('/memories', { id, updated: updated - 1, content: '喜欢狗' })).rejects.toThrow('被改过')
-  await api.put('/memories', { id, updated, content: '喜欢狗' })
-  expect((await api.get('/memories', { query: '狗' })).total).toBe(1)
-  expect(await api.get('/memories/history', { id })).toHaveLength(2)
-  const inGroup = await api.post('/memories', { place: `group:${GROUP}:user:${MEMBER}`, content: '养狗' })
-  const within = async (place) => (await api.get('/memories', { place, query: '狗' })).total
-  expect([await within(`user:${MEMBER}`), await within(`group:${GROUP}`), await within('global')]).toEqual([2, 1, 0])
-  await api.remove('/memories', { id: inGroup.id })
-  await api.remove('/memories', { id })
-  expect((await api.get('/memories')).total).toBe(0)
-
-  for (const name of ['小红', '杭州']) await run('kg_save_entity', { name, type: 'thing' })
-  await run('kg_save_relation', { from_entity: '小红', to_entity: '杭州', relation_type: '住在' })
-  await api.remove('/graph/record', { id: 'e2' })
-  expect([(await api.get('/graph')).edges, await api.get('/graph/deleted')]).toEqual([[], [{ id: 'e2', name: '杭州' }]])
-  await api.post('/graph/rollback', { id: 'e2', version: 1 })
-  expect((await api.get('/graph')).edges).toEqual([{ id: 'r1', from: 'e1', to: 'e2', type: '住在' }])
-})
-
-test('a reminder is listed and cancelled', async () => {
-  const { api, ask } = await testPanel()
-  await ask(MEMBER, '提醒我', [toolCall('set_reminder', { time: '每天8点', message: '吃药' })])
-  const { rows } = await api.get('/reminders', { status: 'pending' })
-  expect(rows).toMatchObject([{ text: '吃药', creator: { userId: MEMBER } }])
-  await api.post('/reminders/cancel', { id: rows[0].id })
-  await expect(api.post('/reminders/cancel', { id: rows[0].id })).rejects.toThrow('已经变了')
-  expect((await api.get('/reminders', { status: 'cancelled' })).rows).toHaveLength(1)
-})

@@ -15,7 +15,7 @@ export async function login(options: { home?: string }): Promise<number> {
 
   const { hostname: address, port } = new URL(link)
   if (['127.0.0.1', 'localhost', '[::1]'].includes(address)) {
-    // The address by which this very session came in is likelier to work than the machine's name.
+    // The address that this SSH session connected to is likelier to be reachable than the host name.
     const server = process.env.SSH_CONNECTION?.split(' ')[2] ?? hostname()
     const user = process.env.USER ?? process.env.USERNAME ?? 'root'
     console.log('\nbaibao 在服务器上时，先在自己的电脑上运行这一行，再打开上面的链接：')

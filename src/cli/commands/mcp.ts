@@ -87,7 +87,7 @@ function hostService(host: RemoteHost, owner: OwnerOptions): ToolService {
   }
 }
 
-/** Clients hide a server that exits, and its reason with it. So it stays up and gives the reason to every call. */
+/** MCP clients do not show why a server exited. So on a bad setup it keeps running, and fails every call with the reason. */
 function misconfigured(failure: Failure, owner: OwnerOptions, catalog: Catalog): Backend {
   const { list } = ownerService(openBare(catalog, undefined).account, owner)
   return { service: { list, call: async () => failedResult(failure) }, description: String(failure) }

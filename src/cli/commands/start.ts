@@ -31,7 +31,7 @@ function welcome({ root, url, accounts }: Host, home: string): string {
   }
   return [
     `baibao 已启动，面板：${url}`,
-    // Not into a pipe or a file: whoever reads the logs later must not find a way in.
+    // The login link is printed only to a terminal, so that it never ends up in a log.
     process.stdout.isTTY
       ? `登录链接（只能用一次）：${root.use(panelAccess).loginLink(url)}`
       : `登录面板：运行 baibao login --home ${/^[\p{L}\p{N}_./-]+$/u.test(home) ? home : `"${home}"`}`,

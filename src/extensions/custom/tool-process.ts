@@ -33,7 +33,7 @@ export class ToolProcess {
   readonly #scope: Scope
   readonly #child: Child
   readonly #lastWords: string[] = []
-  #awaiting: { resolve(reply: never): void; reject(failure: unknown): void } | undefined
+  #awaiting: { resolve(reply: Loaded | Finished | undefined): void; reject(failure: unknown): void } | undefined
   #serve: Serve | undefined
   #calls = 0
   /** Set from the sending of a call until the process says that it has begun. */
@@ -63,7 +63,8 @@ export class ToolProcess {
     })
     this.ended = this.#child.ended.then(({ code, signal, error }) => {
       this.isAlive = false
-      if (this.#unstarted) this.#awaiting?.resolve(undefined as never)
+      // A call that never began is no failure: `call` lets it be made elsewhere.
+      if (this.#unstarted) this.#awaiting?.resolve(undefined)
       this.#awaiting?.reject(
         this.#lastWords.some((line) => line.includes('out of memory'))
           ? new Failure('limit', `占用的内存超过了 ${memory_mb} MB`, { hint: '上限是 custom_tools.memory_mb' })
@@ -112,10 +113,10 @@ export class ToolProcess {
     return this.ended
   }
 
-  #ask<Reply>(message: ToGuest): Promise<Reply> {
+  #ask<Reply extends Loaded | Finished | undefined>(message: ToGuest): Promise<Reply> {
     return new Promise((resolve, reject) => {
       if (!this.isAlive) throw new Failure('service', '它的进程意外结束了')
-      this.#awaiting = { resolve, reject }
+      this.#awaiting = { resolve: (reply) => resolve(reply as Reply), reject }
       this.#send(message)
     })
   }
@@ -126,7 +127,7 @@ export class ToolProcess {
   }
 
   #receive(message: FromGuest): void {
-    if (message?.type === 'loaded' || message?.type === 'finished') this.#awaiting?.resolve(message as never)
+    if (message?.type === 'loaded' || message?.type === 'finished') this.#awaiting?.resolve(message)
     if (message?.type === 'imported') this.onImport(message.modules)
     if (message?.type === 'started') {
       clearTimeout(this.#unstarted)

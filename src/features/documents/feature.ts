@@ -5,5 +5,6 @@ export default defineFeature({
     host: async (root) => (await import('./watch.ts')).watchDocuments(root),
     account: async (account) => (await import('./turn-note.ts')).offerDocumentsToTurns(account),
   },
+  routes: async () => (await import('./routes.ts')).documentRoutes,
   doctor: async () => (await import('./doctor.ts')).checkDocuments,
 })

@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
+import { sendsOnlyInChat } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { sendsOnlyInChat, sharePictures, shuffled } from './share-pictures.ts'
+import { sharePictures, shuffled } from './share-pictures.ts'
 import { searchIllustrations } from './sources/pictures.ts'
 
 export const getIllustration = defineTool({

@@ -1,8 +1,9 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { textSegment } from '../../qq/segments.ts'
+import { sendsOnlyInChat } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { sendsOnlyInChat, shuffled } from './share-pictures.ts'
+import { shuffled } from './share-pictures.ts'
 import { searchSongs } from './sources/music.ts'
 
 const SONGS_LISTED = 5

@@ -1,6 +1,7 @@
 import * as z from 'zod'
+import { sendsOnlyInChat } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { sendsOnlyInChat, sharePictures, shuffled } from './share-pictures.ts'
+import { sharePictures, shuffled } from './share-pictures.ts'
 import { searchBingPictures, searchStickers } from './sources/pictures.ts'
 
 /** Asking twice should give another picture, but not one from the bottom of the results. */

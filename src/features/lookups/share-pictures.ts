@@ -7,16 +7,10 @@ import { imageSegment, stickerSegment } from '../../media/segments.ts'
 import { expectSuccess, http } from '../../net/http.ts'
 import type { Segment } from '../../qq/segments.ts'
 import type { ToolContext } from '../../runtime/context.ts'
-import type { CallPlan } from '../../runtime/plan.ts'
 import type { Picture } from './sources/pictures.ts'
 
 const DOWNLOAD_LIMITS = { maxBytes: 8 * MEGABYTE, timeoutMs: 10 * SECOND }
 const DOWNLOAD_ROUNDS = 3
-
-/** Outside a chat there is nowhere to send to, so the tool only returns what it found. */
-export function sendsOnlyInChat(_args: unknown, plan: CallPlan): void {
-  if (!plan.caller.chat) plan.effect = 'read'
-}
 
 export function shuffled<Item>(items: Item[]): Item[] {
   return items

@@ -8,7 +8,7 @@ import { personaFields, readPersona, writePersona } from './editing.ts'
 import { personas } from './personas.ts'
 import { DEFAULT_PERSONA, personaId as id } from './settings.ts'
 
-export const personaFolder = (root: Scope, personaId: string) => join(root.use(personas).folder, personaId)
+const personaFolder = (root: Scope, personaId: string) => join(root.use(personas).folder, personaId)
 
 export const personaRoutes = {
   'GET /personas': route({}, (_input, { root }) => {

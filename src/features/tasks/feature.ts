@@ -6,8 +6,8 @@ import { taskSettings } from './settings.ts'
 export default defineFeature({
   settings: taskSettings,
   start: {
-    background: async (account) => (await import('./queue.ts')).runTasks(account),
     home: (root) => root.use(featureCapabilities).set(SANDBOX_CAPABILITY, () => root.use(sandboxChoice).absence),
+    background: async (account) => (await import('./queue.ts')).runTasks(account),
   },
   routes: async () => (await import('./routes.ts')).taskRoutes,
   doctor: async () => (await import('./doctor.ts')).checkSandbox,

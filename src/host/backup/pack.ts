@@ -46,7 +46,7 @@ async function copyEntry(home: string, copy: string, path: string): Promise<stri
     await utimes(target, stats.atime, stats.mtime)
   } catch (error) {
     if (codeOf(error) !== 'ENOENT' || existsSync(source)) throw error
-    // Still there, unlike a file that the host has just deleted: a link to nothing, or a name that Node cannot spell.
+    // A file that was just deleted is no loss. One still listed is a broken link, or has a name that Node cannot encode.
     if (path.includes('\ufffd') || lstatSync(source, { throwIfNoEntry: false })) return [path]
   }
   return []

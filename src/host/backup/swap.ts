@@ -16,7 +16,7 @@ import { writePrivateFile } from '../../core/text-file.ts'
 import { backupsFolder, CONFIG, DATABASES, staysInPlace, timeStamp } from './layout.ts'
 
 export interface Swap {
-  /** A home of its own, holding all that was replaced. */
+  /** The folder that holds the replaced files, laid out as a home. */
   replaced: string
   undo(): void
 }
@@ -27,7 +27,7 @@ export function swapHome(home: string, unpacked: string): Swap {
   const replaced = mkdtempSync(join(backupsFolder(home), `replaced-${timeStamp()}-`))
   let isEmptied = false
   const putDataBack = () => {
-    // With the backup's files goes whatever a host has made since.
+    // Undoing also discards whatever a host has written since the swap.
     if (isEmptied) moveData(home, mkdtempSync(join(unpacked, 'undone-')))
     moveData(replaced, home)
   }
@@ -67,7 +67,7 @@ function copyConfig(from: string, to: string): void {
   else writePrivateFile(existsSync(target) ? realpathSync(target) : target, readFileSync(source))
 }
 
-/** Whoever still had the database open would go on writing to the replaced one. A damaged database is no obstacle. */
+/** Refuses while another process has the database open: it would go on writing to the old file. A damaged one passes. */
 function requireUnused(path: string): void {
   if (!existsSync(path)) return
   const db = new DatabaseSync(path, { timeout: 1000 })

@@ -3,7 +3,7 @@ import { models } from '../../llm/models.ts'
 import { modelSettings } from '../../llm/settings.ts'
 import { attempt, type Check } from '../../runtime/finding.ts'
 
-/** Sent along so that a model without tool calling, which cannot run a chat, is found out. */
+/** Sent with the probe, so that a model without tool calling fails it: chat needs tools. */
 const TOOL = {
   name: 'echo',
   description: '复述一句话',

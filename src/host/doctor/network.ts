@@ -10,7 +10,7 @@ import { ALIDNS_URL, GOOGLE_DNS_URL, networkSettings } from '../../net/settings.
 import { sockets } from '../../net/sockets.ts'
 import { attempt, type Check, type Finding } from '../../runtime/finding.ts'
 
-/** Reserved for examples, and on no proxy's list of names to leave alone. */
+/** A name that no proxy exempts from fake-ip. */
 const PROBE_HOST = 'example.com'
 
 export const checkNetwork: Check = async ({ root, online }) => [

@@ -83,7 +83,7 @@ export async function runBatch<Change extends object, Result extends object>(
   return results.length === 1 ? results[0] : { succeeded: results.length - failedCount, failed: failedCount, results }
 }
 
-/** As opposed to a dead link or a rate limit, which pressing on would only make worse. */
+/** Whether the batch can go on. A lost connection or a rate limit stops it, since more calls would make things worse. */
 function concernsOneItem(error: unknown): error is Failure {
   if (error instanceof Refusal && (error.class === 'rate' || error.class === 'offline')) return false
   return error instanceof Failure && ['param', 'denied', 'onebot'].includes(error.kind)

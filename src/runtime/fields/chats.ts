@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { qqNumber } from '../../core/settings.ts'
 import { groupChat, privateChat } from '../../qq/chat.ts'
+import type { CallPlan } from '../plan.ts'
 import { Reference } from '../reference.ts'
 
 export const groupReference = (id: number | undefined) =>
@@ -50,3 +51,8 @@ export const spokenGroupId = qqNumber
   .optional()
   .meta({ chatDefault: true })
   .transform((id) => (id === undefined ? new Reference('chat', (plan) => plan.groupId) : groupReference(id)))
+
+/** A `prepare`. Outside a chat there is nowhere to send to, so the tool only returns what it found. */
+export function sendsOnlyInChat(_args: unknown, plan: CallPlan): void {
+  if (!plan.caller.chat) plan.effect = 'read'
+}

@@ -6,7 +6,7 @@ import type { CallPlan } from '../plan.ts'
 const MEMBERS_MENTIONS = 5
 const MEMBERS_MESSAGES = 3
 
-/** By turn too, or a model would reach any number through many small calls. */
+/** Counted per turn as well as per call, or a model could pass the limit through many small calls. */
 const mentionsMade = new WeakMap<Turn | CallPlan, number>()
 
 /** Declares that the call notifies people: by mentioning or by poking them, so many times in all. */

@@ -14,7 +14,7 @@ import { locateResource, storeOf } from './messages.ts'
 
 const LONGEST_INLINE = 64 * 1024 * 1024
 const INLINE_PREFIX = /^(base64:\/\/|data:[^,]{0,200};base64,)/i
-/** No id or path is this long. */
+/** Anything longer cannot be an id or a path. */
 const SHORTEST_BARE_BASE64 = 2000
 
 /** The segment type to assume for an id that no known message holds. */

@@ -25,7 +25,7 @@ async function lookUp(plan: CallPlan, id: number): Promise<FoundMessage> {
   const { message, chat } = plan.caller
   if (message?.id === id) {
     const stored = (await storeOf(plan))?.find(id, chat)
-    // The caller's message may be a whole burst under the first one's id. The stored one is that message alone.
+    // `caller.message` may join several messages under the first one's id, so the stored single message is preferred.
     return stored && isSameChat(stored.chat, chat) ? stored : { ...message, isRecalled: false }
   }
   if (!plan.scope.use(hasHome)) return getMessage(plan.qq, id)

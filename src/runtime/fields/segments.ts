@@ -70,7 +70,7 @@ const declareForgeableCard = (plan: CallPlan, what: string) => plan.require('adm
 function cardJson(given: unknown): string {
   try {
     const card: unknown = typeof given === 'string' ? JSON.parse(given) : given
-    // Written anew, so that no escape hides from the check what QQ would read.
+    // Serialised again, so that JSON escapes cannot hide anything from the check.
     if (isRecord(card)) return JSON.stringify(card)
   } catch {}
   throw new Failure('param', 'JSON 卡片的 data 不是 JSON 对象')

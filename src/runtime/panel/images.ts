@@ -1,7 +1,7 @@
 import { Failure } from '../../core/failure.ts'
 import { identify, type Media } from '../../media/identify.ts'
 
-/** By its bytes, and only kinds that a browser shows and that cannot carry a script. */
+/** Identifies an image by its bytes. Only formats that browsers show and that cannot carry a script are accepted. */
 export async function asImage(bytes: Uint8Array): Promise<Media> {
   const media = await identify(bytes)
   if (/^image\/(a?png|jpeg|gif|webp)$/.test(media.mimeType)) return media

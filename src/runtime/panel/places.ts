@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { type Place, parsePlace, type Reach } from '../place.ts'
 
-/** The panel's edits are nobody's in particular. */
+/** The author recorded for edits made in the panel, which has no QQ number. */
 export const AUTHOR = 0
 
 export const placeText = z.string().trim().max(60)

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto'
 import { maskSecrets } from '../../core/secrets.ts'
 
-/** What an editor is given with a text, and hands back to show which one it changed. */
+/** A text's fingerprint. The editor sends it back, so that an edit of an outdated text can be refused. */
 export const revisionOf = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16)
 
-/** Such a text reaches the editor with stars in it, and saving them would destroy it. */
+/** The editor is shown such a text with its secrets masked, so saving it would destroy them. */
 export const holdsSecret = (text: string) => maskSecrets(text) !== text

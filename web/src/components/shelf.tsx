@@ -16,16 +16,18 @@ function toBase64(file: File): Promise<string> {
   })
 }
 
+type ShelfProps = Input<'GET /documents'> & { kind: 'documents' | 'stickers'; hint: string }
+
 /** A folder of stickers or documents, to add to and delete from. */
-export function Shelf({ hint, ...shelf }: Input<'GET /shelf'> & { hint: string }) {
-  const files = useApi('GET /shelf', shelf, { every: 3000 })
-  const remove = useAction('DELETE /shelf')
+export function Shelf({ kind, hint, ...shelf }: ShelfProps) {
+  const files = useApi(`GET /${kind}`, shelf, { every: 3000 })
+  const remove = useAction(`DELETE /${kind}`)
   const upload = useTask(
     async (chosen: File[]) => {
       for (const file of chosen) {
         if (file.size > LARGEST_MB * 2 ** 20)
           throw new Error(`${file.name} 超过了 ${LARGEST_MB} MB，请直接把它放进文件夹`)
-        await api('POST /shelf', { ...shelf, name: file.name, base64: await toBase64(file) })
+        await api(`POST /${kind}`, { ...shelf, name: file.name, base64: await toBase64(file) })
       }
     },
     { done: '已上传' },
@@ -44,7 +46,7 @@ export function Shelf({ hint, ...shelf }: Input<'GET /shelf'> & { hint: string }
         <FileButton
           key={upload.submittedAt}
           multiple
-          accept={shelf.kind === 'stickers' ? 'image/*' : undefined}
+          accept={kind === 'stickers' ? 'image/*' : undefined}
           onChange={upload.mutate}
         >
           {(props) => (
@@ -56,12 +58,12 @@ export function Shelf({ hint, ...shelf }: Input<'GET /shelf'> & { hint: string }
       </Group>
       <Loaded query={files}>
         {(data) =>
-          shelf.kind === 'stickers' ? (
+          kind === 'stickers' ? (
             <SimpleGrid cols={{ base: 3, md: 5 }} spacing="xs">
               {data.map(({ name, label }) => (
                 <Paper key={name} withBorder p="xs" ta="center">
                   <Image
-                    src={addressOf('GET /shelf/image', { ...shelf, name })}
+                    src={addressOf('GET /stickers/image', { ...shelf, name })}
                     alt=""
                     h={72}
                     fit="contain"

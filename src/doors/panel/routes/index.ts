@@ -4,7 +4,6 @@ import { configRoutes } from './config.ts'
 import { overviewRoutes } from './overview.ts'
 import { permissionRoutes } from './permissions.ts'
 import { playgroundRoutes } from './playground.ts'
-import { shelfRoutes } from './shelves.ts'
 import { statusRoutes } from './status.ts'
 import { switchRoutes } from './switches.ts'
 import { toolRoutes } from './tools.ts'
@@ -20,5 +19,4 @@ export const panelRoutes = {
   ...permissionRoutes,
   ...overviewRoutes,
   ...auditRoutes,
-  ...shelfRoutes,
 }

@@ -101,7 +101,7 @@ export function PersonaEditor({ id, stored }: { id: string; stored: Stored }) {
           />
         </Tabs.Panel>
         <Tabs.Panel value="knowledge">
-          <Shelf kind="knowledge" persona={id} hint="用这个角色的会话才查得到。Markdown、文本、PDF 或 Word。" />
+          <Shelf kind="documents" persona={id} hint="用这个角色的会话才查得到。Markdown、文本、PDF 或 Word。" />
         </Tabs.Panel>
       </Tabs>
       <Problem>{save.error?.message}</Problem>

@@ -23,7 +23,7 @@ export default function Library() {
       <Section title="资料" actions={picker}>
         <Shelf
           key={group}
-          kind="knowledge"
+          kind="documents"
           group={Number(group) || undefined}
           hint="Markdown、文本、PDF 或 Word。会话里的人都能让机器人念出来，别放秘密。"
         />

@@ -1,5 +1,5 @@
-import type { Creator } from '../../../../src/features/reminders/job.ts'
 import type { Chat } from '../../../../src/qq/chat.ts'
+import type { Creator } from '../../../../src/runtime/standing-rights.ts'
 import { useGroups } from '../../api/names.ts'
 
 /** Says where a reminder or a task belongs, and who asked for it. */

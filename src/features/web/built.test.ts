@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
-import { baibao, environmentFor } from './support/cli.ts'
-import { socksProxy } from './support/internet.ts'
-import { loopbackServer } from './support/loopback.ts'
-import { testSimulator } from './support/simulator.ts'
-import { temporaryFolder } from './support/temporary.ts'
+import { baibao, environmentFor } from '../../../test/support/cli.ts'
+import { socksProxy } from '../../../test/support/internet.ts'
+import { loopbackServer } from '../../../test/support/loopback.ts'
+import { testSimulator } from '../../../test/support/simulator.ts'
+import { temporaryFolder } from '../../../test/support/temporary.ts'
 
 test('the built program reads a page through a proxy, and a later run reads on without it', async () => {
   const site = await loopbackServer((_request, response) =>

@@ -1,0 +1,12 @@
+import { expect, test } from 'vitest'
+import { testPanel } from '../../../test/panel/support.ts'
+
+test('a deleted entity is rolled back with its relations', async () => {
+  const { api, run } = await testPanel()
+  for (const name of ['小红', '杭州']) await run('kg_save_entity', { name, type: 'thing' })
+  await run('kg_save_relation', { from_entity: '小红', to_entity: '杭州', relation_type: '住在' })
+  await api.remove('/graph/record', { id: 'e2' })
+  expect([(await api.get('/graph')).edges, await api.get('/graph/deleted')]).toEqual([[], [{ id: 'e2', name: '杭州' }]])
+  await api.post('/graph/rollback', { id: 'e2', version: 1 })
+  expect((await api.get('/graph')).edges).toEqual([{ id: 'r1', from: 'e1', to: 'e2', type: '住在' }])
+})
