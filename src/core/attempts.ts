@@ -1,3 +1,4 @@
+import QuickLRU from 'quick-lru'
 import { isSameSecret } from './server.ts'
 import { MINUTE } from './time.ts'
 
@@ -14,28 +15,22 @@ export const TOO_MANY_ATTEMPTS = `令牌输错的次数太多，请 ${WINDOW / M
  * token that is too long to guess, or one that already worked from there: a stranger cannot lock its holder out.
  */
 export class Attempts {
-  readonly #misses = new Map<string, { count: number; until: number }>()
+  readonly #misses = new QuickLRU<string, number>({ maxSize: REMEMBERED_ADDRESSES, maxAge: WINDOW })
   readonly #proven = new Set<string>()
 
   /** Finds the holder of the token that was given. */
   check<Holder extends { token?: string }>(address: string, given: string, holders: readonly Holder[]) {
     if (!given) return 'wrong'
     const holder = holders.find(({ token }) => token !== undefined && isSameSecret(given, token))
-    const isLimited = this.#recentMisses(address) >= ALLOWED_MISSES
+    const misses = this.#misses.get(address) ?? 0
+    const isLimited = misses >= ALLOWED_MISSES
     const use = `${address} ${given}`
     if (holder && (!isLimited || given.length >= UNGUESSABLE_LENGTH || this.#proven.has(use))) {
       if (this.#proven.size < REMEMBERED_ADDRESSES) this.#proven.add(use)
       return holder
     }
     if (isLimited) return 'limited'
-    const [oldest] = this.#misses.keys()
-    if (oldest !== undefined && this.#misses.size >= REMEMBERED_ADDRESSES) this.#misses.delete(oldest)
-    this.#misses.set(address, { count: this.#recentMisses(address) + 1, until: Date.now() + WINDOW })
+    this.#misses.set(address, misses + 1)
     return 'wrong'
-  }
-
-  #recentMisses(address: string): number {
-    const misses = this.#misses.get(address)
-    return misses && misses.until > Date.now() ? misses.count : 0
   }
 }

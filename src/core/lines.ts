@@ -1,6 +1,9 @@
 const NEWLINE = 0x0a
 
-/** Turns chunks into whole lines, leaving out blank ones. Past `maxBytes` in one line, it reports that and stops. */
+/**
+ * Turns chunks into whole lines, leaving out blank ones. Past `maxBytes` in one line, it reports that and stops.
+ * `split2` rescans an unfinished line at every chunk, which takes seconds for a message of several megabytes.
+ */
 export function splitLines(maxBytes: number, onLine: (line: string) => void, onOverflow: () => void) {
   let unfinished: Buffer[] = []
   let size = 0

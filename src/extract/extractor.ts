@@ -1,7 +1,9 @@
+import PQueue from 'p-queue'
 import { Failure } from '../core/failure.ts'
 import { sharedService } from '../core/scope.ts'
 import { MEGABYTE } from '../core/size.ts'
 import { SECOND } from '../core/time.ts'
+import { unlessAborted } from '../net/abort.ts'
 import { ExtractionWorker, type Limits } from './extraction-worker.ts'
 import type { Extracted, Job, Results, Source } from './jobs.ts'
 
@@ -13,6 +15,8 @@ export interface ExtractOptions {
   timeoutMs?: number
 }
 
+/** The second keeps pages moving beside a long PDF. Its thread starts only while the first is busy. */
+const WORKERS = 2
 const DEFAULT_TIMEOUT_MS = 20 * SECOND
 const LARGEST_SOURCE_MB = 50
 const DEFAULT_LIMITS: Limits = { idleMs: 30 * SECOND, heapMb: 256, growthMb: 160 }
@@ -21,12 +25,11 @@ const DEFAULT_LIMITS: Limits = { idleMs: 30 * SECOND, heapMb: 256, growthMb: 160
 export class Extractor {
   readonly #workers: ExtractionWorker[]
   readonly #free: ExtractionWorker[]
-  readonly #waiting = new Set<(worker: ExtractionWorker) => void>()
+  readonly #queue = new PQueue({ concurrency: WORKERS })
   readonly #closing = new AbortController()
 
   constructor(limits: Partial<Limits> = {}) {
-    // The second worker keeps pages moving beside a long PDF. Its thread starts only while the first is busy.
-    this.#workers = [0, 1].map(() => new ExtractionWorker({ ...DEFAULT_LIMITS, ...limits }))
+    this.#workers = Array.from({ length: WORKERS }, () => new ExtractionWorker({ ...DEFAULT_LIMITS, ...limits }))
     this.#free = [...this.#workers]
   }
 
@@ -56,32 +59,14 @@ export class Extractor {
     }
     const signal = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])])
     signal.throwIfAborted()
-    const worker = this.#free.pop() ?? (await this.#nextFreeWorker(signal))
-    try {
-      const reply = await worker.run(job, options.timeoutMs ?? DEFAULT_TIMEOUT_MS, signal)
-      if ('result' in reply) return reply.result as Results[Task]
-      throw new Failure(reply.failure.kind, reply.failure.message, { hint: reply.failure.hint })
-    } finally {
-      const [next] = this.#waiting
-      if (next) next(worker)
-      else this.#free.push(worker)
-    }
-  }
-
-  #nextFreeWorker(signal: AbortSignal): Promise<ExtractionWorker> {
-    return new Promise((resolve, reject) => {
-      const take = (worker: ExtractionWorker) => {
-        this.#waiting.delete(take)
-        signal.removeEventListener('abort', giveUp)
-        resolve(worker)
-      }
-      const giveUp = () => {
-        this.#waiting.delete(take)
-        reject(signal.reason)
-      }
-      this.#waiting.add(take)
-      signal.addEventListener('abort', giveUp, { once: true })
+    const running = this.#queue.add(() => {
+      const worker = this.#free.pop() as ExtractionWorker
+      return worker.run(job, options.timeoutMs ?? DEFAULT_TIMEOUT_MS, signal).finally(() => this.#free.push(worker))
     })
+    // Given the signal, the queue would start the next job before this one's worker is free.
+    const reply = await unlessAborted(running, signal)
+    if ('result' in reply) return reply.result as Results[Task]
+    throw new Failure(reply.failure.kind, reply.failure.message, { hint: reply.failure.hint })
   }
 }
 

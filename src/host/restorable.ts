@@ -1,9 +1,9 @@
+import PQueue from 'p-queue'
 import { ConfigFile } from '../core/config-file.ts'
 import { Failure, toFailure } from '../core/failure.ts'
 import { foldersOf } from '../core/home.ts'
 import { logger } from '../core/log.ts'
 import { Scope } from '../core/scope.ts'
-import { SerialQueue } from '../core/serial-queue.ts'
 import type { Catalog } from '../runtime/registry.ts'
 import { releaseDatabaseFiles } from '../store/release.ts'
 import { homeRestorer } from './control.ts'
@@ -19,7 +19,7 @@ export class RestorableHost {
   readonly #home: string
   readonly #catalog: Catalog
   readonly #server: HomeServer
-  readonly #restores = new SerialQueue()
+  readonly #restores = new PQueue({ concurrency: 1 })
   #root = new Scope()
   #lose: (error: unknown) => void = () => {}
 
@@ -30,7 +30,7 @@ export class RestorableHost {
     // Made before the disposer below, so that the lock and the port outlast everything else.
     const serverScope = new Scope()
     outer.onClose(() => serverScope.close())
-    outer.onClose(() => this.#restores.drained.then(() => this.#close()))
+    outer.onClose(() => this.#restores.onIdle().then(() => this.#close()))
     this.#server = new HomeServer(serverScope, home)
     this.lost = new Promise((_resolve, reject) => {
       this.#lose = reject
@@ -39,7 +39,7 @@ export class RestorableHost {
 
   open(): Promise<Host> {
     this.#root = new Scope()
-    this.#root.provide(homeRestorer, (unpacked) => this.#restores.run(() => this.#restore(unpacked)))
+    this.#root.provide(homeRestorer, (unpacked) => this.#restores.add(() => this.#restore(unpacked)))
     return startHost(this.#root, this.#home, this.#catalog, this.#server)
   }
 

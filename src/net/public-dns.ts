@@ -1,4 +1,5 @@
 import { isIP } from 'node:net'
+import QuickLRU from 'quick-lru'
 import * as z from 'zod'
 import { sharedService } from '../core/scope.ts'
 import { HOUR, SECOND } from '../core/time.ts'
@@ -18,7 +19,9 @@ const dnsReply = z.object({
 /** DNS over HTTPS in its JSON form, with answers kept for their TTL. */
 export class PublicDns {
   readonly #client: HttpClient
-  readonly #answers = new Map<string, { addresses: Promise<string[]>; expires: number }>()
+  readonly #answers = new QuickLRU<string, { addresses: Promise<string[]>; expires: number }>({
+    maxSize: REMEMBERED_NAMES,
+  })
 
   constructor(client: HttpClient) {
     this.#client = client
@@ -39,7 +42,6 @@ export class PublicDns {
     })
     const entry = { addresses, expires: Number.POSITIVE_INFINITY }
     addresses.catch(() => this.#answers.delete(key))
-    if (this.#answers.size >= REMEMBERED_NAMES) this.#answers.clear()
     this.#answers.set(key, entry)
     return addresses
   }

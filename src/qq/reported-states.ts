@@ -1,4 +1,4 @@
-import { RecentMap } from '../core/recent.ts'
+import QuickLRU from 'quick-lru'
 import { DAY, SECOND } from '../core/time.ts'
 import type { NoticeEvent, QQEvent } from './events.ts'
 import { asNumber, asRows, asText } from './values.ts'
@@ -27,7 +27,7 @@ const LONGEST_MUTE = 30 * DAY
 
 /** The latest states that notices reported, for what some implementations cannot be asked or answer from a cache. */
 export class ReportedStates {
-  readonly #states = new RecentMap<string, unknown>(KEPT_STATES)
+  readonly #states = new QuickLRU<string, unknown>({ maxSize: KEPT_STATES })
 
   get<A extends Aspect>(aspect: A, subject: Subject): States[A] | undefined {
     return this.#states.get(`${aspect} ${subject}`) as States[A] | undefined

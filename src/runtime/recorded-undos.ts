@@ -1,4 +1,4 @@
-import { RecentMap } from '../core/recent.ts'
+import QuickLRU from 'quick-lru'
 import { accountService } from '../core/scope.ts'
 import type { Undo } from './caller.ts'
 
@@ -6,7 +6,7 @@ const KEPT = 1000
 
 /** How to take back the latest revertible calls, by the id of their audit records, until the host restarts. */
 export const recordedUndos = accountService('recorded undos', () => {
-  const undos = new RecentMap<number, Undo>(KEPT)
+  const undos = new QuickLRU<number, Undo>({ maxSize: KEPT })
   return {
     get: (recordId: number) => undos.get(recordId),
     forget: (recordId: number) => undos.delete(recordId),

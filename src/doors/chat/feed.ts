@@ -1,5 +1,5 @@
+import QuickLRU from 'quick-lru'
 import { exchanges } from '../../conversation/exchanges.ts'
-import { RecentSet } from '../../core/recent.ts'
 import type { Scope } from '../../core/scope.ts'
 import { history } from '../../history/history.ts'
 import { messageMark, transcriber } from '../../history/transcript.ts'
@@ -29,7 +29,7 @@ export interface FeedCursor {
 export class ChatFeed {
   readonly #scope: Scope
   readonly #chat: Chat
-  readonly #claimed = new RecentSet<number>(REMEMBERED_CLAIMS)
+  readonly #claimed = new QuickLRU<number, true>({ maxSize: REMEMBERED_CLAIMS })
 
   constructor(scope: Scope, chat: Chat) {
     this.#scope = scope
@@ -38,7 +38,7 @@ export class ChatFeed {
 
   /** Keeps a message out of the background: it is a request, a command, or a turn's own words. */
   claim(messageId: number): void {
-    if (messageId !== 0) this.#claimed.add(messageId)
+    if (messageId !== 0) this.#claimed.set(messageId, true)
   }
 
   isClaimed(messageId: number): boolean {

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
+import QuickLRU from 'quick-lru'
 import { Attempts } from '../../core/attempts.ts'
 import { type Config, configuration } from '../../core/config.ts'
-import { RecentMap } from '../../core/recent.ts'
 import { sharedService } from '../../core/scope.ts'
 import { DAY, MINUTE } from '../../core/time.ts'
 import { panelSettings } from './settings.ts'
@@ -12,7 +12,7 @@ const MOST_PASSES = 100
 
 /** Random passes that expire, and that all end when the panel's token changes. */
 class Passes {
-  readonly #issued = new RecentMap<string, { expires: number; token: string | undefined }>(MOST_PASSES)
+  readonly #issued = new QuickLRU<string, { expires: number; token: string | undefined }>({ maxSize: MOST_PASSES })
   readonly #lifetime: number
   readonly #token: () => string | undefined
 

@@ -16,12 +16,12 @@ import type { CallFacts, FetchRequest, Finished, Request } from './protocol.ts'
 import { customToolSettings } from './settings.ts'
 import type { ToolSpec } from './spec.ts'
 
-/** For a free process. The tool's own time starts only then. */
+/** How long a call may wait for a free process. The tool's own timeout starts after that. */
 const LONGEST_WAIT_MS = 45 * SECOND
 
 /** One call of a custom tool: its clock, and whatever it asks baibao to do for its caller. */
 export class Bridge {
-  /** What its requests failed with. A tool that rewords one has not changed its kind. */
+  /** How the tool's requests to baibao failed. If it throws one of these reworded, the kind is kept. */
   readonly failures: Failure[] = []
   readonly #spec: ToolSpec
   readonly #context: ToolContext
@@ -105,7 +105,7 @@ export class Bridge {
     }
   }
 
-  /** The caller, whose time spent answering a question is not the tool's. */
+  /** The caller, wrapped so that the tool's clock stops while a person is being asked to confirm. */
   get #caller(): Caller {
     const { caller } = this.#context
     const { turn } = caller

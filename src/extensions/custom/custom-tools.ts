@@ -1,9 +1,9 @@
 import { existsSync, realpathSync, rmSync } from 'node:fs'
 import { join, relative } from 'node:path'
+import PQueue from 'p-queue'
 import { Failure } from '../../core/failure.ts'
 import { logger } from '../../core/log.ts'
 import { type Scope, sharedService } from '../../core/scope.ts'
-import { SerialQueue } from '../../core/serial-queue.ts'
 import { readTextFile, writePrivateFile } from '../../core/text-file.ts'
 import { watchFolder } from '../../core/watch.ts'
 import { isToolFile, listToolFiles, toolsFolder } from './folder.ts'
@@ -16,7 +16,7 @@ export class CustomTools {
   readonly #folder: string
   readonly #files = new Map<string, ToolFile>()
   readonly #processes = new Set<ToolProcess>()
-  readonly #queue = new SerialQueue()
+  readonly #queue = new PQueue({ concurrency: 1 })
   #isClosed = false
 
   constructor(scope: Scope) {
@@ -44,7 +44,7 @@ export class CustomTools {
 
   /** Saves a file and puts it into service. A source that fails to load is refused, and nothing changes. */
   write(name: string, source: string): Promise<ToolFileStatus> {
-    return this.#queue.run(async () => {
+    return this.#queue.add(async () => {
       const file = this.#files.get(name) ?? this.#newFile(name)
       const process = this.#spawn()
       const attempt = await file.attempt(process, source.replace(/\r\n?/g, '\n'))
@@ -64,7 +64,7 @@ export class CustomTools {
   }
 
   remove(file: string): Promise<void> {
-    return this.#queue.run(() => {
+    return this.#queue.add(() => {
       rmSync(this.#existingPath(file))
       return this.#synchronise(false)
     })
@@ -72,7 +72,7 @@ export class CustomTools {
 
   /** Loads the files that have changed, or with `everything` all of them. */
   refresh({ everything = false } = {}): Promise<void> {
-    return this.#queue.run(() => this.#synchronise(everything))
+    return this.#queue.add(() => this.#synchronise(everything))
   }
 
   async watch(): Promise<void> {
@@ -107,7 +107,7 @@ export class CustomTools {
       if (this.#isClosed) return
       if (!process?.isAlive) process = this.#spawn()
       file.latest = await file.attempt(process)
-      // A file that failed may have left anything behind.
+      // A file that failed to load may have left the process in any state.
       if (file.latest.error) await process.end()
     }
     const [only] = stale

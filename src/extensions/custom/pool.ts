@@ -2,19 +2,19 @@ import { MINUTE, SECOND } from '../../core/time.ts'
 import type { ToolProcess } from './tool-process.ts'
 
 const MOST_PROCESSES = 8
-/** Most calls are over sooner than a process starts, and staying in one keeps the file's variables in one place. */
+/** The wait before adding a process. Most calls end sooner, and one process keeps the file's variables together. */
 const GROWTH_PAUSE_MS = 60
 const FIRST_IDLE_MS = 30 * MINUTE
 const EXTRA_IDLE_MS = 10 * SECOND
 
-interface Seat {
+interface PooledProcess {
   process: ToolProcess
-  /** Running exactly while the process is idle. */
+  /** Set only while the process is idle. */
   idleTimer?: NodeJS.Timeout
 }
 
 interface Waiter {
-  resolve(seat: Seat): void
+  resolve(pooled: PooledProcess): void
   reject(error: unknown): void
 }
 
@@ -22,7 +22,7 @@ interface Waiter {
 export class Pool {
   readonly #start: () => Promise<ToolProcess>
   /** Oldest first. */
-  readonly #seats = new Set<Seat>()
+  readonly #processes = new Set<PooledProcess>()
   readonly #waiters = new Set<Waiter>()
   #starting = 0
   #growth: NodeJS.Timeout | undefined
@@ -34,39 +34,39 @@ export class Pool {
 
   /** Takes on a process that has the file loaded. */
   adopt(process: ToolProcess): void {
-    const seat = { process }
-    this.#seats.add(seat)
-    void process.ended.then(() => this.#drop(seat))
-    this.#release(seat)
+    const pooled = { process }
+    this.#processes.add(pooled)
+    void process.ended.then(() => this.#drop(pooled))
+    this.#release(pooled)
   }
 
   /** Lends a process to `work`. `onWait` is given a way to leave the queue, should there be one. */
   async use<T>(work: (process: ToolProcess) => Promise<T>, onWait: (leave: Waiter['reject']) => void): Promise<T> {
-    const seat = this.#takeIdle() ?? (await this.#wait(onWait))
+    const pooled = this.#takeIdle() ?? (await this.#wait(onWait))
     try {
-      return await work(seat.process)
+      return await work(pooled.process)
     } finally {
-      this.#release(seat)
+      this.#release(pooled)
     }
   }
 
   /** Calls under way finish, and no process stays after them. */
   retire(): void {
     this.#isRetired = true
-    for (const seat of this.#seats) if (seat.idleTimer) this.#drop(seat)
+    for (const pooled of this.#processes) if (pooled.idleTimer) this.#drop(pooled)
   }
 
-  #takeIdle(): Seat | undefined {
-    for (const seat of this.#seats) {
-      if (!seat.idleTimer || !seat.process.isAlive) continue
-      clearTimeout(seat.idleTimer)
-      seat.idleTimer = undefined
-      return seat
+  #takeIdle(): PooledProcess | undefined {
+    for (const pooled of this.#processes) {
+      if (!pooled.idleTimer || !pooled.process.isAlive) continue
+      clearTimeout(pooled.idleTimer)
+      pooled.idleTimer = undefined
+      return pooled
     }
     return undefined
   }
 
-  #wait(onWait: (leave: Waiter['reject']) => void): Promise<Seat> {
+  #wait(onWait: (leave: Waiter['reject']) => void): Promise<PooledProcess> {
     return new Promise((resolve, reject) => {
       const waiter = { resolve, reject }
       this.#waiters.add(waiter)
@@ -75,28 +75,28 @@ export class Pool {
     })
   }
 
-  #release(seat: Seat): void {
+  #release(pooled: PooledProcess): void {
     const [waiter] = this.#waiters
-    if (!seat.process.isAlive || (this.#isRetired && !waiter)) this.#drop(seat)
+    if (!pooled.process.isAlive || (this.#isRetired && !waiter)) this.#drop(pooled)
     else if (waiter) {
       this.#waiters.delete(waiter)
       // The queue is moving, so another process would not help yet.
       this.#growth?.refresh()
-      waiter.resolve(seat)
+      waiter.resolve(pooled)
     } else {
-      const [first] = this.#seats
-      seat.idleTimer = setTimeout(() => this.#drop(seat), seat === first ? FIRST_IDLE_MS : EXTRA_IDLE_MS).unref()
+      const [first] = this.#processes
+      pooled.idleTimer = setTimeout(() => this.#drop(pooled), pooled === first ? FIRST_IDLE_MS : EXTRA_IDLE_MS).unref()
     }
   }
 
-  #drop(seat: Seat): void {
-    clearTimeout(seat.idleTimer)
-    if (this.#seats.delete(seat)) void seat.process.end()
+  #drop(pooled: PooledProcess): void {
+    clearTimeout(pooled.idleTimer)
+    if (this.#processes.delete(pooled)) void pooled.process.end()
     this.#considerGrowing()
   }
 
   get #hasUseForMore(): boolean {
-    return this.#waiters.size > this.#starting && this.#seats.size + this.#starting < MOST_PROCESSES
+    return this.#waiters.size > this.#starting && this.#processes.size + this.#starting < MOST_PROCESSES
   }
 
   #considerGrowing(): void {
@@ -106,7 +106,7 @@ export class Pool {
       if (this.#hasUseForMore) void this.#grow()
     }
     // While the first process starts, nothing is known about how long the calls take.
-    if (this.#seats.size > 0) this.#growth = setTimeout(grow, GROWTH_PAUSE_MS)
+    if (this.#processes.size > 0) this.#growth = setTimeout(grow, GROWTH_PAUSE_MS)
     else if (this.#starting === 0) grow()
   }
 

@@ -68,7 +68,7 @@ export type Request =
 export type ToGuest =
   | { type: 'load'; url: string; modules: Modules }
   | { type: 'call'; call: number; name: string; args: unknown; facts: CallFacts }
-  /** Node tells where a syntax error is only when it dies of one. */
+  /** Asks the process to rethrow its load error: Node prints a syntax error's line only when it is uncaught. */
   | { type: 'die' }
   | { type: 'answer'; id: number; value?: unknown; error?: Thrown }
 

@@ -34,7 +34,7 @@ export async function checkAsBuiltin(builtin: NamedTool, args: Record<string, un
     if (chat.type === 'group') plan.require(policy.requiredRole(builtin, plan.caller, chat.id), form.name)
   }
   if (entry.effect === 'read' && isAtLeast(plan.role, 'admin')) plan.result.markPrivate()
-  // The built-in may find these arguments harmless, but it is not the one that will run.
+  // The built-in may lower its effect for these arguments, but that says nothing about the replacement.
   plan.effect = effect
 }
 

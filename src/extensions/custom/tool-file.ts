@@ -22,13 +22,13 @@ export interface Attempt {
   modules: Modules
   specs?: ToolSpec[]
   error?: string
-  /** A process that has this, and nothing else, loaded. */
+  /** A process that has loaded this version of the file and no other file. */
   process?: ToolProcess
 }
 
 export interface ToolFileStatus {
   file: string
-  /** Those in service. With an `error`, they are the last good version's. */
+  /** The tools in service. With an `error`, they come from the file's last good version. */
   tools: { name: string; description: string; effect: string; role: string; replaces: string | undefined }[]
   error: string | undefined
   /** The latest lines that it printed. */

@@ -28,7 +28,7 @@ export class ToolProcess {
   readonly ended: Promise<void>
   isAlive = true
   onOutput: (line: string) => void = () => {}
-  /** Hears of the modules that a call has imported. */
+  /** Called with the modules that a tool imported while it ran. */
   onImport: (modules: Modules) => void = () => {}
   readonly #scope: Scope
   readonly #child: Child
@@ -93,7 +93,7 @@ export class ToolProcess {
   /** Rejects only if the process ends. Undefined means that the call never began, and may be made elsewhere. */
   async call(name: string, args: unknown, facts: CallFacts, serve: Serve): Promise<Finished | undefined> {
     this.#serve = serve
-    // What an earlier call left behind may have taken the process over.
+    // A timer or loop left by an earlier call may be blocking the process.
     this.#unstarted = setTimeout(() => this.end(), START_TIMEOUT_MS)
     try {
       const finished = await this.#ask<Finished | undefined>({ type: 'call', call: ++this.#calls, name, args, facts })
@@ -122,7 +122,7 @@ export class ToolProcess {
   }
 
   #send(message: ToGuest): void {
-    // A process that has gone is reported by its end.
+    // A failed send is ignored: `ended` reports that the process has gone.
     this.#child.process.send?.(message, () => {})
   }
 

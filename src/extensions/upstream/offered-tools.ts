@@ -110,7 +110,7 @@ export class OfferedTools {
       timeoutMs: 2 * settings.timeout_seconds * SECOND + SPARE_MS,
       validate: (args) => input.validate(args),
       prepare(_args, plan) {
-        // What an owner reads from this machine in private must not leave it unasked.
+        // Read from this machine in a private chat, the result is private, so sending it out needs confirmation.
         if (isClosedWorld && plan.caller.chat?.type === 'private') plan.result.markPrivate()
       },
       run: (args, { signal }) => this.#call(tool, args as Record<string, unknown>, signal),

@@ -41,7 +41,7 @@ export interface ServiceStatus {
   skipped: string[]
 }
 
-/** A session, with what ends when it does. */
+/** A session, and what must be stopped when it ends. */
 interface Link {
   session?: Session
   ended: AbortController

@@ -15,7 +15,7 @@ import { SECRET_NAME, type ServiceSettings, type TransportSettings, upstreamSett
 const PATIENCE_MS = 5 * SECOND
 const STDERR_LINES_SHOWN = 10
 
-interface Member {
+interface ConfiguredService {
   service: UpstreamService
   awaited: AwaitedTools
   /** It is enabled and has not been disconnected by hand, or it was connected by hand. */
@@ -26,7 +26,7 @@ interface Member {
 /** The configured services. Each starts when its tools are first wanted, or all of them at `keepConnected`. */
 export class UpstreamServices {
   readonly #scope: Scope
-  readonly #members = new Map<string, Member>()
+  readonly #configured = new Map<string, ConfiguredService>()
   readonly #leaving = new Set<Promise<void>>()
   #isEager = false
 
@@ -44,13 +44,13 @@ export class UpstreamServices {
   }
 
   list(): ServiceStatus[] {
-    return [...this.#members.values()].map(({ service }) => service.status)
+    return [...this.#configured.values()].map(({ service }) => service.status)
   }
 
   /** Connects every enabled service, now and as they are added, without waiting for any. */
   keepConnected(): void {
     this.#isEager = true
-    for (const member of this.#members.values()) void this.#invite(member)
+    for (const configured of this.#configured.values()) void this.#invite(configured)
   }
 
   /** Resolves to how the attempt went. It works on a service that is not enabled, too. */
@@ -68,60 +68,60 @@ export class UpstreamServices {
   }
 
   async #operate(name: string, operation: 'connect' | 'disconnect' | 'reconnect'): Promise<ServiceStatus> {
-    const member = this.#members.get(name)
-    if (!member) throw new Failure('param', `没有叫 ${name} 的 MCP 服务`)
-    member.isWanted = operation !== 'disconnect'
-    await member.service[operation]()
-    return member.service.status
+    const configured = this.#configured.get(name)
+    if (!configured) throw new Failure('param', `没有叫 ${name} 的 MCP 服务`)
+    configured.isWanted = operation !== 'disconnect'
+    await configured.service[operation]()
+    return configured.service.status
   }
 
   #follow(configured: Record<string, ServiceSettings>): void {
-    for (const [name, { service, awaited }] of this.#members) {
+    for (const [name, { service, awaited }] of this.#configured) {
       if (Object.hasOwn(configured, name)) continue
-      this.#members.delete(name)
+      this.#configured.delete(name)
       this.#scope.use(registry).awaited.delete(awaited)
       const leaving: Promise<void> = service.disconnect().finally(() => this.#leaving.delete(leaving))
       this.#leaving.add(leaving)
     }
     for (const [name, settings] of Object.entries(configured)) {
       registerEmbeddedSecrets(settings.transport)
-      const member = this.#members.get(name) ?? this.#admit(name, settings)
-      if (member.service.settings.enabled !== settings.enabled) {
-        member.isWanted = settings.enabled
-        member.arrival = undefined
-        if (!settings.enabled) void member.service.disconnect()
+      const configured = this.#configured.get(name) ?? this.#admit(name, settings)
+      if (configured.service.settings.enabled !== settings.enabled) {
+        configured.isWanted = settings.enabled
+        configured.arrival = undefined
+        if (!settings.enabled) void configured.service.disconnect()
       }
-      member.service.configure(settings)
-      if (this.#isEager) void this.#invite(member)
+      configured.service.configure(settings)
+      if (this.#isEager) void this.#invite(configured)
     }
   }
 
-  #admit(name: string, settings: ServiceSettings): Member {
+  #admit(name: string, settings: ServiceSettings): ConfiguredService {
     const service = new UpstreamService(this.#scope, name, settings)
     const awaited: AwaitedTools = {
       prefix: prefixOf(name),
       standIn: (toolName) => standIn(toolName, service.settings),
-      invite: () => this.#invite(member),
-      require: (caller) => this.#require(member, caller),
+      invite: () => this.#invite(configured),
+      require: (caller) => this.#require(configured, caller),
     }
-    const member: Member = { service, awaited, isWanted: settings.enabled }
-    this.#members.set(name, member)
+    const configured: ConfiguredService = { service, awaited, isWanted: settings.enabled }
+    this.#configured.set(name, configured)
     this.#scope.use(registry).awaited.add(awaited)
-    return member
+    return configured
   }
 
-  async #invite(member: Member): Promise<void> {
-    const { service, isWanted } = member
+  async #invite(configured: ConfiguredService): Promise<void> {
+    const { service, isWanted } = configured
     if (!isWanted) return
     service.refresh()
-    member.arrival ??= Promise.race([service.connect(), delay(PATIENCE_MS, undefined, { ref: false })]).then(() => {
+    configured.arrival ??= Promise.race([service.connect(), delay(PATIENCE_MS, undefined, { ref: false })]).then(() => {
       if (service.state !== 'connecting' || service.failure) return
       this.#scope.use(logger).warn(`MCP 服务 ${service.name} 还没有连上，工具清单里暂时没有它的工具`)
     })
-    await member.arrival
+    await configured.arrival
   }
 
-  async #require({ service, isWanted }: Member, caller: Caller): Promise<void> {
+  async #require({ service, isWanted }: ConfiguredService, caller: Caller): Promise<void> {
     if (!isWanted) {
       throw new Failure('unsupported', `MCP 服务 ${service.name} 已停用或断开`, { hint: '由主人启用或连接它' })
     }

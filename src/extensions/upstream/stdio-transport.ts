@@ -16,7 +16,7 @@ import { MEGABYTE } from '../../core/size.ts'
 import type { TransportSettings } from './settings.ts'
 
 export const MAX_MESSAGE_BYTES = 64 * MEGABYTE
-/** To save its state and close what it opened. A program that never spoke has nothing to save. */
+/** Time for a program to save its state before it is killed. One that never answered gets less. */
 const GRACE_MS = 1000
 const SILENT_GRACE_MS = 100
 

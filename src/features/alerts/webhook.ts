@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import PQueue from 'p-queue'
 import { configuration } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
 import { isRecord } from '../../core/json-schema.ts'
@@ -42,8 +43,7 @@ export function payloadFor(url: string, alert: Alert, time: Date): object {
 export class Webhook {
   readonly #scope: Scope
   readonly #closing = new AbortController()
-  #queue: Promise<void> = Promise.resolve()
-  #waiting = 0
+  readonly #queue = new PQueue({ concurrency: 1 })
 
   constructor(scope: Scope) {
     this.#scope = scope
@@ -52,11 +52,9 @@ export class Webhook {
 
   /** Resolves once the alert is delivered or given up, and never rejects. */
   tell(alert: Alert): Promise<void> {
-    if (!this.#url || this.#waiting >= MOST_WAITING) return Promise.resolve()
+    if (!this.#url || this.#queue.size + this.#queue.pending >= MOST_WAITING) return Promise.resolve()
     const time = new Date()
-    this.#waiting++
-    this.#queue = this.#queue.then(() => this.#deliver(alert, time)).finally(() => this.#waiting--)
-    return this.#queue
+    return this.#queue.add(() => this.#deliver(alert, time))
   }
 
   get #url(): string | undefined {

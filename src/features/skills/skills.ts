@@ -1,11 +1,11 @@
 import { lstat, readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import PQueue from 'p-queue'
 import { Emitter } from '../../core/emitter.ts'
 import { Failure, toFailure } from '../../core/failure.ts'
 import { folders } from '../../core/home.ts'
 import { logger } from '../../core/log.ts'
 import { type Scope, sharedService } from '../../core/scope.ts'
-import { SerialQueue } from '../../core/serial-queue.ts'
 import { MEGABYTE } from '../../core/size.ts'
 import { decodeText } from '../../core/text-file.ts'
 import { watchFolder } from '../../core/watch.ts'
@@ -38,7 +38,7 @@ export class Skills {
   readonly #scope: Scope
   /** By the manifest's path, size and times. */
   #readings = new Map<string, Reading>()
-  readonly #scans = new SerialQueue()
+  readonly #scans = new PQueue({ concurrency: 1 })
 
   constructor(scope: Scope) {
     this.#scope = scope
@@ -47,7 +47,7 @@ export class Skills {
 
   /** The skills as their files stand now. `afresh` reads even those that look unchanged. */
   list({ afresh = false } = {}): Promise<SkillSet> {
-    return this.#scans.run(() => this.#scan(afresh))
+    return this.#scans.add(() => this.#scan(afresh))
   }
 
   async watch(): Promise<void> {

@@ -1,3 +1,4 @@
+import PQueue from 'p-queue'
 import type { Browser, BrowserContext, CDPSession, Page } from 'playwright-core'
 import { configuration } from '../../core/config.ts'
 import { Failure, messageOf } from '../../core/failure.ts'
@@ -53,19 +54,19 @@ const LAUNCH_ARGUMENTS = [
 /** An installed browser, started on demand. It shows one page at a time, each with a fresh profile. */
 export class PageRenderer {
   readonly #scope: Scope
-  readonly #idleMs: number
   #running: { launchedWith: string; browser: Browser } | undefined
-  #queue: Promise<unknown> = Promise.resolve()
-  #pending = 0
+  readonly #queue = new PQueue({ concurrency: 1 })
   #idleTimer: NodeJS.Timeout | undefined
   readonly #closing = new AbortController()
 
   constructor(scope: Scope, idleMs = MINUTE) {
     this.#scope = scope
-    this.#idleMs = idleMs
+    this.#queue.on('idle', () => {
+      this.#idleTimer = setTimeout(() => this.#stop(), idleMs).unref()
+    })
     scope.onClose(async () => {
       this.#closing.abort(new Failure('service', 'baibao 正在退出'))
-      await this.#queue
+      await this.#queue.onIdle()
       await this.#stop()
     })
   }
@@ -81,17 +82,11 @@ export class PageRenderer {
       checking.catch((error) => Promise.reject(networkFailure(error, url.host))),
       signal,
     )
-    if (this.#pending > MOST_WAITING)
+    if (this.#queue.size >= MOST_WAITING)
       throw new Failure('limit', '等浏览器的网页太多了', { hint: '稍后再试，或改用 web_read' })
 
-    this.#pending++
     clearTimeout(this.#idleTimer)
-    const turn = this.#queue.then(() => this.#renderNow(url, options, signal))
-    this.#queue = turn
-      .catch(() => {})
-      .then(() => {
-        if (--this.#pending === 0) this.#idleTimer = setTimeout(() => this.#stop(), this.#idleMs).unref()
-      })
+    const turn = this.#queue.add(() => this.#renderNow(url, options, signal))
     return unlessAborted(turn, signal)
   }
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { RecentMap } from '../../core/recent.ts'
+import QuickLRU from 'quick-lru'
 
 /** So many actions in a row go at once. More than that is bulk. */
 const UNPACED_ACTIONS = 5
@@ -9,7 +9,7 @@ const KEPT_PEOPLE = 1000
 export class BulkPace {
   readonly #interval: () => number
   /** When each asker's actions so far would be over, had every one of them been paced. */
-  readonly #busyUntil = new RecentMap<number | undefined, number>(KEPT_PEOPLE)
+  readonly #busyUntil = new QuickLRU<number | undefined, number>({ maxSize: KEPT_PEOPLE })
 
   constructor(interval: () => number) {
     this.#interval = interval

@@ -156,5 +156,5 @@ export class PhraseIndex {
   }
 }
 
-/** What matching part of a phrase is worth: little, until it is nearly all of it. */
+/** The worth of a partly matched phrase, which stays low until nearly all of it matches. */
 const whole = (matched: number, total: number) => matched * (matched / total) ** 2

@@ -12,7 +12,7 @@ const FACTOR = {
   undoesUnasked: 0.85,
   doesNotUndo: 0.9,
   rarelySupported: 0.85,
-  /** Such a tool can share only concepts with a request in another language, never words. */
+  /** A tool without keywords matches a request in another language only by concepts, so it gets a boost. */
   withoutKeywords: 1.35,
 }
 

@@ -16,7 +16,7 @@ type Outcome = Omit<Finished, 'type'>
 interface Call {
   id: number
   facts: CallFacts
-  /** What was read ahead for this caller. */
+  /** Values fetched before the call, for properties that a tool reads without `await`. */
   prefetched: Record<string, unknown>
   requests: Set<Promise<unknown>>
   isOver: boolean

@@ -1,5 +1,5 @@
 import { isRecord } from '../../../core/json-schema.ts'
-import { slipIn } from './slips.ts'
+import { unsafeTypoIn } from './slips.ts'
 
 type Fields = Record<string, unknown>
 
@@ -46,8 +46,8 @@ export function toolsOf(module: Fields): GuestTool[] {
     if (!handler) throw refusal(`${name || '导出的工具'} 缺少 handler 或 run 函数`)
 
     const input = tool.input ?? tool.inputSchema ?? described.parameters ?? tool.parameters ?? {}
-    const slip = slipIn(tool, input)
-    if (slip) throw refusal(`${name} 的 ${slip}`)
+    const typo = unsafeTypoIn(tool, input)
+    if (typo) throw refusal(`${name} 的 ${typo}`)
     const { keywords, effect, role, runAs, traits, needs, timeoutMs, dangerous, requireMaster, requiredPermission } =
       tool
     return {

@@ -2,7 +2,7 @@ import { isRecord } from '../../../core/json-schema.ts'
 import { nearestName } from '../../../core/nearest.ts'
 import { DECLARABLE_TRAITS } from '../library.ts'
 
-/** The fields whose absence lets more through, and values that could only be meant for them. */
+/** Fields that restrict a tool, so that misspelling one is unsafe, with the values that identify each. */
 const GUARDS: Record<string, readonly unknown[]> = {
   role: ['manager', 'admin', 'owner', 'master'],
   requiredPermission: ['manager', 'admin', 'owner', 'master'],
@@ -16,8 +16,8 @@ const SCHEMA_KEYWORDS = ['properties', 'additionalProperties', 'propertyNames']
 
 const typeOf = (value: unknown) => (isRecord(value) ? value.type : undefined)
 
-/** A slip that would leave a tool less guarded than its author meant. Other unknown keys are the tool's own state. */
-export function slipIn(tool: Record<string, unknown>, input: unknown): string | undefined {
+/** A typo that would leave a tool less guarded than its author meant. Other unknown keys are the tool's own state. */
+export function unsafeTypoIn(tool: Record<string, unknown>, input: unknown): string | undefined {
   for (const [key, value] of Object.entries(tool)) {
     const meant = value === input ? undefined : nearestName(key, Object.keys(GUARDS))
     const sample = typeOf(value) ?? (Array.isArray(value) ? value[0] : value)

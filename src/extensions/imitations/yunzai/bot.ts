@@ -94,7 +94,7 @@ export function pickMember(group_id: Id, user_id: Id) {
   const who = { group_id, user_id }
   return {
     ...who,
-    /** Only the caller's is at hand without asking. */
+    /** Known without a request only for the caller. */
     info: isCaller ? { ...who, nickname, card, role: facts.groupRole } : undefined,
     is_owner: isCaller ? facts.groupRole === 'owner' : undefined,
     is_admin: isCaller ? facts.groupRole === 'owner' || facts.groupRole === 'admin' : undefined,

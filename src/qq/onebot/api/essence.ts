@@ -1,4 +1,4 @@
-import { RecentMap } from '../../../core/recent.ts'
+import QuickLRU from 'quick-lru'
 import type { QQ } from '../../qq.ts'
 import { type Segment, textSegment, toSegments } from '../../segments.ts'
 import { asDate, asNumber, asRows, asText, type Fields } from '../../values.ts'
@@ -13,7 +13,7 @@ function contentOf({ content, msg_content }: Fields): Segment[] {
 }
 
 /** QQ's own handles, by account and message id. Given only the id of an old message, NapCat swaps them. */
-const handles = new RecentMap<string, object>(2000)
+const handles = new QuickLRU<string, object>({ maxSize: 2000 })
 
 /** SnowLuma gives no ids, and LLOneBot and go-cqhttp no content. */
 export async function listEssence(qq: QQ, groupId: number) {

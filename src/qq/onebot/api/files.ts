@@ -1,5 +1,5 @@
+import PQueue from 'p-queue'
 import { Failure } from '../../../core/failure.ts'
-import { SerialQueue } from '../../../core/serial-queue.ts'
 import type { QQAccount } from '../../account.ts'
 import type { Chat } from '../../chat.ts'
 import type { QQ } from '../../qq.ts'
@@ -42,15 +42,15 @@ export async function listGroupFiles(qq: QQ, groupId: number, folderId = ROOT_FO
   return listing
 }
 
-const listingQueues = new WeakMap<QQAccount, SerialQueue>()
+const listingQueues = new WeakMap<QQAccount, PQueue>()
 
 /** Takes turns where listings could be mixed up. Another program on the same account may still cross ours. */
 async function readStorage(qq: QQ, action: string, groupId: number, params?: object): Promise<Fields> {
   const read = () => qq.readFields(action, { group_id: groupId, ...params })
   if (!(await qq.quirks()).mixesListings) return read()
-  const queue = listingQueues.get(qq.client) ?? new SerialQueue()
+  const queue = listingQueues.get(qq.client) ?? new PQueue({ concurrency: 1 })
   listingQueues.set(qq.client, queue)
-  const reply = await queue.run(read)
+  const reply = await queue.add(read)
   const isForeign = (row: Fields) => (asNumber(row.group_id) || groupId) !== groupId
   if (![...asRows(reply.files), ...asRows(reply.folders)].some(isForeign)) return reply
   throw new Failure('onebot', '协议端给的是另一个群的文件列表，已丢弃', { hint: '再试一次' })

@@ -1,5 +1,5 @@
 import { extname } from 'node:path'
-import { RecentMap } from '../../../core/recent.ts'
+import QuickLRU from 'quick-lru'
 import type { QQ } from '../../qq.ts'
 import { asFields, asText, malformedReply } from '../../values.ts'
 import { Refusal } from '../refusal.ts'
@@ -53,7 +53,7 @@ export async function needsStaging(qq: QQ, size: number): Promise<boolean> {
 }
 
 /** The sizes of what we have lately put within an implementation's reach, by its path there. */
-export const sizesOnHost = new RecentMap<string, number>(200)
+export const sizesOnHost = new QuickLRU<string, number>({ maxSize: 200 })
 
 /**
  * Streams content to the implementation's host. Returns its path there, or undefined from a version that cannot.
