@@ -32,7 +32,7 @@ const files = readdirSync('src', { recursive: true, encoding: 'utf8' })
   .map((path) => path.replaceAll('\\', '/'))
   .filter((path) => /(?<!\.test)\.ts$/.test(path))
 const violations = violationsOf(new Map(files.map((file) => [file, importsOf(file)])), LAYERS).filter(
-  (violation) => !/^circle: (qq|doors\/chat)\//.test(violation),
+  (violation) => !/^circle: doors\/chat\//.test(violation),
 )
 
 console.log(violations.join('\n') || `Imports point downward, with no circle, in ${files.length} files.`)

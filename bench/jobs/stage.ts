@@ -39,7 +39,7 @@ export async function runJobs(jobs, makeWay, catalog, { inOneConversation }) {
     const ours = [site.url, model.url, sim.httpUrl].map((url) => new URL(url))
     stubInternet(root, { routes: Object.fromEntries(ours.map(({ host, port }) => [host, { port }])) })
     const account = (await startHost(root, home, catalog)).accounts.find()
-    await account.use(qqAccount).dialect()
+    await account.use(qqAccount).implementation()
     while (sim.connections === 0) await sleep(10)
     const way = makeWay({ pipeline: account.use(pipeline), sim })
     answerThrough(way, account.use(pipeline))

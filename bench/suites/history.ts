@@ -14,6 +14,7 @@ import { openAccount } from '../../src/host/account.ts'
 import { auditToDatabase, openHome } from '../../src/host/home.ts'
 import { qqAccount } from '../../src/qq/account.ts'
 import { groupChat } from '../../src/qq/chat.ts'
+import { onebotConnection } from '../../src/qq/onebot/protocol.ts'
 import { textSegment } from '../../src/qq/segments.ts'
 import { startSimulator } from '../../src/qq/simulator/simulator.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
@@ -82,7 +83,7 @@ async function withAccount(work) {
   const sim = await startSimulator({ token: 'benchmark-token' })
   return inHome({}, async (home) => {
     const root = await openHome(new Scope(), home, catalog)
-    const connection = { ws_url: sim.wsUrl, access_token: sim.token }
+    const connection = onebotConnection({ ws_url: sim.wsUrl, access_token: sim.token })
     const account = openAccount(root, { connection, writeAudit: auditToDatabase })
     await account.use(qqAccount).selfId()
     try {

@@ -1,5 +1,6 @@
 import { auditSink } from '../../src/audit/record.ts'
 import { openBare } from '../../src/host/bare.ts'
+import { onebotConnection } from '../../src/qq/onebot/protocol.ts'
 import { startSimulator } from '../../src/qq/simulator/simulator.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
 import { catalog } from '../../test/support/catalog.ts'
@@ -36,7 +37,7 @@ function addMembers(world) {
 export default async function () {
   const sim = await startSimulator({ dialect: 'napcat', token: 'benchmark' })
   const members = addMembers(sim.world)
-  const { root, account } = openBare(catalog, { ws_url: sim.wsUrl, access_token: sim.token })
+  const { root, account } = openBare(catalog, onebotConnection({ ws_url: sim.wsUrl, access_token: sim.token }))
   account.provide(auditSink, () => {})
   async function call(name, args) {
     const outcome = await account.use(pipeline).call(name, { group_id, ...args }, OWNER)

@@ -1,5 +1,6 @@
-import { Dialect } from '../../src/qq/onebot/dialects/dialect.ts'
+import { actionsBehind, type OneBotImplementation } from '../../src/qq/onebot/capabilities.ts'
 import { DIALECTS } from '../../src/qq/onebot/dialects/index.ts'
+import { knownImplementations } from '../../src/qq/protocols.ts'
 import { hasTrait, namesOf, type ToolEntry } from '../../src/runtime/catalog.ts'
 import { CATEGORIES } from '../../src/runtime/categories.ts'
 import type { Catalog } from '../../src/runtime/registry.ts'
@@ -22,7 +23,7 @@ const ALSO_USES: Record<string, string[]> = {
   get_group_data: ['get_cookies'],
 }
 
-const KNOWN_DIALECTS = DIALECTS.map((definition) => new Dialect(definition))
+const KNOWN = await knownImplementations()
 
 const USES_WEB_PAGES = ['groupStats', 'qzone']
 
@@ -37,13 +38,15 @@ const succeeded = new Map(
 
 function actionsOf(entry: ToolEntry): string[] {
   const named = namesOf(entry).filter((name) => DIALECTS.some(({ actions }) => name in actions))
-  const actions = [...[entry.needs.action ?? named].flat(), ...(ALSO_USES[entry.name] ?? [])]
+  const needed = [entry.needs.qq ?? []].flat().flatMap(actionsBehind)
+  const actions = [...(needed.length > 0 ? needed : named), ...(ALSO_USES[entry.name] ?? [])]
   return actions.length === 0 && hasTrait(entry, 'speaks') ? ['send_group_msg'] : actions
 }
 
-function support(entry: ToolEntry, dialect: Dialect): string {
-  const { name = 'snowluma' } = dialect
-  if (entry.unsupportedOn.includes(name)) return '-'
+function support(entry: ToolEntry, { id, implementation }: (typeof KNOWN)[number]): string {
+  if (entry.unsupportedOn.includes(id)) return '-'
+  if (!('dialect' in implementation)) return 'source'
+  const { name, dialect } = implementation as OneBotImplementation & { name: string }
   const actions = actionsOf(entry).filter((action) => dialect.has(action))
   if (ALSO_USES[entry.name]?.includes('get_cookies')) return actions.length > 0 ? 'web, history' : 'history'
   if (actions.length === 0 && USES_WEB_PAGES.includes(entry.forms[0].category)) return 'web'
@@ -53,13 +56,13 @@ function support(entry: ToolEntry, dialect: Dialect): string {
 
 export default function implementationsPage({ entries }: Catalog): string {
   const tools = entries.filter((entry) => actionsOf(entry).length > 0 || entry.needs.through)
-  const labels = KNOWN_DIALECTS.map(({ label }) => label)
-  const versions = DIALECTS.map(({ source }) => source.version)
-  const served = KNOWN_DIALECTS.map((dialect) => tools.filter((entry) => support(entry, dialect) !== '-').length)
+  const labels = KNOWN.map(({ implementation }) => implementation.label)
+  const versions = KNOWN.map(({ implementation }) => implementation.version)
+  const served = KNOWN.map((known) => tools.filter((entry) => support(entry, known) !== '-').length)
   const sections = Object.keys(CATEGORIES).flatMap((category) => {
     const rows = tools
       .filter(({ forms }) => forms[0].category === category)
-      .map((entry) => [code(entry.name), ...KNOWN_DIALECTS.map((dialect) => support(entry, dialect))])
+      .map((entry) => [code(entry.name), ...KNOWN.map((known) => support(entry, known))])
     return rows.length > 0 ? `## ${category}\n\n${markdownTable(['Tool', ...labels], rows)}` : []
   })
   return [

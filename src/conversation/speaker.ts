@@ -1,9 +1,8 @@
 import { maskSecrets } from '../core/secrets.ts'
 import type { Chat } from '../qq/chat.ts'
-import { nodeSegment, sendForward } from '../qq/onebot/api/sending.ts'
-import { Refusal } from '../qq/onebot/refusal.ts'
 import type { QQ } from '../qq/qq.ts'
-import { atSegment, replySegment, type Segment, textSegment } from '../qq/segments.ts'
+import { Refusal } from '../qq/refusal.ts'
+import { atSegment, nodeSegment, replySegment, type Segment, textSegment } from '../qq/segments.ts'
 import { splitNaturally } from './split.ts'
 
 const MESSAGE_LENGTH = 300
@@ -52,12 +51,12 @@ async function sendEach(
     ...(mention && chat.type === 'group' ? [atSegment(mention), textSegment(' ')] : []),
   ]
   const ids: number[] = []
-  for (const piece of pieces) ids.push(await qq.send(chat, [...lead.splice(0), textSegment(piece)], onLeave))
+  for (const piece of pieces) ids.push(await qq.send(chat, [...lead.splice(0), textSegment(piece)], { onLeave }))
   return ids
 }
 
 async function fold(qq: QQ, chat: Chat, pieces: string[], author = '百宝'): Promise<number> {
   const userId = await qq.selfId()
   const nodes = pieces.map((piece) => nodeSegment({ userId, name: author }, [textSegment(piece)]))
-  return sendForward(qq, chat, nodes, {}, [textSegment(pieces.join('\n'))])
+  return qq.sendForward(chat, nodes, {}, [textSegment(pieces.join('\n'))])
 }

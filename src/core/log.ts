@@ -22,6 +22,7 @@ export function createLogger(write: (line: string) => void, threshold: LogLevel 
 }
 
 /** Logs go to stderr alone: stdout may be carrying MCP, and keeping logs is the process manager's job. */
-export const logger = sharedService('logger', () =>
-  createLogger((line) => process.stderr.write(line), process.env.BAIBAO_DEBUG ? 'debug' : 'info'),
-)
+export const stderrLogger = (): Logger =>
+  createLogger((line) => process.stderr.write(line), process.env.BAIBAO_DEBUG ? 'debug' : 'info')
+
+export const logger = sharedService('logger', stderrLogger)

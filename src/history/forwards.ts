@@ -1,7 +1,7 @@
 import type { Scope } from '../core/scope.ts'
 import type { Chat } from '../qq/chat.ts'
 import type { Message } from '../qq/events.ts'
-import { type ForwardItem, unfoldForward } from '../qq/onebot/api/forwards.ts'
+import { type ForwardItem, unfoldForward } from '../qq/forwards.ts'
 import type { QQ } from '../qq/qq.ts'
 import { resourceIdsOf } from '../qq/resources.ts'
 import { history } from './history.ts'

@@ -19,7 +19,7 @@ async function listening({ config = {}, ...options } = {}) {
   const qq = new QQ(host.account.use(qqAccount))
   const store = host.account.use(history)
   /** A reply comes after every event that was sent before it. */
-  const heard = () => qq.read('get_status')
+  const heard = () => qq.api.getStatus()
   const texts = async (chat = HERE) => {
     await heard()
     return store.recent(chat, 100).map(({ segments }) => plainText(segments))

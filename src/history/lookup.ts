@@ -2,8 +2,7 @@ import { Failure } from '../core/failure.ts'
 import type { Scope } from '../core/scope.ts'
 import type { Chat } from '../qq/chat.ts'
 import type { Message } from '../qq/events.ts'
-import { type FetchedHistory, fetchHistory } from '../qq/onebot/api/history.ts'
-import { getMessage } from '../qq/onebot/api/messages.ts'
+import type { FetchedHistory } from '../qq/operations/messages.ts'
 import type { QQ } from '../qq/qq.ts'
 import { history } from './history.ts'
 
@@ -17,14 +16,14 @@ export interface FoundMessage extends Message {
 export async function findMessage(scope: Scope, qq: QQ, id: number, preferred?: Chat): Promise<FoundMessage> {
   const stored = scope.use(history).find(id, preferred)
   if (stored) return stored
-  const fetched = await getMessage(qq, id)
+  const fetched = await qq.api.getMessage(id)
   fetched.isRecalled ||= fetched.chat !== undefined && scope.use(history).isRecalled(fetched.chat, id)
   return fetched
 }
 
 /** A chat's history from the implementation, which may go on listing a message after its recall. */
 export function fetchUnrecalled(scope: Scope, qq: QQ, chat: Chat, count: number, before?: Message) {
-  return fetchHistory(qq, chat, { count, before, keep: ({ id }) => !scope.use(history).isRecalled(chat, id) })
+  return qq.api.fetchHistory(chat, { count, before, keep: ({ id }) => !scope.use(history).isRecalled(chat, id) })
 }
 
 /** The implementation also has what was said while we were not listening, so the store answers only if it has more. */

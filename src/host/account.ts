@@ -2,21 +2,22 @@ import { AuditBatch } from '../audit/batch.ts'
 import { type AuditRecord, auditSink } from '../audit/record.ts'
 import { conversationSettings } from '../conversation/settings.ts'
 import { configuration } from '../core/config.ts'
-import { logger } from '../core/log.ts'
 import { Scope } from '../core/scope.ts'
-import { type ClientOptions, QQAccount, qqAccount } from '../qq/account.ts'
-import { onebotSettings } from '../qq/onebot/settings.ts'
+import { QQAccount, qqAccount } from '../qq/account.ts'
+import type { Connection } from '../qq/backend.ts'
+import { sendingSettings } from '../qq/outbox/settings.ts'
 import { deployment } from '../runtime/policy.ts'
 
-export interface AccountOptions extends Partial<Pick<ClientOptions, 'connection' | 'isAssumed'>> {
+export interface AccountOptions {
+  connection?: Connection
   host?: boolean
   simulated?: boolean
   writeAudit(records: AuditRecord[], account: Scope): void
 }
 
-/** Gives a scope what every account needs: its OneBot client and somewhere to record calls. */
+/** Gives a scope what every account needs: its way to QQ and somewhere to record calls. */
 export function equipAccount(account: Scope, options: AccountOptions): Scope {
-  const { connection, isAssumed, host = false, simulated = false, writeAudit } = options
+  const { connection, host = false, simulated = false, writeAudit } = options
   account.provide(deployment, { host, simulated })
 
   const audit = new AuditBatch((records) => writeAudit(records, account))
@@ -24,13 +25,10 @@ export function equipAccount(account: Scope, options: AccountOptions): Scope {
   account.onClose(audit.flush)
 
   if (connection) {
-    const pace = () => account.use(configuration).read(onebotSettings).sending
+    const pace = () => account.use(configuration).read(sendingSettings).sending
     const hourlyLimit = (groupId: number) =>
       account.use(configuration).readGroup(conversationSettings, groupId).hourly_messages
-    const client = account.provide(
-      qqAccount,
-      new QQAccount({ connection, isAssumed, pace, hourlyLimit, log: account.use(logger) }),
-    )
+    const client = account.provide(qqAccount, new QQAccount(account, { connection, pace, hourlyLimit }))
     account.onClose(() => client.close())
   }
   return account

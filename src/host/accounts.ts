@@ -4,8 +4,8 @@ import { logger } from '../core/log.ts'
 import { Scope } from '../core/scope.ts'
 import { simulatedMediaOrigin } from '../media/received.ts'
 import { qqAccount } from '../qq/account.ts'
-import { describeConnection } from '../qq/onebot/link.ts'
-import { type Connection, onebotSettings } from '../qq/onebot/settings.ts'
+import type { Connection } from '../qq/backend.ts'
+import { configuredConnections } from '../qq/protocols.ts'
 import { database, openDatabase } from '../store/database.ts'
 import { equipAccount } from './account.ts'
 import { startFeatures } from './features.ts'
@@ -47,8 +47,10 @@ export class Accounts {
   }
 
   async #settle(): Promise<void> {
-    const connections = this.#root.use(configuration).read(onebotSettings).onebot
-    const wanted = new Map<string, Connection | undefined>(connections.map((entry) => [JSON.stringify(entry), entry]))
+    const connections = configuredConnections(this.#root.use(configuration))
+    const wanted = new Map<string, Connection | undefined>(
+      connections.map((each) => [JSON.stringify([each.protocol.key, each.entry]), each]),
+    )
     if (wanted.size === 0) wanted.set(SIMULATOR, undefined)
     // Old accounts close before new ones start, since a changed entry may listen on the same port.
     for (const [key, account] of this.#running) if (!wanted.has(key)) await account.close()
@@ -80,13 +82,13 @@ export class Accounts {
 
 /** Starts a simulator for a scope, with a database and files of its own. */
 export async function simulate(account: Scope, state = foldersOf(account.use(folders).home, { simulated: true })) {
-  const { startSimulator } = await import('../qq/simulator/simulator.ts')
+  const { connectionTo, startSimulator } = await import('../qq/simulator/simulator.ts')
   const simulator = await startSimulator({ token: crypto.randomUUID() })
   account.onClose(() => simulator.close())
   account.provide(simulatedMediaOrigin, simulator.httpUrl)
   account.provide(folders, state)
   account.provide(database, openDatabase(account))
-  return { simulator, connection: { ws_url: simulator.wsUrl, access_token: simulator.token } }
+  return { simulator, connection: connectionTo(simulator) }
 }
 
 export async function startAccount(account: Scope, connection: Connection, simulated: boolean): Promise<void> {
@@ -94,15 +96,14 @@ export async function startAccount(account: Scope, connection: Connection, simul
   const client = account.use(qqAccount)
   if (!simulated) {
     const log = account.use(logger)
-    const { health } = client.link
     const report = () => {
-      if (health.online) log.info(`已连上协议端（${describeConnection(connection)}）`)
-      else log.warn(`账号离线（${describeConnection(connection)}）：${health.problem}`)
+      if (client.online) log.info(`已连上协议端（${connection.description}）`)
+      else log.warn(`账号离线（${connection.description}）：${client.problem}`)
     }
-    account.onClose(health.changed.on(report))
+    account.onClose(client.events.on('status', report))
   }
   await startFeatures(account, 'record', 'account', 'door', 'background')
-  await client.link.listen()
+  await client.listen()
   // Over HTTP alone no event tells us the account's number, so ask for it. A failure shows in the account's health.
   client.selfId().catch(() => {})
 }

@@ -34,7 +34,11 @@ export function controlRoutes(root: Scope, accounts: Accounts, token: string): H
     login: () => root.use(panelAccess).loginLink(readHostAddress(root.use(folders).home)?.url ?? ''),
     services: () => accounts.find().use(upstreamServices).list(),
     restore: ({ unpacked }) => root.use(homeRestorer)(unpacked),
-    health: () => accounts.active.map((account) => account.use(qqAccount).link.health.problem ?? null),
+    health: () =>
+      accounts.active.map((account) => {
+        const { connection, problem } = account.use(qqAccount)
+        return { protocol: connection.protocol.label, problem }
+      }),
   }
 
   const routes = new Hono()

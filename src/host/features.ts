@@ -26,7 +26,7 @@ import * as foundation from './foundation.ts'
  */
 export const FEATURES = [
   foundation.core,
-  foundation.onebot,
+  foundation.qq,
   foundation.models,
   chat,
   personas,

@@ -4,7 +4,8 @@ import { historySettings } from '../history/settings.ts'
 import { modelSettingsWith } from '../llm/settings.ts'
 import { mediaSettings } from '../media/settings.ts'
 import { networkSettings } from '../net/settings.ts'
-import { onebotSettings } from '../qq/onebot/settings.ts'
+import { sendingSettings } from '../qq/outbox/settings.ts'
+import { PROTOCOLS } from '../qq/protocols.ts'
 import { isServed } from '../runtime/admission.ts'
 import { defineFeature } from '../runtime/feature.ts'
 import { policySettings } from '../runtime/settings.ts'
@@ -18,9 +19,9 @@ export const core = defineFeature({
   doctor: async () => (await import('./doctor/config.ts')).checkConfig,
 })
 
-export const onebot = defineFeature({
-  settings: onebotSettings,
-  doctor: async () => (await import('./doctor/onebot.ts')).checkOneBot,
+export const qq = defineFeature({
+  settings: [...PROTOCOLS.map(({ settings }) => settings), sendingSettings],
+  doctor: async () => (await import('./doctor/qq.ts')).checkConnections,
 })
 
 export const models = defineFeature({

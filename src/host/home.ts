@@ -7,8 +7,7 @@ import { Failure } from '../core/failure.ts'
 import { folders, foldersOf } from '../core/home.ts'
 import { Scope } from '../core/scope.ts'
 import { qqAccount } from '../qq/account.ts'
-import { connectionFromEnvironment, namesConnection } from '../qq/onebot/environment.ts'
-import { onebotSettings } from '../qq/onebot/settings.ts'
+import { configuredConnections } from '../qq/protocols.ts'
 import type { Catalog } from '../runtime/registry.ts'
 import { Registry, registry } from '../runtime/registry.ts'
 import { openAccount } from './account.ts'
@@ -33,10 +32,8 @@ export async function openStandalone(home: string, catalog: Catalog, selfId?: st
   const root = new Scope()
   try {
     await openHome(root, home, catalog)
-    const [first, ...others] = root.use(configuration).read(onebotSettings).onebot
-    const isAssumed = !first && !namesConnection(process.env)
-    for (const connection of [connectionFromEnvironment(process.env, first), ...others]) {
-      const account = openAccount(root, { connection, isAssumed, writeAudit: auditToDatabase })
+    for (const connection of configuredConnections(root.use(configuration), process.env)) {
+      const account = openAccount(root, { connection, writeAudit: auditToDatabase })
       if (!selfId || String(await account.use(qqAccount).selfId().catch(String)) === selfId) return { root, account }
       await account.close()
     }

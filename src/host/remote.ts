@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { type IncomingMessage, request } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { codeOf, Failure, type FailureKind } from '../core/failure.ts'
-import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../qq/onebot/refusal.ts'
+import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../qq/refusal.ts'
 import { readHostAddress } from './address.ts'
 
 const GREETING_TIMEOUT_MS = 5000

@@ -1,4 +1,5 @@
 import { Failure } from '../core/failure.ts'
+import { describeSize } from '../core/size.ts'
 
 export type MediaKind = 'image' | 'audio' | 'video' | 'other'
 
@@ -38,12 +39,6 @@ export function expectKind(media: Media, ...kinds: [MediaKind, ...MediaKind[]]):
   throw new Failure('param', `这不是${KIND_LABELS[kinds[0]]}，它的内容是${actual}`, {
     hint: looksLikePage ? '要用直接指向文件的网址，而不是展示它的页面' : undefined,
   })
-}
-
-export function describeSize(bytes: number): string {
-  if (bytes < 1024) return `${bytes} 字节`
-  const unit = Math.min(3, Math.floor(Math.log2(bytes) / 10))
-  return `${+(bytes / 1024 ** unit).toFixed(1)} ${['', 'KB', 'MB', 'GB'][unit]}`
 }
 
 export function tooLarge(what: string, maxBytes: number): Failure {

@@ -2,8 +2,8 @@ import { Failure } from '../core/failure.ts'
 import { sharedService } from '../core/scope.ts'
 import { http } from '../net/http.ts'
 import { trustedHttp } from '../net/trusted.ts'
-import { freshCopy, type Received } from '../qq/onebot/api/received-files.ts'
-import { Refusal } from '../qq/onebot/refusal.ts'
+import type { Received } from '../qq/operations/media.ts'
+import { Refusal } from '../qq/refusal.ts'
 import { asText } from '../qq/values.ts'
 import type { Chunks, MediaContext } from './context.ts'
 import { tooLarge } from './identify.ts'
@@ -56,7 +56,7 @@ export async function openReceived(received: Received, context: MediaContext, ma
         : '如果它是消息里的 ID，请对方重发；群文件先用 get_file_url 取链接；如果是本地文件，核对它在 data/files 里的路径',
       cause,
     })
-  const fresh = await freshCopy(context.qq, received).catch((error: unknown) => {
+  const fresh = await context.qq.api.freshCopy(received).catch((error: unknown) => {
     const isGone =
       error instanceof Refusal && error.kind === 'onebot' && !['offline', 'rate'].includes(error.class ?? '')
     throw isGone ? expired(error) : error

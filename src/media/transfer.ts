@@ -7,19 +7,8 @@ import { MINUTE } from '../core/time.ts'
 import { LocalPath, safeFileName } from '../files/confine.ts'
 import { explaining } from '../files/errors.ts'
 import type { Chat } from '../qq/chat.ts'
-import { uploadFile } from '../qq/onebot/api/files.ts'
-import {
-  inline,
-  LARGEST_INLINE,
-  needsStaging,
-  type Payload,
-  payloadOf,
-  sizesOnHost,
-  stage,
-  startOf,
-} from '../qq/onebot/api/staging.ts'
+import { type Payload, payloadOf, sizesOnHost, startOf } from '../qq/payload.ts'
 import type { MediaContext } from './context.ts'
-import { describeSize } from './identify.ts'
 import { withScratch } from './scratch.ts'
 import { mediaSettings } from './settings.ts'
 import { type MediaSource, mediaLimits, sizeOfFile } from './source.ts'
@@ -74,18 +63,16 @@ export async function withPayload<T>(
 
 /**
  * Puts a payload within the implementation's reach, and gives `work` the value for a `file` parameter.
- * `needsPath` is for an action that takes no bytes.
  */
 export async function handOver<T>(
   { scope, qq }: MediaContext,
   payload: Payload,
-  { needsPath }: { needsPath: boolean },
+  kind: 'file' | 'video',
   work: (file: string) => Promise<T>,
 ): Promise<T> {
   if (payload.size === 0) throw new Failure('param', '文件是空的，QQ 不收空文件')
-  const staged = (await needsStaging(qq, payload.size)) && (await stage(qq, payload))
-  if (staged) return work(staged)
-  if (!needsPath && payload.size <= LARGEST_INLINE) return work(inline(await startOf(payload, payload.size)))
+  const taken = await qq.api.takeContent(payload, kind)
+  if (typeof taken === 'string') return work(taken)
 
   const { shared_folder } = scope.use(configuration).read(mediaSettings).media
   if (shared_folder) {
@@ -99,21 +86,15 @@ export async function handOver<T>(
     }
     return explaining({ relative: shared_folder }, withScratch(scope, share, shared_folder))
   }
-  const { label } = await qq.dialect()
-  throw needsPath
-    ? new Failure('unsupported', `${label} 只能从它自己的磁盘上传`, { hint: SHARED_FOLDER_HINT })
-    : new Failure('limit', `${label} 不能分片上传，一次最多收 ${describeSize(LARGEST_INLINE)}`, {
-        hint: SHARED_FOLDER_HINT,
-      })
+  throw new Failure(taken.kind, taken.message, { hint: SHARED_FOLDER_HINT })
 }
 
 /** Sends a payload to a chat as a file, under the payload's name. Returns the file's id where QQ gives one. */
 export async function sendFile(context: MediaContext, chat: Chat, payload: Payload, folderId?: string) {
-  const needsPath = (await context.qq.quirks()).needsPathFor.includes('file')
   // Implementations make a path of the name.
   const name = safeFileName(payload.name)
-  const id = await handOver(context, payload, { needsPath }, (file) =>
-    uploadFile(context.qq, chat, { file, name, folderId }),
+  const id = await handOver(context, payload, 'file', (file) =>
+    context.qq.api.uploadFile(chat, { file, name, folderId }),
   )
   return { name, size: payload.size, file_id: id || undefined }
 }

@@ -5,9 +5,9 @@ import { MEGABYTE } from '../core/size.ts'
 import { SECOND } from '../core/time.ts'
 import { expectSuccess, http } from '../net/http.ts'
 import { type Query, urlBelow } from '../net/url.ts'
-import { getCookies } from '../qq/onebot/api/account.ts'
-import { DO_NOT_REPEAT, Refusal, UNKNOWN_OUTCOME } from '../qq/onebot/refusal.ts'
+import type { Operation } from '../qq/capabilities.ts'
 import type { QQ } from '../qq/qq.ts'
+import { DO_NOT_REPEAT, Refusal, UNKNOWN_OUTCOME } from '../qq/refusal.ts'
 import { asNumber, asText, type Fields } from '../qq/values.ts'
 
 /** The only hosts that cookies go to, each with the domain whose cookies it takes. */
@@ -68,8 +68,10 @@ export class QqWeb {
 
   /** The JSON object in the reply, whatever callback or page is wrapped around it. */
   async ask(host: WebHost, build: (credentials: Credentials) => WebRequest): Promise<Fields> {
-    ;(await this.#qq.dialect()).pick('get_cookies')
-    const cookie = await getCookies(this.#qq, COOKIE_DOMAINS[host])
+    if (!(await this.#qq.has('getCookies'))) {
+      throw new Failure('unsupported', `${(await this.#qq.implementation()).label} 不提供登录凭据，打不开 QQ 的网页`)
+    }
+    const cookie = await this.#qq.api.getCookies(COOKIE_DOMAINS[host])
     const cookieValue = (name: string) => new RegExp(`(?:^|;)\\s*${name}=([^;]+)`).exec(cookie)?.[1]?.trim() ?? ''
     const [skey, pSkey] = [cookieValue('skey'), cookieValue('p_skey')]
     if (!skey && !pSkey)
@@ -142,10 +144,15 @@ export function unexpectedReply(what: string): Failure {
   return new Failure('service', `QQ 的回复里没有${what}，接口可能变了`)
 }
 
-/** An action where the implementation has one, else the web. A release too old to know the action has done nothing. */
-export async function byActionOrWeb<T>(qq: QQ, action: string, byAction: () => Promise<T>, byWeb: () => Promise<T>) {
-  if (!(await qq.dialect()).has(action)) return byWeb()
-  return byAction().catch((error: unknown) => {
+/** An operation where the implementation has one, else the web. A release too old to know it has done nothing. */
+export async function directlyOrByWeb<T>(
+  qq: QQ,
+  operation: Operation,
+  directly: () => Promise<T>,
+  byWeb: () => Promise<T>,
+) {
+  if (!(await qq.has(operation))) return byWeb()
+  return directly().catch((error: unknown) => {
     if (error instanceof Refusal && error.class === 'unsupported') return byWeb()
     throw error
   })

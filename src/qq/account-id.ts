@@ -1,7 +1,6 @@
 import { accountService, type Scope, type Service } from '../core/scope.ts'
 import { type Database, defineTables } from '../store/database.ts'
 import { qqAccount } from './account.ts'
-import { describeConnection } from './onebot/link.ts'
 
 /** Stands for the account until one has connected, so that local tools work without QQ. */
 const NO_ACCOUNT = 0
@@ -10,7 +9,7 @@ const accountTables = defineTables('accounts', [
   'CREATE TABLE connections (address TEXT PRIMARY KEY, account INTEGER NOT NULL) STRICT',
 ])
 
-/** The `self_id` that an account's stored rows carry. It is known even while OneBot is down. */
+/** The `self_id` that an account's stored rows carry. It is known even while QQ is out of reach. */
 class AccountIdentity {
   readonly #scope: Scope
   #recorded: number | undefined
@@ -24,9 +23,7 @@ class AccountIdentity {
     const client = this.#scope.find(qqAccount)
     if (client?.knownSelfId && client.knownSelfId === this.#recorded) return this.#recorded
     const db = this.#scope.use(accountTables)
-    const address = client
-      ? describeConnection({ ...client.connection, timeout_ms: undefined, transport: undefined })
-      : ''
+    const address = client?.connection.address ?? ''
     if (client?.knownSelfId) {
       record(db, address, client.knownSelfId)
       this.#recorded = client.knownSelfId
@@ -39,10 +36,10 @@ class AccountIdentity {
     return remembered?.account ?? NO_ACCOUNT
   }
 
-  /** Asks OneBot first if need be. */
+  /** Asks QQ first if need be. */
   async resolve(): Promise<number> {
     const client = this.#scope.find(qqAccount)
-    if (client && !client.isAssumed) await client.selfId().catch(() => {})
+    if (client && !client.connection.isAssumed) await client.selfId().catch(() => {})
     return this.known
   }
 }

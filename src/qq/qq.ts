@@ -1,147 +1,92 @@
-import { isRecord } from '../core/json-schema.ts'
-import { maskStrings } from '../core/secrets.ts'
 import type { QQAccount } from './account.ts'
-import type { Chat } from './chat.ts'
-import { moderates, postsTo } from './onebot/actions.ts'
-import { BULKY_CHARS, contentBytes, fitRequest, inlineChars } from './onebot/api/staging.ts'
-import type { Dialect } from './onebot/dialects/dialect.ts'
-import type { Quirks } from './onebot/dialects/quirks.ts'
-import type { CallOptions } from './onebot/link.ts'
-import { dependsOnDialect, toOutgoing } from './onebot/outgoing.ts'
+import { type Api, apiOf } from './api.ts'
+import type { Cancellation } from './backend.ts'
+import type { Capability, Implementation } from './capabilities.ts'
+import { type Chat, groupChat } from './chat.ts'
+import type { Cover } from './operations/messages.ts'
 import type { Origin } from './outbox/origin.ts'
 import type { Letter } from './outbox/outbox.ts'
-import { type Segment, toSegments } from './segments.ts'
-import { asFields, asNumber, asRows, type Fields, malformedReply } from './values.ts'
+import type { Segment } from './segments.ts'
 
-export type Cancellation = Pick<AbortSignal, 'aborted' | 'throwIfAborted'>
+interface SendOptions {
+  /** Told when the message's turn in the queue has come. */
+  onLeave?(): void
+  /** For a private message to someone who may be no friend: a group that they share with the bot. */
+  throughGroup?: number
+}
 
-const messageIdIn = (reply: unknown) => asNumber(asFields(reply).message_id)
-
-const READ: CallOptions = { isWrite: false }
-
-/**
- * One caller's use of an account. Once `cancellation` fires, nothing further leaves.
- * The functions in `api/` build the dialect-free operations on it.
- */
+/** One caller's use of an account. Once `cancellation` fires, nothing further leaves. */
 export class QQ {
-  readonly client: QQAccount
-  readonly #cancellation: Cancellation | undefined
-  readonly #origin: Origin
+  readonly account: QQAccount
+  readonly cancellation: Cancellation | undefined
+  readonly origin: Origin
+  /** Every operation but sending, which has its methods here so that it passes the outbox. */
+  readonly api: Omit<Api, `prepare${string}`>
+  readonly #api: Api
 
-  constructor(client: QQAccount, cancellation?: Cancellation, origin: Origin = {}) {
-    this.#origin = origin
-    this.client = client
-    this.#cancellation = cancellation
+  constructor(account: QQAccount, cancellation?: Cancellation, origin: Origin = {}) {
+    this.account = account
+    this.cancellation = cancellation
+    this.origin = origin
+    this.#api = apiOf(this)
+    this.api = this.#api
   }
 
-  dialect(): Promise<Dialect> {
-    return this.client.dialect()
+  implementation(): Promise<Implementation> {
+    return this.account.implementation()
   }
 
-  async quirks(): Promise<Quirks> {
-    return (await this.dialect()).quirks
+  async has(capability: Capability): Promise<boolean> {
+    return (await this.implementation()).has(capability)
   }
 
   selfId(): Promise<number> {
-    return this.client.selfId()
+    return this.account.selfId()
   }
 
-  /** An action that changes nothing, and so may be tried on another channel. */
-  read(action: string, params: object = {}): Promise<unknown> {
-    return this.#call(action, params, READ)
-  }
-
-  async readFields(action: string, params?: object): Promise<Fields> {
-    const data = await this.read(action, params)
-    if (!isRecord(data)) throw malformedReply(action)
-    return data
-  }
-
-  async readRows(action: string, params?: object): Promise<Fields[]> {
-    const data = await this.read(action, params)
-    if (!Array.isArray(data)) throw malformedReply(action)
-    return asRows(data)
-  }
-
-  /** An action with an effect. It is sent at most once. One that posts a message goes through the outbox. */
-  async write(action: string, params: object, { slow = false } = {}): Promise<unknown> {
-    const chat = postsTo(action, asFields(params))
-    if (chat) return this.#postAsGiven(chat, action, asFields(params))
-    if (moderates(action)) await this.client.outbox.moderation.turnOf(this.#origin.askedBy)
-    const masked = maskStrings(params)
-    if (inlineChars(masked) <= BULKY_CHARS) return this.#writeFitted(action, masked, slow)
-    return this.#writeFitted(action, await fitRequest(this, masked))
-  }
-
-  /** Sends a message, and returns its id. `onLeave` is told when its turn in the queue has come. */
-  send(chat: Chat, segments: readonly Segment[], onLeave?: () => void): Promise<number> {
-    const params = async (masked: readonly Segment[]) => ({
-      message: toOutgoing(masked, dependsOnDialect(masked) ? await this.quirks() : undefined),
-    })
-    // Never `send_msg`: given both ids, SnowLuma posts a private message to the group.
-    return this.post({ chat, content: segments, shown: segments }, `send_${chat.type}_msg`, params, onLeave)
-  }
-
-  /** Any other action that puts a message in a chat. `params` is given the content once it has been masked. */
-  post<Content>(
-    letter: Pick<Letter<Content>, 'chat' | 'content' | 'shown'>,
-    action: string,
-    params: (content: Content) => object | Promise<object>,
-    onLeave?: () => void,
-  ): Promise<number> {
-    const { type, id } = letter.chat
-    return this.#throughOutbox({
-      ...letter,
-      prepare: async (content) => {
-        const fitted = await fitRequest(this, {
-          [type === 'group' ? 'group_id' : 'user_id']: id,
-          ...(await params(content)),
-        })
-        return async () => {
+  /** Sends a message, and returns its id. */
+  send(chat: Chat, segments: readonly Segment[], { onLeave, throughGroup }: SendOptions = {}): Promise<number> {
+    return this.post({
+      chat,
+      content: segments,
+      shown: segments,
+      prepare: async (masked) => {
+        const sendNow = await this.#api.prepareMessage(chat, masked, throughGroup)
+        return (answers) => {
           onLeave?.()
-          return messageIdIn(await this.#writeFitted(action, fitted))
+          return sendNow(answers)
         }
       },
     })
+  }
+
+  /** `shown` is what the chat's history should hold for it. */
+  sendForward(chat: Chat, nodes: readonly Segment[], cover: Cover = {}, shown = nodes): Promise<number> {
+    return this.post({
+      chat,
+      content: { nodes, cover },
+      shown,
+      prepare: (masked) => this.#api.prepareForward(chat, masked.nodes, masked.cover),
+    })
+  }
+
+  sendAiVoice(groupId: number, character: string, text: string): Promise<number> {
+    return this.post({
+      chat: groupChat(groupId),
+      content: text,
+      shown: [{ type: 'tts', data: { text } }],
+      prepare: (masked) => this.#api.prepareAiVoice(groupId, character, masked),
+    })
+  }
+
+  /** Hands any message to the outbox. */
+  post<Content>(letter: Letter<Content>): Promise<number> {
+    return this.account.outbox.send({ ...letter, isCancelled: () => this.cancellation?.aborted ?? false }, this.origin)
   }
 
   /** Throws what a message to the chat would be refused with, before slow or paid work is spent on it. */
   ensureUnderCap(chat: Chat): void {
-    const refusal = this.client.outbox.cap.refusal(chat, this.#origin)
+    const refusal = this.account.outbox.cap.refusal(chat, this.origin)
     if (refusal) throw refusal
-  }
-
-  /** For an action whose whole reply is wanted, and whose parameters are already in the implementation's form. */
-  async #postAsGiven(chat: Chat, action: string, params: Fields): Promise<unknown> {
-    const message = params.message ?? params.messages
-    let reply: unknown
-    await this.#throughOutbox({
-      chat,
-      content: params,
-      shown: message === undefined ? undefined : toSegments(message),
-      isLengthy: action.startsWith('upload_'),
-      prepare: async (masked) => {
-        const fitted = await fitRequest(this, masked)
-        return async () => {
-          reply = await this.#writeFitted(action, fitted)
-          return messageIdIn(reply)
-        }
-      },
-    })
-    return reply
-  }
-
-  #throughOutbox<Content>(letter: Letter<Content>): Promise<number> {
-    return this.client.outbox.send({ ...letter, isCancelled: () => this.#cancellation?.aborted ?? false }, this.#origin)
-  }
-
-  #writeFitted(action: string, params: object, slow = true): Promise<unknown> {
-    const bulky = inlineChars(params) > BULKY_CHARS
-    return this.#call(action, params, { isWrite: true, slow, bulky, bytes: contentBytes(params) })
-  }
-
-  #call(action: string, params: object, options: CallOptions): Promise<unknown> {
-    this.#cancellation?.throwIfAborted()
-    return this.client.link.call(action, params, options)
   }
 }

@@ -1,7 +1,6 @@
 import QuickLRU from 'quick-lru'
-import { DAY, SECOND } from '../core/time.ts'
-import type { NoticeEvent, QQEvent } from './events.ts'
-import { asNumber, asRows, asText } from './values.ts'
+import { SECOND } from '../core/time.ts'
+import type { Notice, QQEvent } from './events.ts'
 
 interface States {
   /** When the mute ends, in epoch milliseconds. */
@@ -23,7 +22,6 @@ export type StateOf<A extends Aspect> = States[A]
 export type Subject = readonly number[]
 
 const KEPT_STATES = 5000
-const LONGEST_MUTE = 30 * DAY
 
 /** The latest states that notices reported, for what some implementations cannot be asked or answer from a cache. */
 export class ReportedStates {
@@ -43,31 +41,23 @@ export class ReportedStates {
 
   observe(event: QQEvent): void {
     if (event.type !== 'notice' || event.chat.type !== 'group') return
-    const { name, subType, chat, userId, fields } = event
-    const seat = [chat.id, userId]
-    if (name === 'group_ban') this.#noteMute(event)
-    else if (name === 'group_admin') this.set('admin', seat, subType === 'set')
-    else if (name === 'group_card') this.set('card', seat, asText(fields.card_new))
-    else if (name === 'title') this.set('title', seat, asText(fields.title))
-    else if (name.startsWith('group_name')) this.set('name', [chat.id], asText(fields.name_new ?? fields.name))
-    else if (name === 'essence') this.set('essence', [asNumber(fields.message_id)], subType === 'add')
-    else if (name === 'group_msg_emoji_like' || name === 'reaction') this.#tally(event)
+    const group = [event.chat.id]
+    const seat = [event.chat.id, event.userId]
+    if (event.kind === 'mute') this.set('mute', seat, event.seconds && Date.now() + event.seconds * SECOND)
+    else if (event.kind === 'whole mute') this.set('whole mute', group, event.isMuted)
+    else if (event.kind === 'admin') this.set('admin', seat, event.isAdmin)
+    else if (event.kind === 'card') this.set('card', seat, event.card)
+    else if (event.kind === 'title') this.set('title', seat, event.title)
+    else if (event.kind === 'group name') this.set('name', group, event.name)
+    else if (event.kind === 'essence') this.set('essence', [event.messageId], event.isAdded)
+    else if (event.kind === 'reaction') this.#tally(event)
   }
 
-  #noteMute({ subType, chat, userId, fields }: NoticeEvent): void {
-    const length = asNumber(fields.duration) * SECOND
-    if (userId !== 0) this.set('mute', [chat.id, userId], subType === 'lift_ban' ? 0 : Date.now() + length)
-    // SnowLuma also gives 0 for a member whose number it cannot find. Only a member's mute has a length.
-    else if (length <= 0 || length > LONGEST_MUTE) this.set('whole mute', [chat.id], subType === 'ban')
-  }
-
-  #tally({ subType, userId, operatorId, fields }: NoticeEvent): void {
-    const message = [asNumber(fields.message_id)]
-    const emojiId = asText(fields.code ?? asRows(fields.likes)[0]?.emoji_id)
-    const reactions = this.get('reactions', message) ?? new Map<string, Set<number>>()
+  #tally({ messageId, emojiId, userId, isAdded }: Notice<'reaction'>): void {
+    const reactions = this.get('reactions', [messageId]) ?? new Map<string, Set<number>>()
     const people = reactions.get(emojiId) ?? new Set()
-    if (subType === 'remove' || fields.is_add === false) people.delete(operatorId || userId)
-    else people.add(operatorId || userId)
-    this.set('reactions', message, reactions.set(emojiId, people))
+    if (isAdded) people.add(userId)
+    else people.delete(userId)
+    this.set('reactions', [messageId], reactions.set(emojiId, people))
   }
 }

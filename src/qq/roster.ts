@@ -1,7 +1,6 @@
 import { SECOND } from '../core/time.ts'
 import type { GroupRole } from './chat.ts'
 import type { QQEvent } from './events.ts'
-import { asDate, asNumber, asRole, asText, type Fields } from './values.ts'
 
 export interface Member {
   userId: number
@@ -14,26 +13,9 @@ export interface Member {
   age: number
   joinTime: Date | undefined
   lastSentTime: Date | undefined
-  /** Not reported by SnowLuma. */
+  /** Not every implementation reports it. */
   mutedUntil: Date | undefined
   isRobot: boolean
-}
-
-export function toMember(fields: Fields): Member {
-  return {
-    userId: asNumber(fields.user_id),
-    nickname: asText(fields.nickname),
-    card: asText(fields.card),
-    role: asRole(fields.role),
-    title: asText(fields.title),
-    level: asNumber(fields.level),
-    sex: fields.sex === 'unknown' ? '' : asText(fields.sex),
-    age: asNumber(fields.age),
-    joinTime: asDate(fields.join_time),
-    lastSentTime: asDate(fields.last_sent_time),
-    mutedUntil: asDate(fields.shut_up_timestamp),
-    isRobot: fields.is_robot === true,
-  }
 }
 
 /** The name that the group sees. */
@@ -100,13 +82,13 @@ export class Roster {
       if (nickname) this.update(groupId, userId, { nickname, card, lastSentTime: event.time })
       return
     }
-    const { name, subType, userId, fields } = event
-    if (name === 'group_increase' || (name === 'group_decrease' && userId === event.selfId)) this.forget(groupId)
-    else if (name === 'group_decrease') this.remove(groupId, userId)
-    else if (name === 'group_admin') this.update(groupId, userId, { role: subType === 'set' ? 'admin' : 'member' })
-    else if (name === 'group_card') this.update(groupId, userId, { card: asText(fields.card_new) })
-    else if (name === 'title') this.update(groupId, userId, { title: asText(fields.title) })
-    else if (name === 'group_ban') this.update(groupId, userId, { mutedUntil: muteEnd(asNumber(fields.duration)) })
+    const { userId } = event
+    if (event.kind === 'join' || (event.kind === 'leave' && userId === event.selfId)) this.forget(groupId)
+    else if (event.kind === 'leave') this.remove(groupId, userId)
+    else if (event.kind === 'admin') this.update(groupId, userId, { role: event.isAdmin ? 'admin' : 'member' })
+    else if (event.kind === 'card') this.update(groupId, userId, { card: event.card })
+    else if (event.kind === 'title') this.update(groupId, userId, { title: event.title })
+    else if (event.kind === 'mute') this.update(groupId, userId, { mutedUntil: muteEnd(event.seconds) })
   }
 }
 

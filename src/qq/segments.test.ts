@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { toEvent } from './events.ts'
+import { toEvent } from './onebot/events.ts'
 import { toOutgoing } from './onebot/outgoing.ts'
 import { formatCq, parseCq, textSegment } from './segments.ts'
 

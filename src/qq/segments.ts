@@ -60,3 +60,16 @@ export function toSegments(message: unknown): Segment[] {
 export function plainText(segments: readonly Segment[]): string {
   return segments.map(({ type, data }) => (type === 'text' ? String(data.text ?? '') : '')).join('')
 }
+
+export interface Author {
+  userId: number
+  name: string
+  /** Unix seconds. */
+  time?: number
+}
+
+/** One item of a merged forward. */
+export const nodeSegment = ({ userId, name, time }: Author, content: readonly Segment[]): Segment => ({
+  type: 'node',
+  data: { user_id: userId, nickname: name, time, content },
+})

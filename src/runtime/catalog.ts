@@ -26,7 +26,10 @@ export interface ToolEntry {
   traits: Trait[]
   needs: Needs
   alternative?: string
+  /** The known implementations that lack what it needs, such as `onebot/napcat`. */
   unsupportedOn: string[]
+  /** Most of the known implementations do. */
+  isRarelySupported?: boolean
   /** In chat, the tool exists only in these groups and in an owner's private chat. */
   groups?: number[]
   /** The tool's own name comes first. */

@@ -1,5 +1,5 @@
 import { Failure } from '../core/failure.ts'
-import type { Cancellation } from '../qq/qq.ts'
+import type { Cancellation } from '../qq/backend.ts'
 
 /** Ends a call when its time is up or its caller leaves. Most calls never need a real `AbortSignal`, so none is made. */
 export class Deadline implements Cancellation {

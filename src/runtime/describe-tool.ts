@@ -1,5 +1,3 @@
-import { Dialect } from '../qq/onebot/dialects/dialect.ts'
-import { DIALECTS } from '../qq/onebot/dialects/index.ts'
 import type { ToolEntry } from './catalog.ts'
 import { toForm } from './form.ts'
 import type { ToolDefinition } from './tool.ts'
@@ -11,8 +9,6 @@ export function describeTool(tool: ToolDefinition, source: ToolEntry['source'], 
   const aliases = Object.entries(tool.aliases ?? {}).map(([name, alias]) =>
     toForm(name, alias.category ?? category, alias.description ?? tool.description, alias.input ?? tool.input),
   )
-  const ways = [tool.needs?.action ?? [], tool.needs?.through ?? []].flat()
-  const serves = (dialect: Dialect) => ways.length === 0 || ways.some((way) => dialect.has(way))
   return {
     name: tool.name,
     source,
@@ -22,7 +18,7 @@ export function describeTool(tool: ToolDefinition, source: ToolEntry['source'], 
     traits: tool.traits ?? [],
     needs: tool.needs ?? {},
     alternative: tool.alternative,
-    unsupportedOn: DIALECTS.flatMap((definition) => (serves(new Dialect(definition)) ? [] : definition.name)),
+    unsupportedOn: [],
     forms: [own, ...aliases],
   }
 }

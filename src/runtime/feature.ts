@@ -31,7 +31,7 @@ export interface Phases {
  */
 export interface Feature<Routes = unknown> {
   /** Its share of `config.yaml`. A function is given all the features. */
-  settings?: Settings | ((features: readonly Feature[]) => Settings)
+  settings?: Settings | Settings[] | ((features: readonly Feature[]) => Settings)
   /** Kinds of connection that it adds to `models.providers`. */
   providers?: Preset[]
   start?: Phases

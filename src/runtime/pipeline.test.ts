@@ -95,9 +95,7 @@ test('a bug is an internal failure, logged with its stack and without secrets', 
 test('a write that overruns its deadline has an unknown outcome, and sends nothing afterwards', async () => {
   let late
   const run = (_args, { signal, qq }) => {
-    late = new Promise((resolve) => signal.addEventListener('abort', resolve)).then(() =>
-      qq.write('set_group_sign', {}),
-    )
+    late = new Promise((resolve) => signal.addEventListener('abort', resolve)).then(() => qq.api.signIn(300001))
     late.catch(() => {})
     return new Promise(() => {})
   }

@@ -10,8 +10,7 @@ import { coreSettings } from '../core/settings.ts'
 import { MINUTE } from '../core/time.ts'
 import { describeProblems, validate } from '../core/validate.ts'
 import { qqAccount } from '../qq/account.ts'
-import { findMember } from '../qq/onebot/api/groups.ts'
-import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../qq/onebot/refusal.ts'
+import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../qq/refusal.ts'
 import { type Caller, callerName, restrict, type Undo } from './caller.ts'
 import { hasTrait, type NamedTool } from './catalog.ts'
 import { confirmationQuestion, confirmationReason, notConfirmed } from './confirmation.ts'
@@ -156,7 +155,7 @@ export class Pipeline {
 
     // Longer than the connection's timeout, whose error says more about what happened.
     const timeoutMs =
-      definition.timeoutMs ?? Math.max(DEFAULT_TIMEOUT, 2 * (this.scope.find(qqAccount)?.link.timeoutMs ?? 0))
+      definition.timeoutMs ?? Math.max(DEFAULT_TIMEOUT, 2 * (this.scope.find(qqAccount)?.connection.timeoutMs ?? 0))
     return deadline.race(
       () => definition.run(args, context),
       timeoutMs,
@@ -183,8 +182,8 @@ export class Pipeline {
       await resolveReferences(parsed.value, plan)
       await definition.prepare?.(parsed.value, plan)
       plan.settle()
-      if (entry.unsupportedOn.length > 0) {
-        await plan.qq.dialect()
+      if (entry.unsupportedOn.some((id) => id.startsWith(`${plan.qq.account.connection.protocol.key}/`))) {
+        await plan.qq.implementation()
         this.#authorise(tool, caller)
       }
       if (plan.botRole) await checkBotRank(plan)
@@ -252,7 +251,7 @@ export class Pipeline {
 
 async function withCurrentRank({ caller, callerRole, qq }: CallPlan): Promise<Caller> {
   if (caller.chat?.type !== 'group' || caller.userId === undefined || isAtLeast(callerRole, 'admin')) return caller
-  const member = await findMember(qq, caller.chat.id, caller.userId)
+  const member = await qq.api.findMember(caller.chat.id, caller.userId)
   if (!member) throw new Failure('denied', '调用者已不在这个群里')
   return { ...caller, groupRole: member.role }
 }

@@ -7,6 +7,7 @@ import type { Caller } from './caller.ts'
 import { hasTrait, isAccountWide, type NamedTool, namesOf, type ToolEntry } from './catalog.ts'
 import { higherRole, isAtLeast, ROLE_LABELS, type Role } from './roles.ts'
 import { policySettings } from './settings.ts'
+import { isServedBy } from './traits.ts'
 
 /** Where an account's tools are running. */
 export const deployment = port<{ host: boolean; simulated: boolean }>('deployment')
@@ -146,7 +147,7 @@ export class Policy {
       : undefined
   }
 
-  #missingNeed({ needs, unsupportedOn }: ToolEntry, { via }: Caller): string | undefined {
+  #missingNeed({ needs }: ToolEntry, { via }: Caller): string | undefined {
     const { host, simulated } = this.#scope.use(deployment)
     if (needs.host && !host && !(needs.host === 'eventually' && via === 'cli')) return '它需要 baibao start 正在运行'
     if (needs.realAccount && simulated) return '模拟器里的账号不能改设置或执行命令'
@@ -155,8 +156,9 @@ export class Policy {
     if (needs.configured && [this.#config.written(needs.configured) ?? []].flat().length === 0) {
       return `还没有配置 ${needs.configured}`
     }
-    const dialect = this.#scope.find(qqAccount)?.knownDialect
-    if (dialect?.name && unsupportedOn.includes(dialect.name)) return `${dialect.label} 没有这个功能`
+    const implementation = this.#scope.find(qqAccount)?.knownImplementation
+    if (implementation && !implementation.isGuess && !isServedBy(implementation, needs))
+      return `${implementation.label} 没有这个功能`
     if (!needs.capability) return undefined
     const check = this.#scope.use(featureCapabilities).get(needs.capability)
     return check ? check() : `这里没有 ${needs.capability}`

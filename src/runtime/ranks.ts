@@ -1,11 +1,10 @@
 import { Failure } from '../core/failure.ts'
-import { findMember, noSuchMember } from '../qq/onebot/api/groups.ts'
-import { Refusal } from '../qq/onebot/refusal.ts'
+import { noSuchMember, Refusal } from '../qq/refusal.ts'
 import { displayName, type Member } from '../qq/roster.ts'
 import type { CallPlan } from './plan.ts'
 import { GROUP_RANKS, GROUP_ROLE_LABELS, isAtLeast } from './roles.ts'
 
-// QQ's own ranks: the bot's, the target's and the caller's. They are asked of OneBot afresh for each call.
+// QQ's own ranks: the bot's, the target's and the caller's. They are asked of QQ afresh for each call.
 
 export type Act = 'punishment' | 'edit'
 
@@ -14,8 +13,8 @@ const botsChecked = new WeakMap<CallPlan, Promise<Member | undefined>>()
 /** A `verbatim` caller leaves the verdict to QQ, except where the implementation would answer `ok` regardless. */
 async function checksAhead(plan: CallPlan): Promise<boolean> {
   if (!plan.caller.verbatim) return true
-  const { answersBlindly } = await plan.qq.quirks()
-  return [plan.tool.entry.needs.action ?? []].flat().some((action) => answersBlindly.includes(action))
+  const implementation = await plan.qq.implementation()
+  return [plan.tool.entry.needs.qq ?? []].flat().some((capability) => implementation.answersBlindly(capability))
 }
 
 /** Refuses if the bot's rank in the target group is too low. Returns the bot, if it was looked up. */
@@ -30,7 +29,7 @@ async function lookUpBot(plan: CallPlan): Promise<Member | undefined> {
   if (!botRole || !(await checksAhead(plan))) return undefined
   let bot: Member | undefined
   try {
-    bot = await findMember(qq, groupId, await qq.selfId())
+    bot = await qq.api.findMember(groupId, await qq.selfId())
   } catch (error) {
     // This check only gives a better error. If the rank cannot be read, QQ itself will refuse.
     if (error instanceof Refusal && error.class === 'unsupported') return undefined
@@ -56,7 +55,7 @@ export async function actOn(plan: CallPlan, userId: number, act: Act): Promise<v
   const bot = act === 'punishment' ? await checkBotRank(plan) : undefined
   if (!isConfinedByRank && !bot && !caller.turn) return
 
-  const member = await findMember(plan.qq, groupId, userId)
+  const member = await plan.qq.api.findMember(groupId, userId)
   if (!member) throw noSuchMember(groupId, userId)
   const who = `${displayName(member)}（${userId}）`
   plan.note(`对象：${who}`)

@@ -2,7 +2,6 @@ import { Failure } from '../core/failure.ts'
 import { port, type Scope } from '../core/scope.ts'
 import { qqAccount } from '../qq/account.ts'
 import type { Chat, GroupRole } from '../qq/chat.ts'
-import { findMember } from '../qq/onebot/api/groups.ts'
 import { QQ } from '../qq/qq.ts'
 import { isServed } from './admission.ts'
 import type { Caller } from './caller.ts'
@@ -76,7 +75,7 @@ function refusalOf(scope: Scope, { tool: name, demand }: Mandate, caller: Caller
 /** Someone's rank in a group now. It is `unknown` when QQ could not be asked. */
 export async function rankIn(qq: QQ, groupId: number, userId: number): Promise<GroupRole | 'absent' | 'unknown'> {
   try {
-    return (await findMember(qq, groupId, userId))?.role ?? 'absent'
+    return (await qq.api.findMember(groupId, userId))?.role ?? 'absent'
   } catch (error) {
     if (error instanceof Failure) return 'unknown'
     throw error

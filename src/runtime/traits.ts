@@ -1,3 +1,5 @@
+import type { Capability, Implementation } from '../qq/capabilities.ts'
+
 // What a tool declares about itself, for the policy to judge.
 
 export type Effect = 'read' | 'write' | 'destructive'
@@ -31,10 +33,10 @@ export type Trait =
 export interface Needs {
   /** The bot's least QQ rank in the target group. */
   botRole?: 'admin' | 'owner'
-  /** A OneBot action, or several of which any will do. */
-  action?: string | string[]
-  /** An action or `Extra` through which the tool works without `action`. The tool's rules do not govern it. */
-  through?: string
+  /** What the account must be able to do, or several things of which any will do. */
+  qq?: Capability | Capability[]
+  /** A capability through which the tool works without `qq`. The tool's rules do not govern it. */
+  through?: Capability
   /** A current chat, or a current group. Such tools are absent over MCP. */
   chat?: true | 'group'
   /** A running `baibao start`. With `eventually`, the command line may also leave it work for its next start. */
@@ -49,4 +51,10 @@ export interface Needs {
   capability?: string
   /** A tool that this one follows up: a group's rules and grants for that one hold here too. */
   rulesOf?: string
+}
+
+/** Whether an implementation has what a tool needs of QQ. */
+export function isServedBy(implementation: Implementation, { qq = [], through }: Needs): boolean {
+  const ways = [qq, through ?? []].flat()
+  return ways.length === 0 || ways.some((way) => implementation.has(way))
 }

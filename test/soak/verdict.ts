@@ -1,4 +1,4 @@
-import { UNKNOWN_OUTCOME } from '../../src/qq/onebot/refusal.ts'
+import { UNKNOWN_OUTCOME } from '../../src/qq/refusal.ts'
 import { Database } from '../../src/store/database.ts'
 
 const MEGABYTE = 2 ** 20

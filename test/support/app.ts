@@ -8,7 +8,8 @@ import { auditToDatabase, openHome } from '../../src/host/home.ts'
 import { startHost } from '../../src/host/host.ts'
 import { qqAccount } from '../../src/qq/account.ts'
 import { groupChat, privateChat } from '../../src/qq/chat.ts'
-import type { Connection } from '../../src/qq/onebot/settings.ts'
+import { onebotConnection } from '../../src/qq/onebot/protocol.ts'
+import type { OneBotEntry } from '../../src/qq/onebot/settings.ts'
 import type { SimulatorOptions } from '../../src/qq/simulator/simulator.ts'
 import type { Caller, Undo } from '../../src/runtime/caller.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
@@ -25,7 +26,7 @@ export interface AppOptions extends SimulatorOptions {
   config?: JsonObject
   files?: Files
   /** In place of the simulator's. */
-  connection?: Connection
+  connection?: OneBotEntry
 }
 
 export interface SpeakerOptions extends Partial<Caller> {
@@ -91,7 +92,10 @@ function doors(account: Scope) {
 export async function testApp(options: AppOptions = {}) {
   const { connection, ...app } = await prepare(options)
   await openHome(app.root, app.home, catalog)
-  return { ...app, ...doors(openAccount(app.root, { connection, writeAudit: auditToDatabase })) }
+  return {
+    ...app,
+    ...doors(openAccount(app.root, { connection: onebotConnection(connection), writeAudit: auditToDatabase })),
+  }
 }
 
 /** The same, as the whole host: events are heard and stored, the chat door is open and `url` serves HTTP. */

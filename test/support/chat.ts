@@ -2,6 +2,7 @@ import { expect } from 'vitest'
 import type { TurnTrace } from '../../src/conversation/traces.ts'
 import { turnTraces } from '../../src/conversation/traces.ts'
 import { qqAccount } from '../../src/qq/account.ts'
+import { QQ } from '../../src/qq/qq.ts'
 import { atSegment, textSegment } from '../../src/qq/segments.ts'
 import type { Speech } from '../../src/qq/simulator/incoming.ts'
 import type { AppOptions } from './app.ts'
@@ -70,6 +71,6 @@ export async function testChat({ protocol, config = {}, ...options }: ChatOption
       return sentTo(groupId ?? userId)[before]
     },
     /** Resolves once the host has read every event so far: the answer to a call comes after them on the socket. */
-    heard: () => account.use(qqAccount).link.call('get_status', {}, { isWrite: false }),
+    heard: () => new QQ(account.use(qqAccount)).api.getStatus(),
   }
 }

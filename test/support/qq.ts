@@ -19,11 +19,11 @@ export async function listeningHost({ config = {}, ...options }: AppOptions = {}
   const host = await testHost({ config: { groups: { 300001: {}, 300002: {} }, ...config }, ...options })
   const client = host.account.use(qqAccount)
   /** A reply comes after every event that was sent before it. */
-  const heard = () => new QQ(client).read('get_status')
+  const heard = () => new QQ(client).api.getStatus()
   /** Says something, and returns the event that a turn would be woken by. */
   async function said(message: Speech['message'], { groupId = 300001, userId = 20003, ...rest }: Partial<Speech> = {}) {
     const events: MessageEvent[] = []
-    const stop = client.events.on((event) => event.type === 'message' && events.push(event))
+    const stop = client.events.on('message', (event) => events.push(event))
     const id = host.sim.say({ groupId, userId, message, ...rest })
     await heard()
     stop()

@@ -13,7 +13,7 @@ import { type OwnerOptions, ownerService } from '../../host/owner.ts'
 import type { RemoteHost } from '../../host/remote.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { connectionFromEnvironment, isReadOnly } from '../../qq/onebot/environment.ts'
-import { describeConnection } from '../../qq/onebot/link.ts'
+import { onebotConnection } from '../../qq/onebot/protocol.ts'
 import type { Catalog } from '../../runtime/registry.ts'
 import { stopRequested } from '../signals.ts'
 
@@ -55,7 +55,8 @@ export async function mcp(options: McpOptions): Promise<number> {
 
 async function connect(options: McpOptions, owner: OwnerOptions, catalog: Catalog): Promise<Backend> {
   if (options.tools === 'onebot') {
-    if (!options.account) return local(openBare(catalog, connectionFromEnvironment(process.env)), owner)
+    if (!options.account)
+      return local(openBare(catalog, onebotConnection(connectionFromEnvironment(process.env))), owner)
     throw new Failure('config', '--tools onebot 不读 config.yaml，不能用 --account 选账号', {
       hint: '去掉 --account，用 ONEBOT_* 环境变量指向那个账号的协议端',
     })
@@ -75,7 +76,7 @@ async function connect(options: McpOptions, owner: OwnerOptions, catalog: Catalo
 }
 
 function local({ root, account }: Opened, owner: OwnerOptions): Backend {
-  const description = describeConnection(account.use(qqAccount).connection)
+  const description = account.use(qqAccount).connection.description
   return { service: ownerService(account, owner), description, close: () => root.close() }
 }
 

@@ -9,7 +9,7 @@ import { ownerCaller } from '../../host/owner.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
 import { deployment } from '../../runtime/policy.ts'
 import { registry } from '../../runtime/registry.ts'
-import { glimpseDialect } from '../../runtime/search/search.ts'
+import { glimpseImplementation } from '../../runtime/search/search.ts'
 import { toolIndex } from '../../runtime/search/tool-index.ts'
 import { describeSignature } from '../../runtime/signature.ts'
 
@@ -41,7 +41,7 @@ export function listTools(options: ToolsOptions): Promise<number> {
         .choose()
         .catch(() => {})
     }
-    await glimpseDialect(account)
+    await glimpseImplementation(account)
     const { registry: tools, policy } = account.use(pipeline)
     const rows = tools.entries.flatMap((entry) => {
       const [first, ...others] = tools.namedTools(entry)

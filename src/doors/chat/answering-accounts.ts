@@ -26,7 +26,7 @@ export class AnsweringAccounts {
   /** Whether the account that heard the message is the one to deal with it. `addressees` are in the message's order. */
   shouldAnswer(account: QQAccount, { chat }: MessageEvent, addressees: number[], now = Date.now()): boolean {
     if (this.accounts.size < 2 || chat.type !== 'group') return true
-    const addressed = addressees.map((userId) => this.accountOf(userId)).find((one) => one?.link.health.online)
+    const addressed = addressees.map((userId) => this.accountOf(userId)).find((one) => one?.online)
     const holder = this.#holders.get(chat.id)
     if (!addressed && holder && holder.account !== account && this.#isPresent(holder, now)) {
       holder.missed++
@@ -42,7 +42,7 @@ export class AnsweringAccounts {
 
   #isPresent({ account, receivedAt, missed }: Holder, now: number): boolean {
     const isDeaf = missed >= MISSED_MESSAGES && now - receivedAt > MISSED_TIME
-    return this.accounts.has(account) && account.link.health.online && !isDeaf
+    return this.accounts.has(account) && account.online && !isDeaf
   }
 }
 

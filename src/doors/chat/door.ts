@@ -8,8 +8,7 @@ import { history } from '../../history/history.ts'
 import { quotedId, transcriber } from '../../history/transcript.ts'
 import { type QQAccount, qqAccount } from '../../qq/account.ts'
 import { type Chat, chatKey, isSameChat } from '../../qq/chat.ts'
-import type { Message, MessageEvent, NoticeEvent } from '../../qq/events.ts'
-import { asNumber } from '../../qq/values.ts'
+import type { Message, MessageEvent, Notice } from '../../qq/events.ts'
 import { isBlocked, isServed } from '../../runtime/admission.ts'
 import { deployment } from '../../runtime/policy.ts'
 import { type Addressing, addresseesOf, mentionsIn } from './addressing.ts'
@@ -43,11 +42,12 @@ class ChatDoor {
     scope.use(chatWaker).wake = async (request) =>
       this.#isClosing ? 'unavailable' : this.#room(request.chat).wake(request)
     const subscriptions = [
-      client.events.on((event) => {
-        if (event.type === 'message') this.#onMessage(event)
-        else if (event.type === 'notice') this.#onNotice(event)
+      client.events.on('message', (message) => this.#onMessage(message)),
+      client.events.on('recall', (notice) => this.#onRecall(notice)),
+      client.events.on('leave', ({ chat, userId, selfId }) => {
+        if (userId === selfId) this.#answering.leave(client, chat.id)
       }),
-      client.sent.on((message) => this.#onSent(message)),
+      client.events.on('sent', (message) => this.#onSent(message)),
       scope.use(intents).due.on((intent) => this.#isClosing || this.#room(intent.chat).volunteer('attention', intent)),
       scope.use(quiet).changed.on((chat) => this.#rooms.get(chatKey(chat))?.resume()),
       scope.use(exchanges).cleared.on((chat) => {
@@ -117,11 +117,9 @@ class ChatDoor {
     }
   }
 
-  #onNotice({ name, chat, userId, selfId, fields }: NoticeEvent): void {
-    if (name === 'group_decrease' && userId === selfId) this.#answering.leave(this.#client, chat.id)
-    if (!['group_recall', 'friend_recall'].includes(name) || !isServed(this.#scope, chat)) return
+  #onRecall({ chat, messageId }: Notice<'recall'>): void {
+    if (!isServed(this.#scope, chat)) return
     const room = this.#room(chat)
-    const messageId = asNumber(fields.message_id)
     room.bursts.withdraw(messageId)
     room.feed.forget(messageId)
     for (const turn of room.turns) turn.recalled.push(messageId)

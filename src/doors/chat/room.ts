@@ -9,7 +9,6 @@ import type { Intent } from '../../features/attention/intents.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { type Chat, describeChat } from '../../qq/chat.ts'
 import type { MessageEvent } from '../../qq/events.ts'
-import { findMember } from '../../qq/onebot/api/groups.ts'
 import { QQ } from '../../qq/qq.ts'
 import { isBlocked, isServed } from '../../runtime/admission.ts'
 import { Audience } from './audience.ts'
@@ -82,7 +81,8 @@ export class Room {
     const turn = async (): Promise<WakeOutcome> => {
       const bar = this.bar(userId)
       if (bar || scope.use(quiet).spell(chat)) return bar ?? 'unavailable'
-      const member = chat.type === 'group' ? await findMember(new QQ(scope.use(qqAccount)), chat.id, userId) : undefined
+      const member =
+        chat.type === 'group' ? await new QQ(scope.use(qqAccount)).api.findMember(chat.id, userId) : undefined
       if (chat.type === 'group' && !member) return 'refused'
       return new ModelTurn(this, { reason: request.via, userId, groupRole: member?.role, request }).run()
     }

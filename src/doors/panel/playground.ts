@@ -23,9 +23,7 @@ export class Scene {
     const keep = <T>(list: T[], item: T) => list.splice(0, list.push(item) - KEPT)
     let turns = 0
     stage.account.use(turnTraces).on((trace) => keep(this.traces, { ...trace, id: ++turns }))
-    stage.account.use(qqAccount).events.on((event) => {
-      if (event.type === 'notice') keep(this.notices, { ...event, at: Date.now() })
-    })
+    stage.account.use(qqAccount).events.on('notice', (event) => keep(this.notices, { ...event, at: Date.now() }))
   }
 
   /** In a private chat, the speaker is whose chat it is. */

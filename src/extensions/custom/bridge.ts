@@ -2,7 +2,7 @@ import { configuration } from '../../core/config.ts'
 import { Failure, toFailure } from '../../core/failure.ts'
 import { SECOND } from '../../core/time.ts'
 import { qqAccount } from '../../qq/account.ts'
-import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../../qq/onebot/refusal.ts'
+import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../../qq/refusal.ts'
 import { formatCq } from '../../qq/segments.ts'
 import { type Caller, restrict, type Turn } from '../../runtime/caller.ts'
 import { confirmationQuestion, confirmationReason, notConfirmed } from '../../runtime/confirmation.ts'
@@ -84,7 +84,15 @@ export class Bridge {
     const { userId, chat, groupRole, message } = caller
     const client = scope.find(qqAccount)
     return {
-      ...{ role, userId, chat, groupRole, timezone, selfId: client?.knownSelfId, dialect: client?.knownDialect?.name },
+      ...{
+        role,
+        userId,
+        chat,
+        groupRole,
+        timezone,
+        selfId: client?.knownSelfId,
+        dialect: client?.knownImplementation?.name,
+      },
       message: message && {
         ...{ id: message.id, time: Math.floor(+message.time / SECOND), segments: message.segments },
         ...{ nickname: message.sender.nickname, card: message.sender.card, cq: formatCq(message.segments) },

@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { getLogin, getStatus, getVersion } from '../../qq/onebot/api/account.ts'
 import { defineTool } from '../../runtime/tool.ts'
 
 export const getLoginInfo = defineTool({
@@ -10,7 +9,7 @@ export const getLoginInfo = defineTool({
   role: 'member',
   traits: ['frequent'],
   input: z.object({}),
-  run: (_args, { qq }) => getLogin(qq),
+  run: (_args, { qq }) => qq.api.getLogin(),
 })
 
 export const getBotStatus = defineTool({
@@ -21,7 +20,7 @@ export const getBotStatus = defineTool({
   role: 'member',
   input: z.object({}),
   aliases: { get_status: {} },
-  run: (_args, { qq }) => getStatus(qq),
+  run: (_args, { qq }) => qq.api.getStatus(),
 })
 
 export const getVersionInfo = defineTool({
@@ -31,5 +30,5 @@ export const getVersionInfo = defineTool({
   effect: 'read',
   role: 'member',
   input: z.object({}),
-  run: (_args, { qq }) => getVersion(qq),
+  run: (_args, { qq }) => qq.api.getVersion(),
 })

@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import * as account from '../../qq/onebot/api/account.ts'
 import { defineTool } from '../../runtime/tool.ts'
 
 export const getCookies = defineTool({
@@ -9,9 +8,9 @@ export const getCookies = defineTool({
   effect: 'read',
   role: 'owner',
   traits: ['locked', 'credential'],
-  needs: { action: 'get_cookies' },
+  needs: { qq: 'getCookies' },
   input: z.object({ domain: z.string().min(1).max(253).optional().describe('默认 qun.qq.com') }),
-  run: async ({ domain }, { qq }) => ({ cookies: await account.getCookies(qq, domain) }),
+  run: async ({ domain }, { qq }) => ({ cookies: await qq.api.getCookies(domain) }),
 })
 
 export const getCsrfToken = defineTool({
@@ -21,7 +20,7 @@ export const getCsrfToken = defineTool({
   effect: 'read',
   role: 'owner',
   traits: ['locked', 'credential'],
-  needs: { action: 'get_csrf_token' },
+  needs: { qq: 'getCsrfToken' },
   input: z.object({}),
-  run: async (_args, { qq }) => ({ token: await account.getCsrfToken(qq) }),
+  run: async (_args, { qq }) => ({ token: await qq.api.getCsrfToken() }),
 })

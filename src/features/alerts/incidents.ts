@@ -54,7 +54,6 @@ function watchDisk(root: Scope): void {
 /** Reports an account that stays offline, however often the reason changes, and its return. */
 export function watchAccount(account: Scope): void {
   const client = account.use(qqAccount)
-  const { health } = client.link
   const hook = account.use(webhook)
   const name = () => `QQ 账号${client.knownSelfId ? ` ${client.knownSelfId} ` : ''}`
   let isReported = false
@@ -62,11 +61,11 @@ export function watchAccount(account: Scope): void {
 
   function report(): void {
     isReported = true
-    void hook.tell({ kind: 'offline', state: 'firing', message: `${name()}离线了：${health.problem}` })
+    void hook.tell({ kind: 'offline', state: 'firing', message: `${name()}离线了：${client.problem}` })
   }
 
   function onChange(): void {
-    if (!health.online) {
+    if (!client.online) {
       const { offline_seconds } = account.use(configuration).read(alertSettings).alerts
       patience ??= setTimeout(report, offline_seconds * SECOND).unref()
       return
@@ -78,6 +77,6 @@ export function watchAccount(account: Scope): void {
   }
 
   onChange()
-  account.onClose(health.changed.on(onChange))
+  account.onClose(client.events.on('status', onChange))
   account.onClose(() => clearTimeout(patience))
 }

@@ -41,7 +41,7 @@ export const getEnvironment = defineTool({
       uptime_seconds: Math.round(process.uptime()),
       timezone,
       host_running: host,
-      implementation: simulated ? '模拟器' : client?.knownDialect?.label,
+      implementation: simulated ? '模拟器' : client?.knownImplementation?.label,
       self_id: client?.knownSelfId,
       chat: caller.chat && describeChat(caller.chat),
       caller: caller.userId,

@@ -22,7 +22,7 @@ export const getChatHistory = defineTool({
   prepare: (_args, plan) => plan.readsBack(),
   async run({ count, before }, { qq, scope, target }) {
     // Only a caller who may read any chat gets this far with a message whose chat is unknown.
-    const mayBeHere = before && !before.chat && target?.type === 'group' && !(await qq.quirks()).namesGroupOfMessage
+    const mayBeHere = before && !before.chat && target?.type === 'group' && !(await qq.has('group of fetched message'))
     if (before && !mayBeHere && !isSameChat(before.chat, target))
       throw new Failure('param', `消息 ${before.id} 不在这个会话里`)
     const { messages, source, failure } = await latestMessages(scope, qq, target, count, before)

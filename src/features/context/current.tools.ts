@@ -7,7 +7,6 @@ import { accountId } from '../../qq/account-id.ts'
 import { groupChat } from '../../qq/chat.ts'
 import { describeSegments } from '../../qq/describe.ts'
 import type { Message } from '../../qq/events.ts'
-import { findMember, getGroup, listMembers } from '../../qq/onebot/api/groups.ts'
 import { displayName } from '../../qq/roster.ts'
 import { asNumber } from '../../qq/values.ts'
 import type { Caller } from '../../runtime/caller.ts'
@@ -96,7 +95,7 @@ export const getAtMembers = defineTool({
     const { chat, segments, selfId } = wakingMessage(caller)
     const targets = segments.flatMap(({ type, data }) => (type === 'at' ? [data.qq] : []))
     const userIds = [...new Set(targets.map(asNumber))].filter((userId) => userId > 0 && userId !== selfId)
-    const roster = chat.type === 'group' && userIds.length > 0 ? await listMembers(qq, chat.id) : []
+    const roster = chat.type === 'group' && userIds.length > 0 ? await qq.api.listMembers(chat.id) : []
     const members = userIds.slice(0, MOST_MENTIONED).map((userId) => {
       const member = roster.find((each) => each.userId === userId)
       return { user_id: userId, name: member && displayName(member), role: member?.role }
@@ -114,7 +113,7 @@ export const getGroupContext = defineTool({
   input: z.object({ group_id: groupId }),
   async run({ group_id }, { qq, use }) {
     const chat = groupChat(group_id)
-    const [group, bot] = await Promise.all([getGroup(qq, group_id), findMember(qq, group_id, await qq.selfId())])
+    const [group, bot] = await Promise.all([qq.api.getGroup(group_id), qq.api.findMember(group_id, await qq.selfId())])
     const speakers = await use(history).countsBySpeaker(chat, { since: new Date(Date.now() - DAY) })
     const activity = {
       stored_messages_24h: speakers.reduce((sum, { count }) => sum + count, 0),

@@ -18,8 +18,8 @@ export const wait = defineTool({
   input: z.object({ seconds: z.number().nonnegative(), reason: z.string().max(200).optional() }),
   async run({ seconds }, { qq, target, signal }) {
     const arrival = new AbortController()
-    const unsubscribe = qq.client.events.on((event) => {
-      if (event.type !== 'message' || event.sender.userId === event.selfId) return
+    const unsubscribe = qq.account.events.on('message', (event) => {
+      if (event.sender.userId === event.selfId) return
       if (isSameChat(event.chat, target)) arrival.abort()
     })
     const delay = Math.min(seconds, LONGEST_WAIT) * SECOND

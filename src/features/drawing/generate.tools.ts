@@ -8,7 +8,7 @@ import { modelSettings, splitModelName } from '../../llm/settings.ts'
 import type { Media } from '../../media/identify.ts'
 import { handOver } from '../../media/transfer.ts'
 import { isSameChat } from '../../qq/chat.ts'
-import { payloadOf } from '../../qq/onebot/api/staging.ts'
+import { payloadOf } from '../../qq/payload.ts'
 import { callerName } from '../../runtime/caller.ts'
 import { mediaSource } from '../../runtime/fields/media.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -33,8 +33,7 @@ export const generateImage = defineTool({
 
 const sendVideo: Order['send'] = async (made, chat, context) => {
   const { bytes, extension } = made[0] as Media
-  const needsPath = (await context.qq.quirks()).needsPathFor.includes('video')
-  return handOver(context, { ...payloadOf(bytes), name: `video.${extension}` }, { needsPath }, (file) =>
+  return handOver(context, { ...payloadOf(bytes), name: `video.${extension}` }, 'video', (file) =>
     context.qq.send(chat, [{ type: 'video', data: { file } }]),
   )
 }

@@ -5,7 +5,6 @@ import { exists, isFolder, saveAs } from '../../files/save.ts'
 import { MediaSource } from '../../media/source.ts'
 import { TRANSFER_TIMEOUT } from '../../media/transfer.ts'
 import { groupChat } from '../../qq/chat.ts'
-import { findGroupFile } from '../../qq/onebot/api/files.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { fileSource, localPath } from '../../runtime/fields/media.ts'
@@ -64,7 +63,7 @@ export const downloadGroupFileToFile = defineTool({
   timeoutMs: TRANSFER_TIMEOUT,
   input: z.object({ group_id: groupId, file_id: listedId, save_path: place.save_path, filename: place.filename }),
   async run({ group_id, file_id, ...to }, context) {
-    const file = await findGroupFile(context.qq, group_id, file_id)
+    const file = await context.qq.api.findGroupFile(group_id, file_id)
     const segment = { type: 'file', data: { file_id, name: file?.name, busid: file?.busid } }
     return download(context, MediaSource.received({ segment, chat: groupChat(group_id) }), { ...to, overwrite: false })
   },

@@ -1,18 +1,18 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
+import { describeSize } from '../../core/size.ts'
 import { foldWidthAndCase } from '../../core/text.ts'
-import { describeSize } from '../../media/identify.ts'
-import * as files from '../../qq/onebot/api/files.ts'
-import { groupFileUrl } from '../../qq/onebot/api/received-files.ts'
+import type { Listing } from '../../qq/operations/files.ts'
+import { ROOT_FOLDER } from '../../qq/operations/files.ts'
 import type { QQ } from '../../qq/qq.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { page, paging } from '../../runtime/values.ts'
 import { entryId, entryName, folderId, listedId } from './fields.ts'
 
-async function filesNamed(qq: QQ, group: number, listing: files.Listing, keyword: string) {
+async function filesNamed(qq: QQ, group: number, listing: Listing, keyword: string) {
   const all = [...listing.files]
-  for (const { id } of listing.folders) all.push(...(await files.listGroupFiles(qq, group, id)).files)
+  for (const { id } of listing.folders) all.push(...(await qq.api.listGroupFiles(group, id)).files)
   const words = foldWidthAndCase(keyword).split(/\s+/)
   return all.filter(({ name }) => words.every((word) => foldWidthAndCase(name).includes(word)))
 }
@@ -34,7 +34,7 @@ export const getGroupFiles = defineTool({
     get_group_files_by_folder: { description: '列出一个群文件夹里的文件' },
   },
   async run({ group_id, folder_id, keyword, ...range }, { qq }) {
-    const listing = await files.listGroupFiles(qq, group_id, folder_id)
+    const listing = await qq.api.listGroupFiles(group_id, folder_id)
     const folders = listing.folders.map(({ id, name, files }) => ({ folder_id: id, name, files }))
     const found = keyword ? await filesNamed(qq, group_id, listing, keyword) : listing.files
     return {
@@ -42,7 +42,7 @@ export const getGroupFiles = defineTool({
       files: page(found, range).map(({ id, name, folderId, size, by, time, expires }) => ({
         file_id: id,
         name,
-        folder_id: keyword && folderId !== files.ROOT_FOLDER ? folderId : undefined,
+        folder_id: keyword && folderId !== ROOT_FOLDER ? folderId : undefined,
         size: describeSize(size),
         uploader: by,
         time,
@@ -59,7 +59,7 @@ export const getFileUrl = defineTool({
   effect: 'read',
   role: 'member',
   input: z.object({ group_id: groupId, file_id: listedId }),
-  run: async ({ group_id, file_id }, { qq }) => ({ url: await groupFileUrl(qq, group_id, file_id) }),
+  run: async ({ group_id, file_id }, { qq }) => ({ url: await qq.api.groupFileUrl(group_id, file_id) }),
 })
 
 export const getGroupFileSystemInfo = defineTool({
@@ -68,11 +68,11 @@ export const getGroupFileSystemInfo = defineTool({
   description: '查群文件的数量和空间用量',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_group_file_system_info' },
+  needs: { qq: 'groupFileSpace' },
   alternative: '用 get_group_files 逐个文件夹查看',
   input: z.object({ group_id: groupId }),
   async run({ group_id }, { qq }) {
-    const { files: file_count, mostFiles: limit_count, bytes } = await files.groupFileSpace(qq, group_id)
+    const { files: file_count, mostFiles: limit_count, bytes } = await qq.api.groupFileSpace(group_id)
     if (!bytes) return { file_count, limit_count, note: '这个协议端不提供真实的空间用量' }
     return { file_count, limit_count, used_space: describeSize(bytes.used), total_space: describeSize(bytes.total) }
   },
@@ -86,11 +86,11 @@ export const deleteGroupFile = defineTool({
   role: 'manager',
   input: z.object({ group_id: groupId, file_id: listedId }),
   async prepare({ group_id, file_id }, plan) {
-    const file = plan.caller.turn && (await files.findGroupFile(plan.qq, group_id, file_id))
+    const file = plan.caller.turn && (await plan.qq.api.findGroupFile(group_id, file_id))
     if (file) plan.note(`文件：${file.name}（${file.by} 上传）`)
   },
   async run({ group_id, file_id }, { qq }) {
-    await files.deleteGroupFile(qq, group_id, file_id)
+    await qq.api.deleteGroupFile(group_id, file_id)
     return { deleted: file_id }
   },
 })
@@ -101,7 +101,7 @@ export const moveGroupFile = defineTool({
   description: '把群文件移到另一个文件夹',
   effect: 'write',
   role: 'manager',
-  needs: { action: 'move_group_file' },
+  needs: { qq: 'moveGroupFile' },
   alternative: '用 upload_group_file 重新传到那个文件夹，再用 delete_group_file 删掉原来的',
   input: z.object({
     group_id: groupId,
@@ -110,8 +110,8 @@ export const moveGroupFile = defineTool({
     target_directory: entryId.describe('目标文件夹的 ID，根目录是 /'),
   }),
   async run({ group_id, file_id, parent_directory, target_directory }, { qq }) {
-    const from = parent_directory ?? (await files.findGroupFile(qq, group_id, file_id))?.folderId
-    await files.moveGroupFile(qq, group_id, file_id, from ?? files.ROOT_FOLDER, target_directory)
+    const from = parent_directory ?? (await qq.api.findGroupFile(group_id, file_id))?.folderId
+    await qq.api.moveGroupFile(group_id, file_id, from ?? ROOT_FOLDER, target_directory)
     return { file_id, folder_id: target_directory }
   },
 })
@@ -122,13 +122,13 @@ export const renameGroupFile = defineTool({
   description: '给群文件改名',
   effect: 'write',
   role: 'manager',
-  needs: { action: 'rename_group_file' },
+  needs: { qq: 'renameGroupFile' },
   alternative: '用 upload_group_file 以新名字重传，再用 delete_group_file 删掉原来的',
   input: z.object({ group_id: groupId, file_id: listedId, new_name: entryName }),
   prepare: (_args, plan) => plan.showsTarget(),
   async run({ group_id, file_id, new_name }, { qq }) {
-    const file = await files.findGroupFile(qq, group_id, file_id)
-    await files.renameGroupFile(qq, group_id, file_id, file?.folderId ?? files.ROOT_FOLDER, new_name)
+    const file = await qq.api.findGroupFile(group_id, file_id)
+    await qq.api.renameGroupFile(group_id, file_id, file?.folderId ?? ROOT_FOLDER, new_name)
     return { file_id, old_name: file?.name, name: new_name }
   },
 })
@@ -141,13 +141,12 @@ export const createGroupFolder = defineTool({
   role: 'manager',
   needs: { botRole: 'admin' },
   input: z.object({ group_id: groupId, name: entryName, parent_id: folderId }),
-  prepare({ parent_id = files.ROOT_FOLDER }) {
-    if (parent_id !== files.ROOT_FOLDER)
-      throw new Failure('unsupported', 'QQ 的群文件夹不能嵌套', { hint: '去掉 parent_id' })
+  prepare({ parent_id = ROOT_FOLDER }) {
+    if (parent_id !== ROOT_FOLDER) throw new Failure('unsupported', 'QQ 的群文件夹不能嵌套', { hint: '去掉 parent_id' })
   },
   run: async ({ group_id, name }, { qq }) => ({
     name,
-    folder_id: (await files.createGroupFolder(qq, group_id, name)) || undefined,
+    folder_id: (await qq.api.createGroupFolder(group_id, name)) || undefined,
   }),
 })
 
@@ -158,14 +157,14 @@ export const deleteGroupFolder = defineTool({
   effect: 'destructive',
   role: 'manager',
   needs: { botRole: 'admin' },
-  input: z.object({ group_id: groupId, folder_id: listedId.refine((id) => id !== files.ROOT_FOLDER, '根目录不能删') }),
+  input: z.object({ group_id: groupId, folder_id: listedId.refine((id) => id !== ROOT_FOLDER, '根目录不能删') }),
   async prepare({ group_id, folder_id }, plan) {
-    const listing = plan.caller.turn && (await files.listGroupFiles(plan.qq, group_id))
+    const listing = plan.caller.turn && (await plan.qq.api.listGroupFiles(group_id))
     const folder = listing?.folders.find(({ id }) => id === folder_id)
     if (folder) plan.note(`文件夹：${folder.name}（${folder.files} 个文件）`)
   },
   async run({ group_id, folder_id }, { qq }) {
-    await files.deleteGroupFolder(qq, group_id, folder_id)
+    await qq.api.deleteGroupFolder(group_id, folder_id)
     return { deleted: folder_id }
   },
 })

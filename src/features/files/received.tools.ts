@@ -2,8 +2,6 @@ import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { models } from '../../llm/models.ts'
 import { nameOf } from '../../media/received.ts'
-import { freshCopy, privateFileUrl } from '../../qq/onebot/api/received-files.ts'
-import type { QQ } from '../../qq/qq.ts'
 import { asNumber, asText } from '../../qq/values.ts'
 import { mediaSource, receivedId } from '../../runtime/fields/media.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -20,7 +18,7 @@ export const getFile = defineTool({
   role: 'member',
   input: z.object({ file_id: receivedId('file') }),
   async run({ file_id: received }, { qq }) {
-    const copy = await freshCopy(qq, received)
+    const copy = await qq.api.freshCopy(received)
     if (!copy.url && !copy.path) throw new Failure('onebot', '协议端找不到这个文件', { hint: '群文件用 get_file_url' })
     const { file_size, size } = received.segment.data
     return mediaFields({ ...copy, name: copy.name || nameOf(received), size: copy.size || asNumber(file_size ?? size) })
@@ -33,13 +31,13 @@ export const getPrivateFileUrl = defineTool({
   description: '取私聊里收到的文件的下载链接',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_private_file_url' },
+  needs: { qq: 'privateFileUrl' },
   alternative: '用 get_msg 看消息里自带的链接',
   input: z.object({ file_id: receivedId('file') }),
   async run({ file_id: { segment, chat } }, { qq }) {
     const { file_id, file, file_hash } = segment.data
     const from = { userId: chat?.type === 'private' ? chat.id : undefined, hash: asText(file_hash) }
-    return { url: await privateFileUrl(qq, asText(file_id ?? file), from) }
+    return { url: await qq.api.privateFileUrl(asText(file_id ?? file), from) }
   },
 })
 
@@ -62,8 +60,6 @@ export const ocrImage = defineTool({
   },
 })
 
-const canSend = async (qq: QQ, action: string) => ({ yes: (await qq.readFields(action)).yes === true })
-
 export const canSendImage = defineTool({
   name: 'can_send_image',
   category: 'file',
@@ -71,7 +67,7 @@ export const canSendImage = defineTool({
   effect: 'read',
   role: 'member',
   input: z.object({}),
-  run: (_args, { qq }) => canSend(qq, 'can_send_image'),
+  run: async (_args, { qq }) => ({ yes: await qq.api.canSend('image') }),
 })
 
 export const canSendRecord = defineTool({
@@ -81,5 +77,5 @@ export const canSendRecord = defineTool({
   effect: 'read',
   role: 'member',
   input: z.object({}),
-  run: (_args, { qq }) => canSend(qq, 'can_send_record'),
+  run: async (_args, { qq }) => ({ yes: await qq.api.canSend('record') }),
 })

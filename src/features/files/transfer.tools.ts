@@ -5,7 +5,6 @@ import { safeFileName } from '../../files/confine.ts'
 import { MediaSource } from '../../media/source.ts'
 import { sendFile, TRANSFER_TIMEOUT, withPayload } from '../../media/transfer.ts'
 import { parseHttpUrl } from '../../net/url.ts'
-import { storeOnHost } from '../../qq/onebot/api/files.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { groupId, privateChatId } from '../../runtime/fields/chats.ts'
 import { fileSource } from '../../runtime/fields/media.ts'
@@ -85,7 +84,7 @@ export const downloadFile = defineTool({
   effect: 'write',
   role: 'owner',
   traits: ['fetches url'],
-  needs: { action: 'download_file' },
+  needs: { qq: 'storeOnHost' },
   alternative: '用 download_to_file 存到 data/files',
   timeoutMs: TRANSFER_TIMEOUT,
   input: z.object({
@@ -95,15 +94,15 @@ export const downloadFile = defineTool({
   }),
   async run({ url, headers }, context) {
     const { qq } = context
-    const { label, quirks } = await qq.dialect()
-    if (!quirks.storesBytes) {
+    if (!(await qq.has('storing bytes'))) {
+      const { label } = await qq.implementation()
       throw new Failure('unsupported', `${label} 只肯自己去打开网址，那样会绕过地址检查`, {
         hint: '用 download_to_file 存到 data/files',
       })
     }
     const source = new MediaSource({ type: 'url', url: parseHttpUrl(url), headers })
     return withPayload(context, source, async (payload) => ({
-      path_on_onebot_host: await storeOnHost(qq, { ...payload, name: safeFileName(payload.name) }),
+      path_on_onebot_host: await qq.api.storeOnHost({ ...payload, name: safeFileName(payload.name) }),
       size: payload.size,
     }))
   },

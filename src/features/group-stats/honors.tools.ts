@@ -1,6 +1,5 @@
 import * as z from 'zod'
-import { getHonors, listSignIns } from '../../qq/onebot/api/honors.ts'
-import { byActionOrWeb } from '../../qq-web/client.ts'
+import { directlyOrByWeb } from '../../qq-web/client.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { webOf } from '../../runtime/qq-web.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -13,10 +12,10 @@ export const getDragonKing = defineTool({
   description: '查现在的龙王，即昨天发言最多的人',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_group_honor_info' },
+  needs: { qq: 'getHonors' },
   input: z.object({ group_id: groupId }),
   run: async ({ group_id }, { qq }) =>
-    (await getHonors(qq, group_id, 'talkative')).dragonKing ?? 'QQ 没有给出龙王；可以用 get_speak_rank 看发言榜',
+    (await qq.api.getHonors(group_id, 'talkative')).dragonKing ?? 'QQ 没有给出龙王；可以用 get_speak_rank 看发言榜',
 })
 
 export const getGroupHonor = defineTool({
@@ -25,14 +24,14 @@ export const getGroupHonor = defineTool({
   description: '查群荣誉的得主：龙王、群聊之火、群聊炽焰、冒尖小春笋、快乐源泉',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_group_honor_info' },
+  needs: { qq: 'getHonors' },
   input: z.object({
     group_id: groupId,
     type: z.enum(['talkative', 'performer', 'legend', 'strong_newbie', 'emotion', 'all']).default('all'),
     ...paging,
   }),
   async run({ group_id, type, ...range }, { qq }) {
-    const { dragonKing, holders } = await getHonors(qq, group_id, type)
+    const { dragonKing, holders } = await qq.api.getHonors(group_id, type)
     return { dragon_king: dragonKing, holders: page(holders, range) }
   },
 })
@@ -43,12 +42,12 @@ export const getSignInToday = defineTool({
   description: '列出今天在群里打过卡的人',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_group_signed_list', through: 'get_cookies' },
+  needs: { qq: 'listSignIns', through: 'getCookies' },
   input: z.object({ group_id: groupId, ...paging }),
   async run({ group_id, ...range }, context) {
-    const byAction = () => listSignIns(context.qq, group_id)
+    const byAction = () => context.qq.api.listSignIns(group_id)
     const byWeb = () => stats.listSignInsOnWeb(webOf(context), group_id)
-    return page(await byActionOrWeb(context.qq, 'get_group_signed_list', byAction, byWeb), range)
+    return page(await directlyOrByWeb(context.qq, 'listSignIns', byAction, byWeb), range)
   },
 })
 
@@ -58,7 +57,7 @@ export const getGroupLevel = defineTool({
   description: '查群的信用星级',
   effect: 'read',
   role: 'member',
-  needs: { through: 'get_cookies' },
+  needs: { through: 'getCookies' },
   input: z.object({ group_id: groupId }),
   run: ({ group_id }, context) => stats.getGroupLevel(webOf(context), group_id),
 })

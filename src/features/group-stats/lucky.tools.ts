@@ -11,7 +11,7 @@ export const getLuckyList = defineTool({
   description: '列出机器人在群里抽到的幸运字符',
   effect: 'read',
   role: 'member',
-  needs: { through: 'get_cookies' },
+  needs: { through: 'getCookies' },
   input: z.object({ group_id: groupId, limit: z.int().min(1).max(100).default(20) }),
   run: ({ group_id, limit }, context) => stats.listLuckyWords(webOf(context), group_id, limit),
 })
@@ -22,7 +22,7 @@ export const drawLucky = defineTool({
   description: '让机器人抽一次幸运字符，每天一次',
   effect: 'write',
   role: 'member',
-  needs: { through: 'get_cookies' },
+  needs: { through: 'getCookies' },
   input: z.object({ group_id: groupId }),
   async run({ group_id }, context) {
     const { isSpent, word } = await stats.drawLuckyWord(webOf(context), group_id)
@@ -37,7 +37,7 @@ export const equipLucky = defineTool({
   description: '给机器人换上一个幸运字符',
   effect: 'write',
   role: 'manager',
-  needs: { through: 'get_cookies' },
+  needs: { through: 'getCookies' },
   input: z.object({ group_id: groupId, word_id: z.string().min(1).max(40).describe('来自 get_lucky_list') }),
   async run({ group_id, word_id }, context) {
     await stats.equipLuckyWord(webOf(context), group_id, word_id)
@@ -51,7 +51,7 @@ export const switchLucky = defineTool({
   description: '开关整个群的幸运字符功能',
   effect: 'write',
   role: 'manager',
-  needs: { botRole: 'admin', through: 'get_cookies' },
+  needs: { botRole: 'admin', through: 'getCookies' },
   input: z.object({ group_id: groupId, enable: z.boolean() }),
   async run({ group_id, enable }, context) {
     await stats.switchLuckyWords(webOf(context), group_id, enable)

@@ -1,7 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { DAY } from '../../core/time.ts'
-import { getGroup, listMembers } from '../../qq/onebot/api/groups.ts'
 import type { Member } from '../../qq/roster.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -10,7 +9,7 @@ import { memberRow } from '../members/member-rows.ts'
 import { drawMembers, EVERY_ROLE } from '../members/random-members.ts'
 
 const ROWS_SHOWN = 50
-const needs = { action: 'get_group_member_list' }
+const needs = { qq: 'listMembers' } as const
 
 const days = z.number().min(0).max(36_500)
 const isWithin = (time: Date | undefined, count: number) => Number(time) > Date.now() - count * DAY
@@ -28,7 +27,7 @@ export const getInactiveMembers = defineTool({
   needs,
   input: z.object({ group_id: groupId, days: days.default(30).describe('0 为从未发言'), ...paging }),
   async run({ group_id, days, offset, limit = ROWS_SHOWN }, { qq }) {
-    const [members, selfId] = await Promise.all([listMembers(qq, group_id), qq.selfId()])
+    const [members, selfId] = await Promise.all([qq.api.listMembers(group_id), qq.selfId()])
     // Such a list is often a list to kick, so it must not name everyone for want of data.
     if (!members.some(({ lastSentTime }) => lastSentTime)) {
       throw new Failure('unsupported', '协议端没有给出成员的最后发言时间', { hint: '用 get_speak_rank 看谁说过话' })
@@ -57,7 +56,7 @@ export const getRecentJoinMembers = defineTool({
   needs,
   input: z.object({ group_id: groupId, days: days.default(7), ...paging }),
   async run({ group_id, days, offset, limit = ROWS_SHOWN }, { qq }) {
-    const recent = (await listMembers(qq, group_id))
+    const recent = (await qq.api.listMembers(group_id))
       .filter(({ joinTime }) => isWithin(joinTime, days))
       .sort((a, b) => Number(b.joinTime) - Number(a.joinTime))
     return page(recent, { offset, limit }).map((member) => memberRow(member, ['join_time']))
@@ -73,7 +72,7 @@ export const getGroupStat = defineTool({
   needs,
   input: z.object({ group_id: groupId }),
   async run({ group_id }, { qq }) {
-    const [group, members] = await Promise.all([getGroup(qq, group_id), listMembers(qq, group_id)])
+    const [group, members] = await Promise.all([qq.api.getGroup(group_id), qq.api.listMembers(group_id)])
     const count = (holds: (member: Member) => boolean) => members.filter(holds).length
     return {
       ...group,

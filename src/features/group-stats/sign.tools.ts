@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { signIn } from '../../qq/onebot/api/groups.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
 
@@ -9,7 +8,7 @@ export const setGroupSign = defineTool({
   description: '群打卡，改变机器人自己的签到记录',
   effect: 'write',
   role: 'member',
-  needs: { action: ['set_group_sign', 'send_group_sign'] },
+  needs: { qq: 'signIn' },
   input: z.object({ group_id: groupId }),
-  run: ({ group_id }, { qq }) => signIn(qq, group_id),
+  run: ({ group_id }, { qq }) => qq.api.signIn(group_id),
 })

@@ -1,11 +1,11 @@
 import * as z from 'zod'
-import { getGroup, listGroups } from '../../qq/onebot/api/groups.ts'
+import type { Group } from '../../qq/operations/members.ts'
 import { groupId, noCache } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { page, paging } from '../../runtime/values.ts'
 import { keyword, matching } from '../members/matching.ts'
 
-const groupRow = ({ max_member_count, ...group }: Awaited<ReturnType<typeof getGroup>>) => group
+const groupRow = ({ max_member_count, ...group }: Group) => group
 
 export const getGroupList = defineTool({
   name: 'get_group_list',
@@ -15,7 +15,7 @@ export const getGroupList = defineTool({
   role: 'admin',
   traits: ['frequent'],
   input: z.object({ no_cache: noCache, ...paging }),
-  run: async (args, { qq }) => page(await listGroups(qq, args), args).map(groupRow),
+  run: async (args, { qq }) => page(await qq.api.listGroups(args), args).map(groupRow),
 })
 
 export const searchGroup = defineTool({
@@ -24,10 +24,10 @@ export const searchGroup = defineTool({
   description: '按群名或群号的一部分，在已加入的群里找群',
   effect: 'read',
   role: 'admin',
-  needs: { action: 'get_group_list' },
+  needs: { qq: 'listGroups' },
   input: z.object({ keyword, ...paging }),
   async run(args, { qq }) {
-    const groups = await listGroups(qq)
+    const groups = await qq.api.listGroups()
     return matching(groups, args, ({ group_name, group_id }) => [group_id, group_name]).map(groupRow)
   },
 })
@@ -40,5 +40,5 @@ export const getGroupInfo = defineTool({
   role: 'member',
   input: z.object({ group_id: groupId, no_cache: noCache }),
   aliases: { get_current_group: { description: '查当前群的群名和人数' } },
-  run: (args, { qq }) => getGroup(qq, args.group_id, args),
+  run: (args, { qq }) => qq.api.getGroup(args.group_id, args),
 })

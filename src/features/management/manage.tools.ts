@@ -78,7 +78,7 @@ export const hostManage = defineTool({
 
 function status(scope: Scope) {
   const config = scope.use(configuration)
-  const { link, knownSelfId } = scope.use(qqAccount)
+  const { online, knownSelfId } = scope.use(qqAccount)
   const { host } = scope.use(deployment)
   return {
     version: VERSION,
@@ -86,7 +86,7 @@ function status(scope: Scope) {
     ...(host && {
       uptime_minutes: Math.floor(process.uptime() / 60),
       self_id: knownSelfId,
-      online: link.health.online,
+      online,
     }),
     groups: config.listedGroups,
     chat_models: config.read(modelSettings).models.chat,

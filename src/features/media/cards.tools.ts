@@ -51,7 +51,7 @@ export const sendShare = defineTool({
   effect: 'write',
   role: 'member',
   traits: ['speaks', 'sends query'],
-  needs: { action: 'share segment' },
+  needs: { qq: 'share segment' },
   alternative: '用 send_group_message 或 send_private_message 把链接当文字发',
   input: z.object({ url: link, title: line, content: line.optional(), image: link.optional(), ...eitherChat }),
   async run({ url, title, content, image }, context) {
@@ -67,7 +67,7 @@ export const sendLocation = defineTool({
   effect: 'write',
   role: 'member',
   traits: ['speaks'],
-  needs: { action: 'location segment' },
+  needs: { qq: 'location segment' },
   alternative: '用 send_group_message 或 send_private_message 把地址当文字发',
   input: z.object({
     lat: z.number().min(-90).max(90),

@@ -4,8 +4,7 @@ import { quotedId, transcriber } from '../../history/transcript.ts'
 import { linkOf, nameOf } from '../../media/received.ts'
 import { isSameChat } from '../../qq/chat.ts'
 import type { Message } from '../../qq/events.ts'
-import { getMessage } from '../../qq/onebot/api/messages.ts'
-import type { Received } from '../../qq/onebot/api/received-files.ts'
+import type { Received } from '../../qq/operations/media.ts'
 import { resourceIdsOf } from '../../qq/resources.ts'
 import type { Segment } from '../../qq/segments.ts'
 import { asNumber } from '../../qq/values.ts'
@@ -65,7 +64,7 @@ export function attachmentRow(received: Received) {
   }
 }
 
-const isOwn = (plan: CallPlan, { sender }: Message) => sender.userId === plan.qq.client.knownSelfId
+const isOwn = (plan: CallPlan, { sender }: Message) => sender.userId === plan.qq.account.knownSelfId
 
 /** The message with that id. Without one: the caller's own, else what it quotes, else the latest in the chat. */
 export async function locateCarrier(plan: CallPlan, kind: Kind, id: number | undefined): Promise<Carrier> {
@@ -73,7 +72,7 @@ export async function locateCarrier(plan: CallPlan, kind: Kind, id: number | und
   const carrier = new Carrier(message, kind)
   if (!isOwn(plan, message) || carrier.items.every(linkOf)) return carrier
   // What the bot sent is stored without its bytes, and only the implementation knows where QQ keeps them.
-  const fetched = await getMessage(plan.qq, message.id)
+  const fetched = await plan.qq.api.getMessage(message.id)
   const isSame = isOwn(plan, fetched) && (!fetched.chat || isSameChat(fetched.chat, message.chat))
   if (isSame) return new Carrier({ ...message, segments: fetched.segments }, kind)
   throw new Failure('onebot', `协议端已经找不到消息 ${message.id} 里的${kind}`)

@@ -42,7 +42,7 @@ export const sendMface = defineTool({
   effect: 'write',
   role: 'member',
   traits: ['speaks'],
-  needs: { action: 'mface segment' },
+  needs: { qq: 'mface segment' },
   alternative: '用 send_image 发它的图片',
   input: z.object({
     emoji_id: stickerId.regex(/^\w+$/),
@@ -83,10 +83,8 @@ export const sendGift = defineTool({
   description: '送群礼物',
   effect: 'write',
   role: 'member',
-  needs: { action: 'send_group_gift' },
+  needs: { qq: 'sendGift' },
   alternative: '可以用 send_like 点赞，或用 poke_user 戳一戳',
   input: z.object({ user_id: memberId, gift_id: z.int().min(0), group_id: groupId }),
-  async run(gift, { qq }) {
-    await qq.write('send_group_gift', gift)
-  },
+  run: ({ group_id, user_id, gift_id }, { qq }) => qq.api.sendGift(group_id, user_id, gift_id),
 })

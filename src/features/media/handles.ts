@@ -1,5 +1,5 @@
 import type * as z from 'zod'
-import type { ReceivedMedia } from '../../qq/onebot/api/received-media.ts'
+import type { ReceivedMedia } from '../../qq/operations/media.ts'
 import { exactlyOne } from '../../runtime/fields/choice.ts'
 import { resourceId } from '../../runtime/fields/messages.ts'
 

@@ -4,9 +4,8 @@ import { digestOf, mediaCache } from '../../media/cache.ts'
 import { forModel, forQQ } from '../../media/images.ts'
 import { linkOf } from '../../media/received.ts'
 import type { MediaSource } from '../../media/source.ts'
-import { recogniseText } from '../../qq/onebot/api/ocr.ts'
-import { checkMediaId } from '../../qq/onebot/api/received-media.ts'
-import { inline } from '../../qq/onebot/api/staging.ts'
+import { checkMediaId } from '../../qq/operations/media.ts'
+import { inline } from '../../qq/payload.ts'
 import { asText } from '../../qq/values.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { onCallersAccount } from '../../runtime/payer.ts'
@@ -27,18 +26,17 @@ export async function askAboutImage(context: ToolContext, source: MediaSource, q
 /** What QQ's OCR reads in an image. */
 export async function readText(context: ToolContext, source: MediaSource): Promise<string> {
   const { qq } = context
-  const { label, quirks } = await qq.dialect()
-  if (quirks.recognisesBytes) {
-    return recogniseText(qq, inline(await forQQ(await source.load(context, 'image'))))
+  if (await qq.has('text recognition in bytes')) {
+    return qq.api.recogniseText(inline(await forQQ(await source.load(context, 'image'))))
   }
   // The implementation is handed no link but to QQ's own image servers.
   const { origin } = source
-  if (origin.type === 'url' && QQ_IMAGE_HOSTS.includes(origin.url.host)) return recogniseText(qq, origin.url.href)
+  if (origin.type === 'url' && QQ_IMAGE_HOSTS.includes(origin.url.host)) return qq.api.recogniseText(origin.url.href)
   if (origin.type === 'received' && origin.segment.type !== 'file') {
     const shopSticker = origin.segment.data.emoji_id ? linkOf(origin) : undefined
-    return recogniseText(qq, shopSticker ?? checkMediaId(asText(origin.segment.data.file)))
+    return qq.api.recogniseText(shopSticker ?? checkMediaId(asText(origin.segment.data.file)))
   }
-  throw new Failure('unsupported', `${label} 只能识别在 QQ 里当图片发过的图`, {
+  throw new Failure('unsupported', `${(await qq.implementation()).label} 只能识别在 QQ 里当图片发过的图`, {
     hint: '先把图发到 QQ 里再识别，或配置 models.vision',
   })
 }

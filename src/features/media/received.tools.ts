@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import * as media from '../../qq/onebot/api/received-media.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { hasOneHandle, mediaFields, mediaHandle } from './handles.ts'
 
@@ -9,7 +8,7 @@ export const getImage = defineTool({
   description: '取收到的图片的下载地址；file 和 file_id 填一个',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_image' },
+  needs: { qq: 'getImage' },
   input: z.object(mediaHandle).superRefine(hasOneHandle),
-  run: async (handle, { qq }) => mediaFields(await media.getImage(qq, handle)),
+  run: async (handle, { qq }) => mediaFields(await qq.api.getImage(handle)),
 })

@@ -6,7 +6,7 @@ import { forQQ } from '../../media/images.ts'
 import { qrCodePng } from '../../media/qr-code.ts'
 import { imageSegment } from '../../media/segments.ts'
 import { handOver, TRANSFER_TIMEOUT, withPayload } from '../../media/transfer.ts'
-import { inline, type Payload, startOf } from '../../qq/onebot/api/staging.ts'
+import { inline, type Payload, startOf } from '../../qq/payload.ts'
 import { eitherChat } from '../../runtime/fields/chats.ts'
 import { exactlyOne } from '../../runtime/fields/choice.ts'
 import { base64Source, mediaSource, videoSource } from '../../runtime/fields/media.ts'
@@ -38,14 +38,14 @@ export const sendFlashImage = defineTool({
   effect: 'write',
   role: 'member',
   traits: ['speaks'],
-  needs: { action: 'flash segment' },
+  needs: { qq: 'flash segment' },
   alternative: '可以用 send_image，但那样图片会一直留着',
   input: z
     .object({ url: mediaSource.optional(), file: mediaSource.optional(), ...eitherChat })
     .transform(({ url, file, ...rest }, context) => ({ image: exactlyOne({ url, file }, context), ...rest })),
   async run({ image }, context) {
     // One that we do not know would most likely ignore the flag, and the picture would stay for good.
-    if (!(await context.qq.dialect()).has('flash segment')) {
+    if (!(await context.qq.has('flash segment'))) {
       throw new Failure('unsupported', '不确定当前协议端能不能发闪照', {
         hint: '可以用 send_image，但那样图片会一直留着',
       })
@@ -67,12 +67,10 @@ export const sendVideo = defineTool({
     .object({ url: videoSource.optional(), file: videoSource.optional(), cover: mediaSource.optional(), ...eitherChat })
     .transform(({ url, file, ...rest }, context) => ({ video: exactlyOne({ url, file }, context), ...rest })),
   async run({ video, cover }, context) {
-    const { videoCoverKey, needsPathFor } = await context.qq.quirks()
-    const needsPath = needsPathFor.includes('video')
-    const poster = cover && { [videoCoverKey]: inline(await forQQ(await cover.load(context, 'image'))) }
+    const poster = cover && { thumb: inline(await forQQ(await cover.load(context, 'image'))) }
     const send = async (payload: Payload) => {
       const { extension } = expectKind(await identify(await startOf(payload, HEADER_BYTES)), 'video')
-      return handOver(context, { ...payload, name: `video.${extension}` }, { needsPath }, (file) =>
+      return handOver(context, { ...payload, name: `video.${extension}` }, 'video', (file) =>
         deliver(context, { type: 'video', data: { file, ...poster } }),
       )
     }

@@ -1,7 +1,5 @@
 import * as z from 'zod'
 import { privateChat } from '../../qq/chat.ts'
-import * as friends from '../../qq/onebot/api/friends.ts'
-import { findMember } from '../../qq/onebot/api/groups.ts'
 import { personId } from '../../runtime/fields/members.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { page, paging } from '../../runtime/values.ts'
@@ -15,7 +13,7 @@ export const getFriendList = defineTool({
   role: 'admin',
   traits: ['frequent'],
   input: z.object(paging),
-  run: async (args, { qq }) => page(await friends.listFriends(qq), args),
+  run: async (args, { qq }) => page(await qq.api.listFriends(), args),
 })
 
 export const searchFriend = defineTool({
@@ -24,10 +22,10 @@ export const searchFriend = defineTool({
   description: '按备注、昵称或 QQ 号的一部分找好友',
   effect: 'read',
   role: 'admin',
-  needs: { action: 'get_friend_list' },
+  needs: { qq: 'listFriends' },
   input: z.object({ keyword, ...paging }),
   run: async (args, { qq }) =>
-    matching(await friends.listFriends(qq), args, ({ remark, nickname, user_id }) => [user_id, remark, nickname]),
+    matching(await qq.api.listFriends(), args, ({ remark, nickname, user_id }) => [user_id, remark, nickname]),
 })
 
 export const checkIsFriend = defineTool({
@@ -36,13 +34,13 @@ export const checkIsFriend = defineTool({
   description: '查某人是不是机器人的好友',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_friend_list' },
+  needs: { qq: 'listFriends' },
   input: z.object({ user_id: personId }),
   prepare({ user_id }, plan) {
     if (user_id !== plan.caller.userId) plan.touchUnknown('好友列表')
   },
   async run({ user_id }, { qq }) {
-    return { user_id, is_friend: (await friends.listFriends(qq)).some((friend) => friend.user_id === user_id) }
+    return { user_id, is_friend: (await qq.api.listFriends()).some((friend) => friend.user_id === user_id) }
   },
 })
 
@@ -54,16 +52,16 @@ export const sendLike = defineTool({
   description: '给资料卡点赞，改变对方的点赞数；每天有上限',
   effect: 'write',
   role: 'member',
-  needs: { action: 'send_like' },
+  needs: { qq: 'sendLike' },
   input: z.object({ user_id: personId, times }),
   // A like notifies its receiver, so it reaches beyond this chat unless they are in it.
   async prepare({ user_id }, plan) {
     const { chat, userId } = plan.caller
     if (plan.isUnconfined || user_id === userId) return
-    if (chat?.type !== 'group' || !(await findMember(plan.qq, chat.id, user_id))) plan.touch(privateChat(user_id))
+    if (chat?.type !== 'group' || !(await plan.qq.api.findMember(chat.id, user_id))) plan.touch(privateChat(user_id))
   },
   async run({ user_id, times }, { qq }) {
-    await friends.sendLike(qq, user_id, times)
+    await qq.api.sendLike(user_id, times)
     return { user_id, liked: times }
   },
 })

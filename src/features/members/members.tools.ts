@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { findMember, getGroup, getMember, listMembers } from '../../qq/onebot/api/groups.ts'
 import { groupId, noCache } from '../../runtime/fields/chats.ts'
 import { memberId } from '../../runtime/fields/members.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -21,7 +20,7 @@ export const getGroupMemberList = defineTool({
     ...paging,
   }),
   run: async (args, { qq }) =>
-    page(await listMembers(qq, args.group_id, args), args).map((row) => memberRow(row, args.fields)),
+    page(await qq.api.listMembers(args.group_id, args), args).map((row) => memberRow(row, args.fields)),
 })
 
 export const getGroupMemberInfo = defineTool({
@@ -39,7 +38,7 @@ export const getGroupMemberInfo = defineTool({
         .transform(({ user, group_id }) => ({ group_id, user_id: user, no_cache: true })),
     },
   },
-  run: async (args, { qq }) => memberDetails(await getMember(qq, args.group_id, args.user_id, args)),
+  run: async (args, { qq }) => memberDetails(await qq.api.getMember(args.group_id, args.user_id, args)),
 })
 
 export const searchGroupMember = defineTool({
@@ -49,10 +48,10 @@ export const searchGroupMember = defineTool({
   effect: 'read',
   role: 'member',
   traits: ['frequent'],
-  needs: { action: 'get_group_member_list' },
+  needs: { qq: 'listMembers' },
   input: z.object({ keyword, group_id: groupId, ...paging }),
   async run(args, { qq }) {
-    const members = await listMembers(qq, args.group_id)
+    const members = await qq.api.listMembers(args.group_id)
     return matching(members, args, ({ card, nickname, userId }) => [userId, card, nickname]).map((row) =>
       memberRow(row),
     )
@@ -65,10 +64,10 @@ export const getGroupAdmins = defineTool({
   description: '列出群主和管理员',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_group_member_list' },
+  needs: { qq: 'listMembers' },
   input: z.object({ group_id: groupId }),
   async run({ group_id }, { qq }) {
-    const members = await listMembers(qq, group_id)
+    const members = await qq.api.listMembers(group_id)
     return ['owner', 'admin']
       .flatMap((rank) => members.filter(({ role }) => role === rank))
       .map((row) => memberRow(row))
@@ -81,12 +80,12 @@ export const checkInGroup = defineTool({
   description: '查某人在不在群里',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_group_member_info' },
+  needs: { qq: 'getMember' },
   input: z.object({ user_id: memberId, group_id: groupId }),
   async run({ user_id, group_id }, { qq }) {
-    const member = await findMember(qq, group_id, user_id)
+    const member = await qq.api.findMember(group_id, user_id)
     // An unknown group looks just like an absent member.
-    if (!member) await getGroup(qq, group_id)
+    if (!member) await qq.api.getGroup(group_id)
     return { in_group: member !== undefined, ...(member ? memberRow(member) : { user_id }) }
   },
 })

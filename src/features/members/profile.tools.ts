@@ -1,10 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { qqNumber } from '../../core/settings.ts'
-import { getLogin, getStatus } from '../../qq/onebot/api/account.ts'
-import { listFriends } from '../../qq/onebot/api/friends.ts'
-import { listGroups } from '../../qq/onebot/api/groups.ts'
-import { getProfile } from '../../qq/onebot/api/profiles.ts'
 import { noCache } from '../../runtime/fields/chats.ts'
 import { numberOrName, personId, personReference } from '../../runtime/fields/members.ts'
 import { Reference } from '../../runtime/reference.ts'
@@ -17,10 +13,10 @@ export const getUserInfo = defineTool({
   description: '查某人的 QQ 资料：昵称、性别、年龄、等级、签名',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_stranger_info' },
+  needs: { qq: 'getProfile' },
   input: z.object({ user_id: personId, no_cache: noCache }),
   aliases: { get_user_profile: {}, get_stranger_info: { category: 'bot' } },
-  run: (args, { qq }) => getProfile(qq, args.user_id, args),
+  run: (args, { qq }) => qq.api.getProfile(args.user_id, args),
 })
 
 /** Every group's picture is public, so naming one touches no chat. */
@@ -77,10 +73,10 @@ export const getBotInfo = defineTool({
   async run(_args, { qq, role, caller }) {
     const seesLists = isAtLeast(role, 'admin') && !caller.groups
     const [login, { online }, friends, groups] = await Promise.all([
-      getLogin(qq),
-      getStatus(qq),
-      seesLists ? listFriends(qq) : undefined,
-      seesLists ? listGroups(qq) : undefined,
+      qq.api.getLogin(),
+      qq.api.getStatus(),
+      seesLists ? qq.api.listFriends() : undefined,
+      seesLists ? qq.api.listGroups() : undefined,
     ])
     return { ...login, online, friend_count: friends?.length, group_count: groups?.length }
   },

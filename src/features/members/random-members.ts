@@ -1,7 +1,6 @@
 import { randomInt } from 'node:crypto'
 import { Failure } from '../../core/failure.ts'
 import type { GroupRole } from '../../qq/chat.ts'
-import { listMembers } from '../../qq/onebot/api/groups.ts'
 import type { Member } from '../../qq/roster.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 
@@ -24,7 +23,7 @@ export function sample<Item>(items: readonly Item[], count: number): Item[] {
 export async function drawMembers(pool: Pool, count: number, { qq, caller }: ToolContext): Promise<Member[]> {
   const { group_id, roles, exclude_bot = true, exclude_self } = pool
   const excluded = [exclude_bot && (await qq.selfId()), exclude_self && caller.userId]
-  const members = await listMembers(qq, group_id)
+  const members = await qq.api.listMembers(group_id)
   const eligible = members.filter(({ userId, role }) => roles.includes(role) && !excluded.includes(userId))
   if (eligible.length === 0) throw new Failure('param', '群里没有符合条件的成员')
   return sample(eligible, count)

@@ -2,12 +2,11 @@ import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { addressGuard } from '../../net/guard.ts'
 import { parseHttpUrl } from '../../net/url.ts'
-import { nodeSegment, requireSendable } from '../../qq/onebot/api/sending.ts'
-import { type Segment, textSegment } from '../../qq/segments.ts'
+import { nodeSegment, type Segment, textSegment } from '../../qq/segments.ts'
 import { eitherChat } from '../../runtime/fields/chats.ts'
 import { messageNumber } from '../../runtime/fields/messages.ts'
 import { authorOf, locateOriginal } from '../../runtime/fields/nodes.ts'
-import { messagesReference } from '../../runtime/fields/segments.ts'
+import { messagesReference, requireSendable } from '../../runtime/fields/segments.ts'
 import { Reference } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { countMessages, deliver, messageText } from './outgoing.ts'
@@ -109,7 +108,7 @@ export const sendButton = defineTool({
   effect: 'write',
   role: 'member',
   traits: ['speaks', 'sends query'],
-  needs: { action: 'keyboard segment' },
+  needs: { qq: 'keyboard segment' },
   alternative: NO_BUTTONS,
   input: z
     .object({
@@ -132,7 +131,7 @@ export const sendButton = defineTool({
     })),
   prepare: countMessages,
   async run({ messages, buttons }, context) {
-    if (!(await context.qq.dialect()).has('keyboard segment')) {
+    if (!(await context.qq.has('keyboard segment'))) {
       throw new Failure('unsupported', '当前协议端不能发按钮', { hint: NO_BUTTONS })
     }
     const keys = buttons.map(({ text, data = text, type = 'input' }, index) => ({

@@ -69,7 +69,7 @@ export const sendForwardMsg = defineTool({
   effect: 'write',
   role: 'member',
   traits: ['speaks'],
-  needs: { action: ['send_group_forward_msg', 'send_private_forward_msg'] },
+  needs: { qq: 'prepareForward' },
   input: z
     .object({
       messages: nodes,

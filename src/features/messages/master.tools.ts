@@ -3,7 +3,6 @@ import { Failure } from '../../core/failure.ts'
 import { clip } from '../../core/text.ts'
 import { defuse } from '../../history/transcript.ts'
 import { privateChat } from '../../qq/chat.ts'
-import { getProfile } from '../../qq/onebot/api/profiles.ts'
 import { displayName } from '../../qq/roster.ts'
 import { textSegment } from '../../qq/segments.ts'
 import type { Caller } from '../../runtime/caller.ts'
@@ -30,7 +29,7 @@ export const sendToMaster = defineTool({
   description: '给机器人的主人捎一条私聊；别人捎的话会注明是谁，每天有上限',
   effect: 'write',
   role: 'member',
-  needs: { action: 'send_private_msg', configured: 'owners' },
+  needs: { qq: 'private messages', configured: 'owners' },
   input: z.object({
     message: z.string().trim().min(1).max(10_000),
     image_url: mediaSource.optional(),
@@ -70,7 +69,7 @@ export const getMasterInfo = defineTool({
     Promise.all(
       ownersOf(scope).map(async (user_id, index) => {
         try {
-          return { index, user_id, nickname: (await getProfile(qq, user_id)).nickname }
+          return { index, user_id, nickname: (await qq.api.getProfile(user_id)).nickname }
         } catch (error) {
           if (!(error instanceof Failure)) throw error
           return { index, user_id, error: debug ? error.message : undefined }

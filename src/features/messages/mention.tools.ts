@@ -1,7 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { type GroupRole, groupChat, privateChat } from '../../qq/chat.ts'
-import { poke } from '../../qq/onebot/api/reactions.ts'
 import { displayName } from '../../qq/roster.ts'
 import { atSegment, type Segment, textSegment } from '../../qq/segments.ts'
 import { groupId, namedGroupId, spokenGroupId } from '../../runtime/fields/chats.ts'
@@ -27,7 +26,7 @@ export const atUser = defineTool({
   effect: 'write',
   role: 'member',
   traits: ['speaks'],
-  needs: { action: 'send_group_msg' },
+  needs: { qq: 'group messages' },
   input: z
     .object({
       group_id: spokenGroupId,
@@ -62,7 +61,7 @@ export const atRole = defineTool({
   effect: 'write',
   role: 'member',
   traits: ['speaks'],
-  needs: { action: 'send_group_msg' },
+  needs: { qq: 'group messages' },
   input: z
     .object({
       role: z.enum(['admin', 'admin_only', 'owner', 'member', 'any']).describe('admin 含群主'),
@@ -128,7 +127,7 @@ export const pokeUser = defineTool({
   description: '戳一戳某人',
   effect: 'write',
   role: 'member',
-  needs: { action: ['group_poke', 'friend_poke'], through: 'poke segment' },
+  needs: { qq: 'poke', through: 'poke segment' },
   input: z
     .object({
       user_id: numberOrName.describe('QQ号、名字、sender 或 random'),
@@ -154,7 +153,9 @@ export const pokeUser = defineTool({
     const pool = { group_id: chat.id, roles: EVERY_ROLE, exclude_bot, exclude_self }
     const [drawn] = user_id ? [] : await drawMembers(pool, 1, context)
     const userId = user_id ?? drawn?.userId ?? 0
-    await poke(context.qq, chat, userId)
+    const { qq } = context
+    if (chat.type === 'private' || (await qq.has('poke'))) await qq.api.poke(chat, userId)
+    else await qq.send(chat, [{ type: 'poke', data: { qq: userId } }])
     return { poked: userId, name: drawn && displayName(drawn) }
   },
 })

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { isSameChat } from '../../qq/chat.ts'
-import { type Cover, sendForward } from '../../qq/onebot/api/sending.ts'
+import type { Cover } from '../../qq/operations/messages.ts'
 import { type Segment, textSegment } from '../../qq/segments.ts'
 import { asText } from '../../qq/values.ts'
 import type { ToolContext } from '../../runtime/context.ts'
@@ -47,7 +47,7 @@ export async function deliver({ messages, cover, interval }: Outgoing, context: 
   try {
     for (const segments of loaded) {
       if (interval && ids.length > 0) await sleep(interval, undefined, { signal })
-      if (segments[0]?.type === 'node') ids.push(await sendForward(qq, target, segments, cover))
+      if (segments[0]?.type === 'node') ids.push(await qq.sendForward(target, segments, cover))
       else ids.push(await qq.send(target, target.type === 'private' ? segments.map(mentionAsText) : segments))
     }
   } catch (error) {

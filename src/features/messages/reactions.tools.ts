@@ -1,8 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { faceName } from '../../qq/describe.ts'
-import { markAsRead } from '../../qq/onebot/api/messages.ts'
-import { countReactions, listReactors, react } from '../../qq/onebot/api/reactions.ts'
 import { namedGroupId } from '../../runtime/fields/chats.ts'
 import { messageId, messageNumber, storeOf } from '../../runtime/fields/messages.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -33,7 +31,7 @@ export const setMsgEmojiLike = defineTool({
   description: '给一条消息贴表情回应，或取消',
   effect: 'write',
   role: 'member',
-  needs: { action: ['set_msg_emoji_like', 'set_group_reaction'] },
+  needs: { qq: 'react' },
   input: z
     .object({ message_id: targetMessage, emoji_id: emojiId, set: z.boolean().default(true) })
     .transform(({ emoji_id, ...rest }) => ({ ...rest, emoji: emoji_id as string | { random: number } })),
@@ -64,7 +62,7 @@ export const setMsgEmojiLike = defineTool({
   async run({ message_id, emoji, set }, { qq, scope, caller }) {
     const heardIn = async () => (await storeOf({ scope }))?.find(message_id, caller.chat)?.chat
     const ids = typeof emoji === 'string' ? [emoji] : sample(FOR_ANY_MESSAGE, emoji.random)
-    for (const id of ids) await react(qq, message_id, id, set, heardIn)
+    for (const id of ids) await qq.api.react(message_id, id, set, heardIn)
     return { message_id, [set ? 'added' : 'removed']: ids.map((id) => nameOf(id) ?? id) }
   },
 })
@@ -75,19 +73,19 @@ export const getMsgReactions = defineTool({
   description: '查一条消息收到了哪些表情回应；给 emoji_id 查是谁贴的',
   effect: 'read',
   role: 'member',
-  needs: { action: 'fetch_emoji_like', through: 'set_group_reaction' },
+  needs: { qq: 'listReactors', through: 'react' },
   input: z.object({ message_id: messageId, group_id: namedGroupId.optional(), emoji_id: emojiId.optional() }),
   async run({ message_id, emoji_id }, { qq }) {
     const row = (id: string, users: number[]) => ({ emoji_id: id, emoji: nameOf(id), count: users.length, users })
-    if (emoji_id && (await qq.dialect()).has('fetch_emoji_like')) {
-      return { reactions: [row(emoji_id, await listReactors(qq, message_id, emoji_id))] }
+    if (emoji_id && (await qq.has('listReactors'))) {
+      return { reactions: [row(emoji_id, await qq.api.listReactors(message_id, emoji_id))] }
     }
-    const counted = await countReactions(qq, message_id)
+    const counted = await qq.api.countReactions(message_id)
     if (counted) return { reactions: counted.map((each) => ({ ...each, emoji: nameOf(each.emoji_id) })) }
-    if (!qq.client.link.hearsEvents) {
+    if (!qq.account.hearsEvents) {
       throw new Failure('unsupported', '这个协议端不能列出一条消息的全部回应', { hint: '填上 emoji_id 逐个查' })
     }
-    const heard = [...(qq.client.heard.get('reactions', [message_id]) ?? [])]
+    const heard = [...(qq.account.reported.get('reactions', [message_id]) ?? [])]
     return {
       source: '只含 baibao 在线时听到的回应',
       reactions: heard.flatMap(([id, users]) => (users.size > 0 && id === (emoji_id ?? id) ? row(id, [...users]) : [])),
@@ -101,7 +99,7 @@ export const markMsgAsRead = defineTool({
   description: '把一条消息标为已读',
   effect: 'write',
   role: 'member',
-  needs: { action: 'mark_msg_as_read' },
+  needs: { qq: 'markAsRead' },
   input: z.object({ message_id: targetMessage }),
-  run: ({ message_id }, { qq }) => markAsRead(qq, message_id),
+  run: ({ message_id }, { qq }) => qq.api.markAsRead(message_id),
 })

@@ -1,8 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import type { Message } from '../../qq/events.ts'
-import { type ForwardItem, itemsOf } from '../../qq/onebot/api/forwards.ts'
-import { getForward, getForwardInMessage } from '../../qq/onebot/api/messages.ts'
+import { type ForwardItem, itemsOf } from '../../qq/forwards.ts'
 import { forwardIn } from '../../qq/resources.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { exactlyOne } from '../../runtime/fields/choice.ts'
@@ -47,8 +46,8 @@ function oneOf({ id, message_id }: { id?: Reference<string>; message_id?: string
 
 /** A message that holds no forward is its own only item. */
 async function outermost(id: string | undefined, holder: Message | string | undefined, { qq }: ToolContext) {
-  if (typeof holder === 'string') return getForwardInMessage(qq, holder)
-  if (!holder) return getForward(qq, id ?? '')
+  if (typeof holder === 'string') return qq.api.getForwardInMessage(holder)
+  if (!holder) return qq.api.getForward(id ?? '')
   const forward = holder.segments.map(forwardIn).find(Boolean)
   return forward ? itemsOf(qq, forward) : [holder]
 }
@@ -59,7 +58,7 @@ export const getForwardMsg = defineTool({
   description: '读合并转发的内容；id 和 message_id 填一个',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_forward_msg' },
+  needs: { qq: 'getForward' },
   input: z
     .object({ ...eitherId, max_depth: maxDepth, include_raw: flag, extract_proto: flag, extract_serialized: flag })
     .transform(

@@ -1,7 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import type { Message } from '../../qq/events.ts'
-import { getMessage } from '../../qq/onebot/api/messages.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { eitherChat } from '../../runtime/fields/chats.ts'
 import { messageNumber, storeOf, unixSeconds } from '../../runtime/fields/messages.ts'
@@ -30,7 +29,7 @@ async function byId(id: number, { qq, scope, caller }: ToolContext): Promise<Mes
   const stored = (await storeOf({ scope }))?.find(id, caller.chat)
   if (stored?.isRecalled) return stored
   try {
-    return await getMessage(qq, id)
+    return await qq.api.getMessage(id)
   } catch (error) {
     if (stored && error instanceof Failure) return stored
     throw error
@@ -39,7 +38,7 @@ async function byId(id: number, { qq, scope, caller }: ToolContext): Promise<Mes
 
 /** Where the implementation's time cannot be trusted: the one that we heard, or none. */
 async function timeOf({ id, time }: Message, { qq, scope, caller }: ToolContext): Promise<Date | undefined> {
-  if (caller.verbatim || !(await qq.quirks()).shiftsTimeOfMessage) return time
+  if (caller.verbatim || (await qq.has('time of fetched message'))) return time
   return (await storeOf({ scope }))?.find(id, caller.chat)?.time
 }
 
@@ -69,7 +68,7 @@ export const getMsg = defineTool({
   description: '按 ID 取一条消息',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_msg' },
+  needs: { qq: 'getMessage' },
   input: z
     .object({
       message_id: messageNumber.optional().describe('默认被引用的消息'),

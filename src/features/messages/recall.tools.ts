@@ -2,9 +2,7 @@ import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { clip } from '../../core/text.ts'
 import { describeSegments } from '../../qq/describe.ts'
-import { findMember } from '../../qq/onebot/api/groups.ts'
-import * as messages from '../../qq/onebot/api/messages.ts'
-import { Refusal } from '../../qq/onebot/refusal.ts'
+import { Refusal } from '../../qq/refusal.ts'
 import { locateMessage, messageNumber } from '../../runtime/fields/messages.ts'
 import { actOn } from '../../runtime/ranks.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -17,12 +15,12 @@ export const recallMessage = defineTool({
   description: '撤回一条消息，改变会话里所有人看到的内容',
   effect: 'destructive',
   role: 'manager',
-  needs: { action: 'delete_msg' },
+  needs: { qq: 'recallMessage' },
   input: z.object({ message_id: messageNumber }),
   aliases: { delete_msg: {} },
   async prepare({ message_id }, plan) {
     const { isUnconfined, qq } = plan
-    if (isUnconfined && !(await qq.quirks()).answersBlindly.includes('delete_msg')) return
+    if (isUnconfined && !(await qq.implementation()).answersBlindly('recallMessage')) return
     // An implementation may still recall a message that it cannot show.
     const message = await locateMessage(plan, message_id).catch((error: unknown) => {
       if (!isUnconfined || !(error instanceof Refusal)) throw error
@@ -34,11 +32,11 @@ export const recallMessage = defineTool({
     if (chat.type === 'private') throw new Failure('param', '私聊里只能撤回机器人自己发的消息')
     plan.botRole = 'admin'
     // A spammer is often kicked first, and their messages are still there.
-    if (sender.role === 'member' && !(await findMember(qq, chat.id, sender.userId))) return
+    if (sender.role === 'member' && !(await qq.api.findMember(chat.id, sender.userId))) return
     await actOn(plan, sender.userId, sender.userId === plan.caller.userId ? 'edit' : 'punishment')
   },
   async run({ message_id }, { qq }) {
-    await messages.recallMessage(qq, message_id)
+    await qq.api.recallMessage(message_id)
     return { recalled: message_id }
   },
 })

@@ -1,7 +1,6 @@
 import * as z from 'zod'
 import { qqNumber } from '../../core/settings.ts'
 import { groupChat, isSameChat, privateChat } from '../../qq/chat.ts'
-import { sendThroughGroup } from '../../qq/onebot/api/sending.ts'
 import { atSegment, replySegment, textSegment } from '../../qq/segments.ts'
 import { eitherChat, spokenGroupId } from '../../runtime/fields/chats.ts'
 import { declareMessages } from '../../runtime/fields/disturbance.ts'
@@ -21,7 +20,7 @@ export const sendGroupMessage = defineTool({
   effect: 'write',
   role: 'member',
   traits: ['speaks', 'frequent'],
-  needs: { action: 'send_group_msg' },
+  needs: { qq: 'group messages' },
   input: z
     .object({ group_id: spokenGroupId, ...content, at_user: numberOrName.optional().describe('QQ号、名字或 all') })
     .transform(({ group_id, message, image_url, at_user }) => ({
@@ -50,7 +49,7 @@ export const sendPrivateMessage = defineTool({
   effect: 'write',
   role: 'member',
   traits: ['speaks', 'frequent'],
-  needs: { action: 'send_private_msg' },
+  needs: { qq: 'private messages' },
   input: z
     .object({ user_id: numberOrName, ...content, group_id: qqNumber.optional().describe('非好友时借道的群') })
     .transform(({ user_id, message, image_url, group_id }) => ({
@@ -63,7 +62,9 @@ export const sendPrivateMessage = defineTool({
     const { qq, target, caller } = context
     const through = args.group_id ?? (caller.chat?.type === 'group' ? caller.chat.id : undefined)
     if (!through) return deliver(args, context)
-    return { message_id: await sendThroughGroup(qq, target, through, await withMedia(args.messages.flat(), context)) }
+    return {
+      message_id: await qq.send(target, await withMedia(args.messages.flat(), context), { throughGroup: through }),
+    }
   },
 })
 

@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { allowAnonymous, muteAnonymous } from '../../qq/onebot/api/moderation.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { muteSeconds } from './targets.ts'
@@ -10,11 +9,11 @@ export const setGroupAnonymous = defineTool({
   description: '开关群里的匿名聊天',
   effect: 'write',
   role: 'manager',
-  needs: { botRole: 'admin', action: 'set_group_anonymous' },
+  needs: { botRole: 'admin', qq: 'allowAnonymous' },
   alternative: '要限制发言，用 set_group_whole_ban',
   input: z.object({ group_id: groupId, enable: z.boolean() }),
   async run({ group_id, enable }, { qq }) {
-    await allowAnonymous(qq, group_id, enable)
+    await qq.api.allowAnonymous(group_id, enable)
     return { anonymous: enable }
   },
 })
@@ -25,7 +24,7 @@ export const setGroupAnonymousBan = defineTool({
   description: '禁言匿名发言的人',
   effect: 'write',
   role: 'manager',
-  needs: { botRole: 'admin', action: 'set_group_anonymous_ban' },
+  needs: { botRole: 'admin', qq: 'muteAnonymous' },
   alternative: '禁言实名成员用 mute_member',
   input: z.object({
     group_id: groupId,
@@ -33,7 +32,7 @@ export const setGroupAnonymousBan = defineTool({
     duration: muteSeconds.describe('秒'),
   }),
   async run({ group_id, anonymous_flag, duration }, { qq }) {
-    await muteAnonymous(qq, group_id, anonymous_flag, duration)
+    await qq.api.muteAnonymous(group_id, anonymous_flag, duration)
     return { muted_seconds: duration }
   },
 })

@@ -2,9 +2,7 @@ import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { clip } from '../../core/text.ts'
 import { describeSegments } from '../../qq/describe.ts'
-import { listEssence, setEssence } from '../../qq/onebot/api/essence.ts'
-import { getMessage } from '../../qq/onebot/api/messages.ts'
-import { Refusal } from '../../qq/onebot/refusal.ts'
+import { Refusal } from '../../qq/refusal.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { locateMessage, messageNumber } from '../../runtime/fields/messages.ts'
@@ -25,16 +23,16 @@ export const getEssenceMsgList = defineTool({
   description: '列出群的精华消息',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_essence_msg_list' },
+  needs: { qq: 'listEssence' },
   input: z.object({ group_id: groupId, ...paging }),
   async run({ group_id, offset, limit = 20 }, { qq }) {
-    const shown = page(await listEssence(qq, group_id), { offset, limit })
+    const shown = page(await qq.api.listEssence(group_id), { offset, limit })
     const rows = []
     for (const { messageId, time, userId, name, segments } of shown.items) {
       const content =
         segments.length > 0 || !messageId
           ? segments
-          : await getMessage(qq, messageId).then(
+          : await qq.api.getMessage(messageId).then(
               (message) => (message.chat?.id === group_id ? message.segments : []),
               (error: unknown) => (isMissing(error) ? [] : Promise.reject(error)),
             )
@@ -52,7 +50,7 @@ async function declareGroupMessage(messageId: number, plan: CallPlan): Promise<v
 }
 
 async function mark(messageId: number, isEssence: boolean, context: ToolContext) {
-  const write = () => setEssence(context.qq, messageId, isEssence)
+  const write = () => context.qq.api[isEssence ? 'addEssence' : 'removeEssence'](messageId)
   await undoably(context, ESSENCE, (change) => change([messageId], isEssence, write))
   return { message_id: messageId, essence: isEssence }
 }
@@ -67,7 +65,7 @@ export const setEssenceMsg = defineTool({
   description: '把一条群消息设为精华',
   effect: 'write',
   role: 'manager',
-  needs: { action: 'set_essence_msg' },
+  needs: { qq: 'addEssence' },
   input,
   prepare: ({ message_id }, plan) => declareGroupMessage(message_id, plan),
   run: ({ message_id }, context) => mark(message_id, true, context),
@@ -79,7 +77,7 @@ export const deleteEssenceMsg = defineTool({
   description: '把一条消息移出精华',
   effect: 'write',
   role: 'manager',
-  needs: { action: 'delete_essence_msg' },
+  needs: { qq: 'removeEssence' },
   input,
   async prepare({ message_id }, plan) {
     try {
@@ -88,7 +86,7 @@ export const deleteEssenceMsg = defineTool({
       // NapCat lists old essence under ids that `get_msg` does not know.
       if (!isMissing(error)) throw error
       if (plan.isUnconfined) return
-      const listed = plan.target?.type === 'group' ? await listEssence(plan.qq, plan.target.id) : []
+      const listed = plan.target?.type === 'group' ? await plan.qq.api.listEssence(plan.target.id) : []
       if (!listed.some(({ messageId }) => messageId === message_id)) throw error
       plan.botRole = 'admin'
     }

@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import * as moderation from '../../qq/onebot/api/moderation.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { exactlyOne } from '../../runtime/fields/choice.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -13,10 +12,10 @@ export const setGroupWholeBan = defineTool({
   description: '开关全员禁言，改变整个群的状态',
   effect: 'write',
   role: 'manager',
-  needs: { botRole: 'admin', action: 'set_group_whole_ban' },
+  needs: { botRole: 'admin', qq: 'muteEveryone' },
   input: z.object({ group_id: groupId, enable: z.boolean().default(true) }),
   async run({ group_id, enable }, context) {
-    const write = () => moderation.muteEveryone(context.qq, group_id, enable)
+    const write = () => context.qq.api.muteEveryone(group_id, enable)
     await undoably(context, WHOLE_MUTE, (change) => change([group_id], enable, write))
     return { whole_ban: enable }
   },
@@ -30,12 +29,12 @@ export const setGroupName = defineTool({
   description: '改群名，改变整个群的状态',
   effect: 'write',
   role: 'manager',
-  needs: { botRole: 'admin', action: 'set_group_name' },
+  needs: { botRole: 'admin', qq: 'renameGroup' },
   input: z
     .object({ group_id: groupId, name: groupName.optional(), group_name: groupName.optional().describe('同 name') })
     .transform(({ group_id, ...names }, context) => ({ group_id, group_name: exactlyOne(names, context) })),
   async run({ group_id, group_name }, context) {
-    const write = () => moderation.renameGroup(context.qq, group_id, group_name)
+    const write = () => context.qq.api.renameGroup(group_id, group_name)
     await undoably(context, GROUP_NAME, (change) => change([group_id], group_name, write))
     return { group_name }
   },
@@ -47,14 +46,14 @@ export const setGroupLeave = defineTool({
   description: '让机器人退群，改变该群的成员，退了要重新加',
   effect: 'destructive',
   role: 'owner',
-  needs: { action: 'set_group_leave' },
+  needs: { qq: 'leaveGroup' },
   input: z.object({
     group_id: groupId,
     is_dismiss: z.boolean().optional().describe('解散'),
     confirm: confirmed,
   }),
   async run({ group_id, is_dismiss }, { qq }) {
-    await moderation.leaveGroup(qq, group_id, is_dismiss)
+    await qq.api.leaveGroup(group_id, is_dismiss)
     return { left: group_id }
   },
 })

@@ -1,6 +1,4 @@
 import * as z from 'zod'
-import * as moderation from '../../qq/onebot/api/moderation.ts'
-import { listMuted } from '../../qq/onebot/api/mutes.ts'
 import { muteEnd } from '../../qq/roster.ts'
 import { byMember, memberBatch, runBatch } from '../../runtime/fields/batch.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
@@ -27,7 +25,7 @@ export const muteMember = defineTool({
   effect: 'write',
   role: 'manager',
   traits: ['frequent'],
-  needs: { botRole: 'admin', action: 'set_group_ban' },
+  needs: { botRole: 'admin', qq: 'mute' },
   input: z
     .object({
       group_id: groupId,
@@ -43,7 +41,7 @@ export const muteMember = defineTool({
   run: ({ group_id, members }, context) =>
     undoably(context, MUTE, (change) =>
       runBatch(members, async ({ user_id, seconds }) => {
-        const write = () => moderation.mute(context.qq, group_id, user_id, seconds)
+        const write = () => context.qq.api.mute(group_id, user_id, seconds)
         await change([group_id, user_id], Number(muteEnd(seconds) ?? 0), write)
         return { user_id, muted_seconds: seconds }
       }),
@@ -56,9 +54,9 @@ export const getGroupMutedList = defineTool({
   description: '列出正被禁言的成员和解禁时间',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_group_shut_list', through: 'mutes in member records' },
+  needs: { qq: 'listMuted' },
   input: z.object({ group_id: groupId, ...paging }),
-  run: async (args, { qq }) => page(await listMuted(qq, args.group_id), args),
+  run: async (args, { qq }) => page(await qq.api.listMuted(args.group_id), args),
 })
 
 const rejectRejoin = z.boolean().optional().describe('拒绝再次加群')
@@ -77,7 +75,7 @@ export const kickMember = defineTool({
   description: '把成员踢出群，改变对方的状态，不可撤销',
   effect: 'destructive',
   role: 'manager',
-  needs: { botRole: 'admin', action: 'set_group_kick' },
+  needs: { botRole: 'admin', qq: 'kick' },
   input: z
     .object({
       group_id: groupId,
@@ -93,7 +91,7 @@ export const kickMember = defineTool({
   aliases: { set_group_kick: { input: setGroupKickInput } },
   run: ({ group_id, members, reject_add }, { qq }) =>
     runBatch(members, async ({ user_id }) => {
-      await moderation.kick(qq, group_id, user_id, reject_add)
+      await qq.api.kick(group_id, user_id, reject_add)
       return { kicked: user_id }
     }),
 })

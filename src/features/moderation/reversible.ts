@@ -1,6 +1,4 @@
 import { SECOND } from '../../core/time.ts'
-import { findMember, getGroup } from '../../qq/onebot/api/groups.ts'
-import { isEveryoneMuted, muteEndOf } from '../../qq/onebot/api/mutes.ts'
 import type { QQ } from '../../qq/qq.ts'
 import type { Aspect, Subject } from '../../qq/reported-states.ts'
 import type { Changed, Reversible } from './undo.ts'
@@ -10,7 +8,7 @@ const MUTE_TOLERANCE = 30 * SECOND
 
 const opposite = (state: boolean) => !state
 const secondsLeft = (end: number) => Math.max(0, Math.round((end - Date.now()) / SECOND))
-const memberAt = (qq: QQ, [groupId = 0, userId = 0]: Subject) => findMember(qq, groupId, userId)
+const memberAt = (qq: QQ, [groupId = 0, userId = 0]: Subject) => qq.api.findMember(groupId, userId)
 
 function inGroup<A extends Aspect>(name: string, [first]: Changed<A>[], args: object) {
   return { name, arguments: { group_id: first?.subject[0], ...args } }
@@ -22,7 +20,7 @@ const earlier = <A extends Aspect>(changes: Changed<A>[]) =>
 export const MUTE: Reversible<'mute'> = {
   aspect: 'mute',
   label: '禁言',
-  read: (qq, [groupId = 0, userId = 0]) => muteEndOf(qq, groupId, userId),
+  read: (qq, [groupId = 0, userId = 0]) => qq.api.muteEndOf(groupId, userId),
   // Whoever is muted now was probably free; how long a lifted mute had left cannot be guessed.
   assume: (after) => (after > 0 ? 0 : undefined),
   isSame: (a, b) => Math.abs(secondsLeft(a) - secondsLeft(b)) * SECOND <= MUTE_TOLERANCE,
@@ -60,7 +58,7 @@ export const ADMIN: Reversible<'admin'> = {
 export const WHOLE_MUTE: Reversible<'whole mute'> = {
   aspect: 'whole mute',
   label: '全员禁言',
-  read: (qq, [groupId = 0]) => isEveryoneMuted(qq, groupId),
+  read: (qq, [groupId = 0]) => qq.api.isEveryoneMuted(groupId),
   assume: opposite,
   revert: (changes) => inGroup('set_group_whole_ban', changes, { enable: changes[0]?.before }),
 }
@@ -68,7 +66,7 @@ export const WHOLE_MUTE: Reversible<'whole mute'> = {
 export const GROUP_NAME: Reversible<'name'> = {
   aspect: 'name',
   label: '改群名',
-  read: async (qq, [groupId = 0]) => (await getGroup(qq, groupId, { no_cache: true })).group_name,
+  read: async (qq, [groupId = 0]) => (await qq.api.getGroup(groupId, { no_cache: true })).group_name,
   revert: (changes) => inGroup('set_group_name', changes, { name: changes[0]?.before }),
 }
 

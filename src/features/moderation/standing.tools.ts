@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import * as moderation from '../../qq/onebot/api/moderation.ts'
 import { byMember, memberBatch, membersOf, runBatch } from '../../runtime/fields/batch.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { numberOrName } from '../../runtime/fields/members.ts'
@@ -26,7 +25,7 @@ export const setGroupAdmin = defineTool({
   effect: 'write',
   role: 'manager',
   traits: ['confirm'],
-  needs: { botRole: 'owner', action: 'set_group_admin' },
+  needs: { botRole: 'owner', qq: 'setAdmin' },
   input: z
     .object({ group_id: groupId, user_id: numberOrName.optional(), user_ids: z.array(numberOrName).optional(), enable })
     .transform(({ group_id, enable, ...who }, context) => ({
@@ -38,7 +37,7 @@ export const setGroupAdmin = defineTool({
   run: ({ group_id, members, enable }, context) =>
     undoably(context, ADMIN, (change) =>
       runBatch(members, async ({ user_id }) => {
-        await change([group_id, user_id], enable, () => moderation.setAdmin(context.qq, group_id, user_id, enable))
+        await change([group_id, user_id], enable, () => context.qq.api.setAdmin(group_id, user_id, enable))
         return { user_id, role: enable ? 'admin' : 'member' }
       }),
     ),
@@ -50,7 +49,7 @@ export const setGroupCard = defineTool({
   description: '改群名片，改变对方在群里的显示',
   effect: 'write',
   role: 'manager',
-  needs: { botRole: 'admin', action: 'set_group_card' },
+  needs: { botRole: 'admin', qq: 'setCard' },
   input: z
     .object({
       group_id: groupId,
@@ -67,7 +66,7 @@ export const setGroupCard = defineTool({
   run: ({ group_id, members }, context) =>
     undoably(context, CARD, (change) =>
       runBatch(members, async ({ user_id, text }) => {
-        await change([group_id, user_id], text, () => moderation.setCard(context.qq, group_id, user_id, text))
+        await change([group_id, user_id], text, () => context.qq.api.setCard(group_id, user_id, text))
         return { user_id, card: text || '已清除' }
       }),
     ),
@@ -79,7 +78,7 @@ export const setGroupSpecialTitle = defineTool({
   description: '设置专属头衔，改变对方的称谓；机器人须是群主',
   effect: 'write',
   role: 'manager',
-  needs: { botRole: 'owner', action: 'set_group_special_title' },
+  needs: { botRole: 'owner', qq: 'setTitle' },
   input: z
     .object({
       group_id: groupId,
@@ -98,7 +97,7 @@ export const setGroupSpecialTitle = defineTool({
   run: ({ group_id, members, duration }, context) =>
     undoably(context, TITLE, (change) =>
       runBatch(members, async ({ user_id, text }) => {
-        const write = () => moderation.setTitle(context.qq, group_id, user_id, text, duration)
+        const write = () => context.qq.api.setTitle(group_id, user_id, text, duration)
         await change([group_id, user_id], text, write)
         return { user_id, title: text || '已清除' }
       }),

@@ -39,13 +39,13 @@ export async function undoably<A extends Aspect, Result>(
   work: (change: Change<A>) => Promise<Result>,
 ): Promise<Result> {
   if (!offerUndo) return work((_subject, _after, write) => write())
-  const { heard } = qq.client
+  const { reported } = qq.account
   const changes: Changed<A>[] = []
   const result = await work(async (subject, after, write) => {
-    const known = heard.get(kind.aspect, subject)
+    const known = reported.get(kind.aspect, subject)
     const before = (await ask(kind, qq, subject)) ?? known ?? kind.assume?.(after)
     await write()
-    heard.set(kind.aspect, subject, after)
+    reported.set(kind.aspect, subject, after)
     if (before !== undefined) changes.push({ id: subject.at(-1) ?? 0, subject, before, after })
   })
   if (changes.length === 0) return result
@@ -56,7 +56,7 @@ export async function undoably<A extends Aspect, Result>(
       return kind.revert(changes)
     },
     // By then this call's own `qq` has been cancelled.
-    isUnchanged: () => stillStand(kind, new QQ(qq.client), changes),
+    isUnchanged: () => stillStand(kind, new QQ(qq.account), changes),
   })
   return result
 }
@@ -72,7 +72,7 @@ function ask<A extends Aspect>(kind: Reversible<A>, qq: QQ, subject: Subject) {
 async function stillStand<A extends Aspect>(kind: Reversible<A>, qq: QQ, changes: Changed<A>[]): Promise<boolean> {
   const { isSame = Object.is } = kind
   for (const { subject, before, after } of changes) {
-    if (!isSame(qq.client.heard.get(kind.aspect, subject) ?? after, after)) return false
+    if (!isSame(qq.account.reported.get(kind.aspect, subject) ?? after, after)) return false
     // Implementations answer from caches, so the earlier state may just be stale. Restoring it harms nothing.
     const reported = (await ask(kind, qq, subject)) ?? after
     if (!isSame(reported, after) && !isSame(reported, before)) return false

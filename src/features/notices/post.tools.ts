@@ -1,9 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { clip } from '../../core/text.ts'
-import { setPortrait } from '../../qq/onebot/api/moderation.ts'
-import { getAtAllRemain } from '../../qq/onebot/api/mutes.ts'
-import { deleteNotice, listNotices, postNotice } from '../../qq/onebot/api/notices.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { exactlyOne } from '../../runtime/fields/choice.ts'
 import { mediaSource } from '../../runtime/fields/media.ts'
@@ -19,7 +16,7 @@ export const sendGroupNotice = defineTool({
   description: '发群公告',
   effect: 'write',
   role: 'manager',
-  needs: { botRole: 'admin', action: '_send_group_notice' },
+  needs: { botRole: 'admin', qq: 'postAnnouncement' },
   input: z.object({
     group_id: groupId,
     content: z.string().trim().min(1).max(5000),
@@ -29,7 +26,7 @@ export const sendGroupNotice = defineTool({
   }),
   async run({ group_id, content, image, ...options }, context) {
     const body = { content, image: image && (await inlineImage(image, context)) }
-    await postNotice(context.qq, group_id, { ...body, ...options })
+    await context.qq.api.postAnnouncement(group_id, { ...body, ...options })
     return '公告已发布'
   },
 })
@@ -38,7 +35,7 @@ export const sendGroupNotice = defineTool({
 const noticeReference = (which: string | number) =>
   new Reference('content', async (plan) => {
     if (typeof which === 'string' && !plan.caller.turn) return which
-    const notices = await listNotices(plan.qq, plan.groupId)
+    const notices = await plan.qq.api.listAnnouncements(plan.groupId)
     plan.lookups.markPrivate(plan.leavesCurrentChat)
     const notice = notices.find(({ notice_id, index }) => which === notice_id || which === index)
     if (!notice) {
@@ -56,7 +53,7 @@ export const deleteGroupNotice = defineTool({
   description: '删除一条群公告',
   effect: 'destructive',
   role: 'manager',
-  needs: { botRole: 'admin', action: ['_del_group_notice', '_delete_group_notice'] },
+  needs: { botRole: 'admin', qq: 'deleteAnnouncement' },
   input: z
     .object({
       group_id: groupId,
@@ -68,7 +65,7 @@ export const deleteGroupNotice = defineTool({
       notice_id: noticeReference(exactlyOne<string | number>(which, context)),
     })),
   async run({ group_id, notice_id }, { qq }) {
-    await deleteNotice(qq, group_id, notice_id)
+    await qq.api.deleteAnnouncement(group_id, notice_id)
     return { deleted: notice_id }
   },
 })
@@ -80,10 +77,10 @@ export const setGroupPortrait = defineTool({
   // The picture that it replaces is gone for good.
   effect: 'destructive',
   role: 'manager',
-  needs: { botRole: 'admin', action: 'set_group_portrait' },
+  needs: { botRole: 'admin', qq: 'setPortrait' },
   input: z.object({ group_id: groupId, file: mediaSource }),
   async run({ group_id, file }, context) {
-    await setPortrait(context.qq, group_id, await inlineImage(file, context))
+    await context.qq.api.setPortrait(group_id, await inlineImage(file, context))
     return '群头像已更换'
   },
 })
@@ -94,7 +91,7 @@ export const getGroupAtAllRemain = defineTool({
   description: '查今天还能 @全体成员 几次',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_group_at_all_remain' },
+  needs: { qq: 'getAtAllRemain' },
   input: z.object({ group_id: groupId }),
-  run: ({ group_id }, { qq }) => getAtAllRemain(qq, group_id),
+  run: ({ group_id }, { qq }) => qq.api.getAtAllRemain(group_id),
 })

@@ -1,7 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { clip } from '../../core/text.ts'
-import { listNotices } from '../../qq/onebot/api/notices.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { page, paging } from '../../runtime/values.ts'
@@ -14,10 +13,10 @@ export const getGroupNotice = defineTool({
   description: '读群公告；给 index 看某一条的全文',
   effect: 'read',
   role: 'member',
-  needs: { action: '_get_group_notice' },
+  needs: { qq: 'listAnnouncements' },
   input: z.object({ group_id: groupId, index: z.int().min(1).optional(), ...paging }),
   async run({ group_id, index, offset, limit = 10 }, { qq }) {
-    const notices = await listNotices(qq, group_id)
+    const notices = await qq.api.listAnnouncements(group_id)
     if (index === undefined) {
       return page(notices, { offset, limit }).map((notice) => ({ ...notice, text: clip(notice.text, LISTED_CHARS) }))
     }

@@ -22,7 +22,7 @@ export const publishQzoneMood = defineTool({
   description: '用机器人的账号发一条 QQ 空间说说',
   effect: 'write',
   role: 'owner',
-  needs: { action: 'send_qzone_msg', through: 'get_cookies' },
+  needs: { qq: 'publishMood', through: 'getCookies' },
   input: z.object({
     content: z.string().trim().min(1).max(10_000),
     image_urls: z.array(mediaSource).max(9).optional(),
@@ -41,7 +41,7 @@ export const getQzoneFeeds = defineTool({
   description: '列出某人的 QQ 空间说说，默认机器人自己的',
   effect: 'read',
   role: 'owner',
-  needs: { action: ['get_qzone_msg_list', 'get_qzone_feeds'], through: 'get_cookies' },
+  needs: { qq: 'listMoods', through: 'getCookies' },
   input: z.object({
     target_uin: author.optional(),
     count: z.int().min(1).max(40).default(10),
@@ -60,7 +60,7 @@ export const likeQzonePost = defineTool({
   description: '给一条说说点赞',
   effect: 'write',
   role: 'owner',
-  needs: { action: 'like_qzone', through: 'get_cookies' },
+  needs: { qq: 'likeMood', through: 'getCookies' },
   input: z.object({ target_uin: author, tid }),
   async run({ target_uin, tid }, context) {
     await qzoneOf(context).like(target_uin, tid)
@@ -74,7 +74,7 @@ export const deleteQzoneMood = defineTool({
   description: '删除机器人自己的一条说说',
   effect: 'destructive',
   role: 'owner',
-  needs: { action: 'delete_qzone_msg', through: 'get_cookies' },
+  needs: { qq: 'deleteMood', through: 'getCookies' },
   input: z.object({ tid }),
   async run({ tid }, context) {
     await qzoneOf(context).delete(tid)

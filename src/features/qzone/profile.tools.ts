@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import { addFavourite, getReceivedLikes, listFavourites, setSignature } from '../../qq/onebot/api/profiles.ts'
 import { defineTool } from '../../runtime/tool.ts'
 
 const count = z.int().min(1).max(100).default(20)
@@ -11,10 +10,10 @@ export const setSelfLongnick = defineTool({
   description: '改机器人的个性签名',
   effect: 'write',
   role: 'owner',
-  needs: { action: ['set_self_longnick', 'set_qq_profile'] },
+  needs: { qq: 'setSignature' },
   input: z.object({ content: z.string().max(200).describe('空串为清除') }),
   async run({ content }, { qq }) {
-    await setSignature(qq, content)
+    await qq.api.setSignature(content)
     return { signature: content || '已清除' }
   },
 })
@@ -25,9 +24,9 @@ export const getProfileLike = defineTool({
   description: '查机器人的资料卡收到了多少赞、谁赞的',
   effect: 'read',
   role: 'owner',
-  needs: { action: ['get_profile_like', 'get_profile_like_me'] },
+  needs: { qq: 'getReceivedLikes' },
   input: z.object({ count }),
-  run: ({ count }, { qq }) => getReceivedLikes(qq, count),
+  run: ({ count }, { qq }) => qq.api.getReceivedLikes(count),
 })
 
 export const createCollection = defineTool({
@@ -36,11 +35,11 @@ export const createCollection = defineTool({
   description: '把一段文字存进机器人的 QQ 收藏',
   effect: 'write',
   role: 'owner',
-  needs: { action: 'create_collection' },
+  needs: { qq: 'addFavourite' },
   alternative: IN_QQ,
   input: z.object({ rawData: z.string().min(1).max(20_000).describe('正文'), brief: z.string().min(1).max(200) }),
   async run({ rawData, brief }, { qq }) {
-    await addFavourite(qq, rawData, brief)
+    await qq.api.addFavourite(rawData, brief)
     return '已收藏'
   },
 })
@@ -51,8 +50,8 @@ export const getCollectionList = defineTool({
   description: '列出机器人的 QQ 收藏',
   effect: 'read',
   role: 'owner',
-  needs: { action: 'get_collection_list' },
+  needs: { qq: 'listFavourites' },
   alternative: IN_QQ,
   input: z.object({ category: z.int().min(0).default(0).describe('0 为全部'), count }),
-  run: ({ category, count }, { qq }) => listFavourites(qq, category, count),
+  run: ({ category, count }, { qq }) => qq.api.listFavourites(category, count),
 })

@@ -1,8 +1,7 @@
 import { Failure } from '../../core/failure.ts'
-import { inline } from '../../qq/onebot/api/staging.ts'
 import type { QQ } from '../../qq/qq.ts'
 import { asDate, asFields, asNumber, asRows, asText, type Fields } from '../../qq/values.ts'
-import { byActionOrWeb, type QqWeb, unexpectedReply } from '../../qq-web/client.ts'
+import { directlyOrByWeb, type QqWeb, unexpectedReply } from '../../qq-web/client.ts'
 
 const MOODS = '/proxy/domain/taotao.qzone.qq.com/cgi-bin'
 const MOOD_APP = 311
@@ -29,8 +28,8 @@ export class Qzone {
   /** Returns the post's id. */
   async publish({ content, images, audience }: Mood): Promise<string> {
     const ugc_right = AUDIENCES[audience]
-    const params = { content, ugc_right, images: images.length > 0 ? images.map(inline) : undefined }
-    const reply = await this.#write('send_qzone_msg', params, async () => {
+    const direct = () => this.#qq.api.publishMood({ content, images, audience: ugc_right })
+    const reply = await directlyOrByWeb(this.#qq, 'publishMood', direct, async () => {
       const uploaded: string[] = []
       for (const image of images) uploaded.push(await this.#upload(image))
       return this.#post(`${MOODS}/emotion_cgi_publish_v6`, (hostuin) => ({
@@ -49,22 +48,30 @@ export class Qzone {
 
   async delete(tid: string): Promise<void> {
     const form = (hostuin: number) => ({ hostuin, tid, t1_source: 1, code_version: 1, format: 'fs' })
-    await this.#write('delete_qzone_msg', { tid }, () => this.#post(`${MOODS}/emotion_cgi_delete_v6`, form))
+    await directlyOrByWeb(
+      this.#qq,
+      'deleteMood',
+      () => this.#qq.api.deleteMood(tid),
+      () => this.#post(`${MOODS}/emotion_cgi_delete_v6`, form),
+    )
   }
 
   async like(author: number, tid: string): Promise<void> {
     const key = `http://user.qzone.qq.com/${author}/mood/${tid}`
     const form = (opuin: number) => ({ opuin, unikey: key, curkey: key, appid: MOOD_APP, fid: tid, format: 'json' })
-    await this.#write('like_qzone', { tid, target_uin: author }, () =>
-      this.#post('/proxy/domain/w.qzone.qq.com/cgi-bin/likes/internal_dolike_app', form),
+    await directlyOrByWeb(
+      this.#qq,
+      'likeMood',
+      () => this.#qq.api.likeMood(author, tid),
+      () => this.#post('/proxy/domain/w.qzone.qq.com/cgi-bin/likes/internal_dolike_app', form),
     )
   }
 
   async list(author: number, pos: number, num: number) {
-    const { total, msglist } = await byActionOrWeb(
+    const { total, msglist } = await directlyOrByWeb(
       this.#qq,
-      'get_qzone_msg_list',
-      () => this.#qq.readFields('get_qzone_msg_list', { target_uin: author, pos, num }),
+      'listMoods',
+      () => this.#qq.api.listMoods(author, pos, num),
       () =>
         this.#web().ask('h5.qzone.qq.com', ({ gTk }) => ({
           path: `${MOODS}/emotion_cgi_msglist_v6`,
@@ -80,11 +87,6 @@ export class Qzone {
       content: asText(post.content),
     }))
     return { total: asNumber(total) || posts.length, posts }
-  }
-
-  #write(action: string, params: object, byWeb: () => Promise<Fields>): Promise<Fields> {
-    const byAction = async () => asFields(await this.#qq.write(action, params, { slow: true }))
-    return byActionOrWeb(this.#qq, action, byAction, byWeb)
   }
 
   async #post(path: string, form: (uin: number) => Record<string, string | number>): Promise<Fields> {

@@ -1,6 +1,7 @@
 import { Failure } from '../../core/failure.ts'
 import { groupChat } from '../../qq/chat.ts'
 import { plainAction } from '../../qq/onebot/actions.ts'
+import { actionsBehind } from '../../qq/onebot/capabilities.ts'
 import { parseCq } from '../../qq/segments.ts'
 import { asNumber, type Fields } from '../../qq/values.ts'
 import type { NamedTool } from '../../runtime/catalog.ts'
@@ -47,7 +48,7 @@ function toolsBehind(plan: CallPlan, action: string): NamedTool[] {
   const tools = plan.scope.use(registry)
   const wanted = plainAction(action)
   const declaring = tools.catalog.entries.filter(({ needs }) =>
-    [needs.action ?? []].flat().map(plainAction).includes(wanted),
+    [needs.qq ?? []].flat().flatMap(actionsBehind).map(plainAction).includes(wanted),
   )
   const related = SAME_JOB.flatMap(([pattern, names]) => (pattern.test(wanted) ? names : []))
   return [wanted, ...declaring.map(({ name }) => name), ...related].flatMap((name) => tools.builtin(name) ?? [])

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
-import { sendPacket } from '../../qq/onebot/api/packets.ts'
+import { callAction, sendPacket } from '../../qq/onebot/raw.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { Delegation } from '../../runtime/values.ts'
 import { decode, encode, encodedBytes, readingsOf } from './protobuf.ts'
@@ -16,10 +16,11 @@ export const callApi = defineTool({
   effect: 'destructive',
   role: 'owner',
   traits: ['locked'],
+  needs: { qq: 'raw actions' },
   input: z.object({ action, params: params.default({}) }),
   prepare: ({ action, params }, plan) => declareAction(plan, action, params),
   // Whatever its name says, it may have an effect, so it is never sent twice.
-  run: async ({ action, params }, { qq }) => (await qq.write(action, params)) ?? undefined,
+  run: async ({ action, params }, { qq }) => (await callAction(qq, action, params)) ?? undefined,
 })
 
 const command = z.string().regex(/^[\w.]{1,200}$/, '应形如 OidbSvcTrpcTcp.0x88d_0')
@@ -96,7 +97,7 @@ export const sendProtocolPacket = defineTool({
   effect: 'destructive',
   role: 'owner',
   traits: ['locked'],
-  needs: { action: ['send_packet', 'send_pb', '.send_packet'] },
+  needs: { qq: 'raw packets' },
   input,
   aliases: { send_pb_message: {} },
   prepare(args, plan) {

@@ -50,7 +50,7 @@ test('due reminders wait while QQ is offline, and a cancelled one never leaves',
   const { remind, sim, account, until, sentTo, heard, run } = await scheduleChat({ heartbeatMs: 50 })
   const [kept, dropped] = [await remind(), await remind({ message: '算了' })]
   sim.setOnline(false)
-  await until(() => !account.use(qqAccount).link.health.online)
+  await until(() => !account.use(qqAccount).online)
   const probes = sim.received('get_status').length
   for (const id of [kept, dropped]) fallDue(account, id, 10)
   await until(() => sim.received('get_status').length > probes)

@@ -6,7 +6,8 @@ import type { Scope } from '../../core/scope.ts'
 import { coreSettings } from '../../core/settings.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../../core/time.ts'
 import { type QQAccount, qqAccount } from '../../qq/account.ts'
-import { type Cancellation, QQ } from '../../qq/qq.ts'
+import type { Cancellation } from '../../qq/backend.ts'
+import { QQ } from '../../qq/qq.ts'
 import { Backlog } from '../../store/backlog.ts'
 import { database, StorageFailure } from '../../store/database.ts'
 import { deliver, type Outcome, originOf } from './delivery.ts'
@@ -56,12 +57,11 @@ class Scheduler {
 
   start(): void {
     const scope = this.#scope
-    const { health } = this.#client.link
     const subscriptions = [
       this.#jobs.changed.on(() => this.#rouse()),
       scope.use(configuration).changed.on(() => this.#rouse()),
-      health.changed.on(() => {
-        if (health.online) this.#ableSince = Date.now()
+      this.#client.events.on('status', ({ online }) => {
+        if (online) this.#ableSince = Date.now()
         this.#rouse()
       }),
     ]
@@ -107,7 +107,7 @@ class Scheduler {
     // Chats take turns, since each is paced by itself.
     const next = due.find(({ lane }) => lane !== this.#lastLane) ?? due[0]
     // Until the account has said who it is, the rows could be another's.
-    if (next && !(this.#client.knownSelfId && this.#client.link.health.online)) return this.#awaitAccount()
+    if (next && !(this.#client.knownSelfId && this.#client.online)) return this.#awaitAccount()
     const job = next && this.#jobs.find(next.id)
     if (!job) return this.#sleep((waiting[0]?.attemptAt ?? Number.POSITIVE_INFINITY) - now)
 
@@ -122,8 +122,8 @@ class Scheduler {
 
   async #awaitAccount(): Promise<void> {
     const client = this.#client
-    await (client.knownSelfId ? new QQ(client).read('get_status') : client.selfId()).catch(() => {})
-    if (!client.knownSelfId || !client.link.health.online) await this.#sleep(OFFLINE_PROBE)
+    await (client.knownSelfId ? new QQ(client).api.getStatus() : client.selfId()).catch(() => {})
+    if (!client.knownSelfId || !client.online) await this.#sleep(OFFLINE_PROBE)
   }
 
   async #carryOut(job: Job): Promise<void> {
@@ -154,7 +154,7 @@ class Scheduler {
       return () => this.#jobs.putOff(id, until, remark)
     }
     if (result === 'later') {
-      const canWaitForSignal = this.#isStopping || !this.#client.link.health.online
+      const canWaitForSignal = this.#isStopping || !this.#client.online
       const until = Date.now() + (canWaitForSignal ? 0 : RETRY_AFTER)
       return () => this.#jobs.putOff(id, until, remark)
     }
@@ -170,8 +170,7 @@ class Scheduler {
   }
 
   #cancellationOf({ id }: Job): Cancellation {
-    const isWithdrawn = () =>
-      this.#isStopping || !this.#client.link.health.online || this.#jobs.find(id)?.status !== 'pending'
+    const isWithdrawn = () => this.#isStopping || !this.#client.online || this.#jobs.find(id)?.status !== 'pending'
     return {
       get aborted() {
         return isWithdrawn()

@@ -2,7 +2,7 @@ import { Failure } from '../../core/failure.ts'
 import { hasHome } from '../../core/home.ts'
 import type { Scope } from '../../core/scope.ts'
 import { groupChat } from '../../qq/chat.ts'
-import { invitationsOfOthers, type ListedRequest, listGroupRequests } from '../../qq/onebot/api/requests.ts'
+import type { ListedRequest } from '../../qq/operations/requests.ts'
 import type { QQ } from '../../qq/qq.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
 import { Reference } from '../../runtime/reference.ts'
@@ -25,7 +25,7 @@ function isSame(heard: Request, { kind, groupId, userId, flag }: Request): boole
 
 /** Requests heard as events, with their own flags, and then those that only the implementation's list knows. */
 export async function openRequests(scope: Scope, qq: QQ): Promise<Request[]> {
-  const listed = await listGroupRequests(qq)
+  const listed = await qq.api.listGroupRequests()
   const store = await storedRequests(scope)
   const open = listed.filter(({ isAnswered, flag }) => !isAnswered && !store?.byFlag(flag)?.isAnswered)
   const pending = store?.pending() ?? []
@@ -57,7 +57,7 @@ async function findGroupRequest(plan: CallPlan, which: string | number): Promise
   if (typeof which === 'string') {
     const heard = store?.byFlag(which)
     if (heard || plan.callerRole === 'owner') return heard
-    return (await listGroupRequests(plan.qq)).find(({ flag }) => flag === which)
+    return (await plan.qq.api.listGroupRequests()).find(({ flag }) => flag === which)
   }
   const groupId = plan.target?.type === 'group' ? plan.target.id : undefined
   if (groupId === undefined) plan.touchUnknown('申请')
@@ -108,4 +108,15 @@ export function friendRequest(which: string | number): Reference<Answerable> {
     plan.lookups.markPrivate()
     return declare(plan, request)
   })
+}
+
+/** Those of the heard invitations that are not for the bot, since it is in the group already. They name no guest. */
+async function invitationsOfOthers<Heard extends Pick<ListedRequest, 'kind' | 'groupId'>>(
+  qq: QQ,
+  heard: Heard[],
+): Promise<Heard[]> {
+  const invitations = heard.filter(({ kind }) => kind === 'invite')
+  if (invitations.length === 0 || (await qq.has('distinct invitations'))) return []
+  const groups = await qq.api.listGroups()
+  return invitations.filter(({ groupId }) => groups.some(({ group_id }) => group_id === groupId))
 }

@@ -1,8 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { qqNumber } from '../../core/settings.ts'
-import * as friends from '../../qq/onebot/api/friends.ts'
-import { answerFriendRequest, answerGroupRequest, isClosed } from '../../qq/onebot/api/requests.ts'
 import { groupReference, namedGroupId } from '../../runtime/fields/chats.ts'
 import { exactlyOne } from '../../runtime/fields/choice.ts'
 import { friendId } from '../../runtime/fields/members.ts'
@@ -35,7 +33,7 @@ export const getGroupSystemMsg = defineTool({
   description: '列出待处理的加群申请、入群邀请和好友申请',
   effect: 'read',
   role: 'manager',
-  needs: { action: 'get_group_system_msg', through: 'set_group_add_request' },
+  needs: { qq: 'listGroupRequests', through: 'answerGroupRequest' },
   input: z.object({ group_id: groupOrAll, ...paging }),
   async run({ group_id, ...range }, { scope, qq }) {
     const requests = (await openRequests(scope, qq)).filter(({ groupId }) => groupId === (group_id ?? groupId))
@@ -59,7 +57,7 @@ export const setFriendAddRequest = defineTool({
   effect: 'write',
   role: 'owner',
   traits: ['confirm'],
-  needs: { action: 'set_friend_add_request' },
+  needs: { qq: 'answerFriendRequest' },
   input: z
     .object({ ...flagOrApplicant, approve, remark: z.string().max(60).optional().describe('备注') })
     .transform(({ flag, user_id, ...answer }, context) => ({
@@ -67,8 +65,8 @@ export const setFriendAddRequest = defineTool({
       ...answer,
     })),
   async run({ request, approve, remark }, { scope, qq }) {
-    const dropsRemark = remark && approve && !(await qq.quirks()).takesFriendRemark
-    await answerFriendRequest(qq, request.flag, approve, dropsRemark ? undefined : remark)
+    const dropsRemark = remark && approve && !(await qq.has('friend remark'))
+    await qq.api.answerFriendRequest(request.flag, approve, dropsRemark ? undefined : remark)
     ;(await storedRequests(scope))?.markAnswered({ flag: request.flag })
     const note = dropsRemark ? '这个协议端不能同时设备注，备注没有生效' : undefined
     return { user_id: request.userId, approved: approve, note }
@@ -85,7 +83,7 @@ export const setGroupAddRequest = defineTool({
   effect: 'write',
   role: 'manager',
   traits: ['confirm'],
-  needs: { action: 'set_group_add_request' },
+  needs: { qq: 'answerGroupRequest' },
   input: z
     .object({ ...flagOrApplicant, group_id: namedGroupId.optional(), ...groupAnswer })
     .transform(({ flag, user_id, type, sub_type = type, ...rest }, context) => ({
@@ -95,9 +93,9 @@ export const setGroupAddRequest = defineTool({
     })),
   async run({ request, sub_type, approve, reason }, { scope, qq, caller }) {
     const { kind, flag, groupId, userId } = request
-    const isGone = !caller.verbatim && (await isClosed(qq, flag))
+    const isGone = !caller.verbatim && (await qq.api.isRequestClosed(flag))
     const knownType = kind && (kind === 'invite' ? 'invite' : 'add')
-    if (!isGone) await answerGroupRequest(qq, flag, { approve, reason, sub_type: knownType ?? sub_type })
+    if (!isGone) await qq.api.answerGroupRequest(flag, { approve, reason, sub_type: knownType ?? sub_type })
     ;(await storedRequests(scope))?.markAnswered({ flag })
     if (isGone) throw new Failure('onebot', '目标不存在：这条申请已被别人处理或已过期')
     return { group_id: groupId, user_id: userId, approved: approve }
@@ -110,10 +108,10 @@ export const deleteFriend = defineTool({
   description: '删除机器人的一个好友',
   effect: 'destructive',
   role: 'owner',
-  needs: { action: 'delete_friend' },
+  needs: { qq: 'deleteFriend' },
   input: z.object({ user_id: friendId, confirm: confirmed }),
   async run({ user_id }, { qq }) {
-    await friends.deleteFriend(qq, user_id)
+    await qq.api.deleteFriend(user_id)
     return { deleted: user_id }
   },
 })

@@ -3,7 +3,7 @@ import { chatWaker } from '../../conversation/wake.ts'
 import { toFailure } from '../../core/failure.ts'
 import { logger } from '../../core/log.ts'
 import type { Scope } from '../../core/scope.ts'
-import { describeSize } from '../../media/identify.ts'
+import { describeSize } from '../../core/size.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { type Chat, privateChat } from '../../qq/chat.ts'
 import { QQ } from '../../qq/qq.ts'
@@ -61,6 +61,6 @@ export async function announce(scope: Scope, task: Task, chat: Chat, userId: num
   } catch (error) {
     const failure = toFailure(error)
     scope.use(logger).warn(`后台任务 ${task.id} 的消息没有发出`, failure)
-    return failure.outcomeUnknown || scope.use(qqAccount).link.health.online
+    return failure.outcomeUnknown || scope.use(qqAccount).online
   }
 }

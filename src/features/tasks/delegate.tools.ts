@@ -6,7 +6,7 @@ import { MediaSource } from '../../media/source.ts'
 import { TRANSFER_TIMEOUT } from '../../media/transfer.ts'
 import { accountId } from '../../qq/account-id.ts'
 import { groupChat } from '../../qq/chat.ts'
-import { findGroupFile, type GroupFile, listGroupFiles } from '../../qq/onebot/api/files.ts'
+import type { GroupFile } from '../../qq/operations/files.ts'
 import type { QQ } from '../../qq/qq.ts'
 import { privacyOf } from '../../runtime/caller.ts'
 import { groupReference } from '../../runtime/fields/chats.ts'
@@ -25,10 +25,10 @@ const sources = z.array(fileSource).max(MOST_INPUTS).default([])
 
 /** Group files by name, `folder/name` or id. Of two with one name in one folder, the newer is meant. */
 async function groupFiles(qq: QQ, groupId: number, wanted: string[]): Promise<MediaSource[]> {
-  const root = await listGroupFiles(qq, groupId)
+  const root = await qq.api.listGroupFiles(groupId)
   const all = root.files.map((file) => ({ ...file, path: file.name }))
   for (const folder of root.folders) {
-    const { files } = await listGroupFiles(qq, groupId, folder.id)
+    const { files } = await qq.api.listGroupFiles(groupId, folder.id)
     all.push(...files.map((file) => ({ ...file, path: `${folder.name}/${file.name}` })))
   }
   all.sort((a, b) => Number(b.time ?? 0) - Number(a.time ?? 0))
@@ -38,7 +38,7 @@ async function groupFiles(qq: QQ, groupId: number, wanted: string[]): Promise<Me
     const paths = [...new Set(namesakes.map(({ path }) => path))]
     const exact = all.find(({ id, path }) => id === given || path === given)
     if (!exact && paths.length > 1) throw new Failure('param', `${given} 有好几个，请指明：${paths.join('、')}`)
-    const file = exact ?? namesakes[0] ?? (await findGroupFile(qq, groupId, given))
+    const file = exact ?? namesakes[0] ?? (await qq.api.findGroupFile(groupId, given))
     if (file) return file
     const names = all.map(({ name }) => name)
     const guess = nearestName(given, names)

@@ -46,7 +46,7 @@ class TaskQueue {
       this.#store.changed.on(reviewSoon),
       scope.use(workload).eased.on(reviewSoon),
       scope.use(configuration).changed.on(reviewSoon),
-      scope.use(qqAccount).link.health.changed.on(reviewSoon),
+      scope.use(qqAccount).events.on('status', reviewSoon),
     ]
     scope.every(MINUTE, reviewSoon)
     scope.onClose(async () => {
@@ -66,7 +66,7 @@ class TaskQueue {
       // Until the account has said who it is, the rows could be another's.
       if (!client.knownSelfId) {
         const hasWork = store.list({ statuses: ['queued', 'running'] }).total + store.unannounced().length > 0
-        if (hasWork && client.link.health.online)
+        if (hasWork && client.online)
           client.selfId().then(
             () => this.#reviewNow(),
             () => {},
@@ -77,7 +77,7 @@ class TaskQueue {
         if (!this.#running.has(id)) store.end(id, { status: 'interrupted', report: '' })
       }
       for (const task of store.queued()) if (this.#hasRoomFor(task)) this.#start(task)
-      if (client.link.health.online) for (const task of store.unannounced()) void this.#announce(task)
+      if (client.online) for (const task of store.unannounced()) void this.#announce(task)
       store.forgetIdleSince(Date.now() - this.#settings.keep_days * DAY)
     } catch (error) {
       this.#scope.use(logger).error('处理后台任务时出错', error)

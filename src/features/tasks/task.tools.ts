@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
+import { describeSize } from '../../core/size.ts'
 import type { Message } from '../../llm/messages.ts'
-import { describeSize } from '../../media/identify.ts'
 import { accountStore } from '../../qq/account-id.ts'
 import { describeChat } from '../../qq/chat.ts'
 import { privacyOf } from '../../runtime/caller.ts'

@@ -1,8 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { groupChat, privateChat } from '../../qq/chat.ts'
-import * as voice from '../../qq/onebot/api/voice.ts'
-import { asFields } from '../../qq/values.ts'
 import { groupId, namedGroupId, privateChatId } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { characterId, characterRow, charactersFor } from './characters.ts'
@@ -17,7 +15,7 @@ export const getAiVoiceCharacters = defineTool({
   description: '列出 QQ AI 声聊的音色',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_ai_characters' },
+  needs: { qq: 'aiCharacters' },
   alternative: '用 get_tts_speakers 看还有什么音色',
   input: z.object({ group_id: namedGroupId.optional() }),
   run: async ({ group_id }, { qq, caller }) =>
@@ -30,11 +28,11 @@ export const sendAiVoice = defineTool({
   description: '用 QQ AI 声聊的音色在群里念一段话',
   effect: 'write',
   role: 'member',
-  needs: { action: 'send_group_ai_record' },
+  needs: { qq: 'prepareAiVoice' },
   alternative: BY_MODEL,
   input: z.object({ text, character, group_id: groupId }),
   async run({ text, character, group_id }, context) {
-    await voice.sendAiVoice(context.qq, group_id, await characterId(context.qq, group_id, character), text)
+    await context.qq.sendAiVoice(group_id, await characterId(context.qq, group_id, character), text)
     return { group_id, character }
   },
 })
@@ -45,11 +43,11 @@ export const getAiRecord = defineTool({
   description: '用 QQ AI 声聊合成语音并返回链接；QQ 会同时把它发到那个群',
   effect: 'write',
   role: 'member',
-  needs: { action: 'get_ai_record' },
+  needs: { qq: 'makeAiVoice' },
   alternative: `用 send_ai_voice，或${BY_MODEL}`,
   input: z.object({ text, character, group_id: groupId }),
   run: async ({ text, character, group_id }, context) => ({
-    url: await voice.makeAiVoice(context.qq, group_id, await characterId(context.qq, group_id, character), text),
+    url: await context.qq.api.makeAiVoice(group_id, await characterId(context.qq, group_id, character), text),
   }),
 })
 
@@ -59,7 +57,7 @@ export const sendPrivateAiRecord = defineTool({
   description: '私聊发 QQ AI 声聊语音。QQ 只能在群里合成，group_id 那个群也会听到',
   effect: 'write',
   role: 'member',
-  needs: { action: 'get_ai_record' },
+  needs: { qq: 'makeAiVoice' },
   alternative: BY_MODEL,
   input: z.object({ user_id: privateChatId, text, character, group_id: namedGroupId.optional() }),
   prepare({ group_id }, plan) {
@@ -76,7 +74,7 @@ export const sendPrivateAiRecord = defineTool({
   async run({ user_id, text, character, group_id }, context) {
     const { qq, caller } = context
     const through = group_id ?? caller.chat?.id ?? 0
-    const url = await voice.makeAiVoice(qq, through, await characterId(context.qq, through, character), text)
+    const url = await qq.api.makeAiVoice(through, await characterId(context.qq, through, character), text)
     const message_id = await qq.send(privateChat(user_id), [{ type: 'record', data: { file: url } }])
     return { message_id, also_heard_in_group: through }
   },
@@ -88,11 +86,11 @@ export const setAiVoiceChat = defineTool({
   description: '开关群的 AI 声聊模式',
   effect: 'write',
   role: 'manager',
-  needs: { action: 'set_group_ai_record' },
+  needs: { qq: 'switchAiVoice' },
   alternative: '不用开关，直接用 send_ai_voice 或 send_tts 发语音',
   input: z.object({ group_id: groupId, enable: z.boolean().default(true), character: character.optional() }),
   async run(setting, { qq }) {
-    await qq.write('set_group_ai_record', setting)
+    await qq.api.switchAiVoice(setting.group_id, setting.enable, setting.character)
     return { enabled: setting.enable }
   },
 })
@@ -103,8 +101,8 @@ export const getAiVoiceStatus = defineTool({
   description: '查群的 AI 声聊模式是否开着',
   effect: 'read',
   role: 'member',
-  needs: { action: 'get_group_ai_record_status' },
+  needs: { qq: 'getAiVoiceStatus' },
   alternative: '用 get_ai_voice_characters：列得出音色就是能用',
   input: z.object({ group_id: groupId }),
-  run: async (group, { qq }) => asFields(await qq.read('get_group_ai_record_status', group)),
+  run: ({ group_id }, { qq }) => qq.api.getAiVoiceStatus(group_id),
 })

@@ -1,13 +1,12 @@
 import { Failure } from '../../core/failure.ts'
 import type { Chat } from '../../qq/chat.ts'
-import { listGroups } from '../../qq/onebot/api/groups.ts'
-import { type AiCharacter, aiCharacters } from '../../qq/onebot/api/voice.ts'
+import type { AiCharacter } from '../../qq/operations/media.ts'
 import type { QQ } from '../../qq/qq.ts'
 
 /** QQ lists its voices only to a group, though they are the same in all. */
 export async function charactersFor(qq: QQ, chat: Chat | undefined): Promise<AiCharacter[]> {
-  const groupId = chat?.type === 'group' ? chat.id : (await listGroups(qq))[0]?.group_id
-  if (groupId) return aiCharacters(qq, groupId)
+  const groupId = chat?.type === 'group' ? chat.id : (await qq.api.listGroups())[0]?.group_id
+  if (groupId) return qq.api.aiCharacters(groupId)
   throw new Failure('unsupported', 'QQ 的 AI 语音只能通过群使用，而机器人不在任何群里')
 }
 
@@ -24,7 +23,7 @@ export function noSuchCharacter(all: AiCharacter[], wanted: string): Failure {
 /** The id for a voice's id or name. QQ's ids are taken on trust, since it does not list them all. */
 export async function characterId(qq: QQ, groupId: number, wanted: string): Promise<string> {
   if (/^[\w-]+$/.test(wanted)) return wanted
-  const all = await aiCharacters(qq, groupId)
+  const all = await qq.api.aiCharacters(groupId)
   const found = characterNamed(all, wanted)
   if (!found) throw noSuchCharacter(all, wanted)
   return found.id

@@ -6,9 +6,7 @@ import { mediaCache } from '../../media/cache.ts'
 import { identify, type Media } from '../../media/identify.ts'
 import { cacheKeyOf } from '../../media/received.ts'
 import { MediaSource } from '../../media/source.ts'
-import type { Received } from '../../qq/onebot/api/received-files.ts'
-import { getRecord } from '../../qq/onebot/api/received-media.ts'
-import { SPEECH_TO_TEXT, speechToText } from '../../qq/onebot/api/voice.ts'
+import type { Received } from '../../qq/operations/media.ts'
 import { asText } from '../../qq/values.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { voiceSource } from '../../runtime/fields/media.ts'
@@ -24,9 +22,10 @@ async function forListening(context: ToolContext, clip: Received): Promise<Media
   try {
     return await convertAudio(context, audio, 'wav')
   } catch (error) {
-    if (!(error instanceof Failure && error.kind === 'unsupported' && (await context.qq.dialect()).has('get_record')))
-      throw error
-    const theirs = await getRecord(context.qq, { file: asText(clip.segment.data.file) }, 'wav').catch(() => undefined)
+    if (!(error instanceof Failure && error.kind === 'unsupported' && (await context.qq.has('getRecord')))) throw error
+    const theirs = await context.qq.api
+      .getRecord({ file: asText(clip.segment.data.file) }, 'wav')
+      .catch(() => undefined)
     const converted = theirs?.bytes && (await identify(theirs.bytes))
     if (converted?.extension !== 'wav') throw error
     return converted
@@ -35,15 +34,15 @@ async function forListening(context: ToolContext, clip: Received): Promise<Media
 
 async function listen(context: ToolContext, clip: Received, messageId: number | undefined): Promise<string> {
   const hasModel = context.use(models).has('transcribe')
-  const dialect = await context.qq.dialect()
-  if (messageId !== undefined && SPEECH_TO_TEXT.some((action) => dialect.has(action))) {
-    const text = await speechToText(context.qq, messageId).catch((error: unknown) => {
+  const implementation = await context.qq.implementation()
+  if (messageId !== undefined && implementation.has('speechToText')) {
+    const text = await context.qq.api.speechToText(messageId).catch((error: unknown) => {
       if (!hasModel || !(error instanceof Failure)) throw error
     })
     if (text || !hasModel) return text ?? ''
   }
   if (!hasModel) {
-    throw new Failure('unsupported', `${dialect.label} 不能转写这段语音，也没有配置转写模型`, {
+    throw new Failure('unsupported', `${implementation.label} 不能转写这段语音，也没有配置转写模型`, {
       hint: '请主人配置 models.transcribe',
     })
   }

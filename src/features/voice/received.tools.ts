@@ -1,11 +1,12 @@
 import * as z from 'zod'
 import { identify } from '../../media/identify.ts'
-import * as media from '../../qq/onebot/api/received-media.ts'
+import type { RecordFormat } from '../../qq/operations/media.ts'
+import { RECORD_FORMATS } from '../../qq/operations/media.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { Attachment, Delegation } from '../../runtime/values.ts'
 import { hasOneHandle, mediaFields, mediaHandle } from '../media/handles.ts'
 
-const MIME_TYPES: Record<media.RecordFormat, string> = {
+const MIME_TYPES: Record<RecordFormat, string> = {
   mp3: 'audio/mpeg',
   amr: 'audio/amr',
   wma: 'audio/x-ms-wma',
@@ -22,7 +23,7 @@ async function unconvertedType(bytes: Buffer): Promise<string> {
   return kind === 'audio' ? mimeType : MIME_TYPES.amr
 }
 
-const out_format = z.enum(media.RECORD_FORMATS).optional()
+const out_format = z.enum(RECORD_FORMATS).optional()
 
 export const getRecord = defineTool({
   name: 'get_record',
@@ -36,10 +37,10 @@ export const getRecord = defineTool({
   aliases: { download_voice: { description: '下载语音：收到的 file_id，或网址' } },
   async run({ out_format, url, ...handle }, { qq }) {
     const id = handle.file ?? handle.file_id
-    if (!id || !(await qq.dialect()).has('get_record')) {
+    if (!id || !(await qq.has('getRecord'))) {
       return new Delegation('convert_voice', { file: id ?? url, out_format })
     }
-    const record = await media.getRecord(qq, handle, out_format)
+    const record = await qq.api.getRecord(handle, out_format)
     const { bytes } = record
     const audio = bytes && new Attachment(out_format ? MIME_TYPES[out_format] : await unconvertedType(bytes), bytes)
     return { ...mediaFields(record), audio }

@@ -4,8 +4,7 @@ import { maskSecrets } from '../../core/secrets.ts'
 import { models } from '../../llm/models.ts'
 import { modelSettings } from '../../llm/settings.ts'
 import { identify } from '../../media/identify.ts'
-import { sendAiVoice } from '../../qq/onebot/api/voice.ts'
-import { Refusal } from '../../qq/onebot/refusal.ts'
+import { Refusal } from '../../qq/refusal.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { eitherChat } from '../../runtime/fields/chats.ts'
 import { onCallersAccount } from '../../runtime/payer.ts'
@@ -17,17 +16,17 @@ import { deliverVoice } from './voice-message.ts'
 /** Speaks with QQ's own voices. Undefined where those cannot serve and the model should. */
 async function speakThroughQQ(context: ToolContext, text: string, speaker: string | undefined, hasModel: boolean) {
   const { qq, target } = context
-  const dialect = await qq.dialect()
-  if (dialect.has('tts segment') && !speaker)
+  const implementation = await qq.implementation()
+  if (implementation.has('tts segment') && !speaker)
     return { ...(await deliver(context, { type: 'tts', data: { text } })), by: 'QQ' }
   // Its AI voices speak only in groups.
-  if (target.type !== 'group' || !dialect.has('send_group_ai_record')) return undefined
+  if (target.type !== 'group' || !implementation.has('prepareAiVoice')) return undefined
   try {
     const all = await charactersFor(qq, target)
     const character = speaker ? characterNamed(all, speaker) : all[0]
     if (!character && speaker && !hasModel) throw noSuchCharacter(all, speaker)
     if (!character) return undefined
-    await sendAiVoice(qq, target.id, character.id, text)
+    await qq.sendAiVoice(target.id, character.id, text)
     return { by: `QQ AI 声聊（${character.name}）` }
   } catch (error) {
     if (hasModel && error instanceof Refusal && !error.outcomeUnknown) return undefined
@@ -95,8 +94,8 @@ export const getTtsSpeakers = defineTool({
       speech.length > 0 ? `默认音色 ${voice}，也可以填 ${speech[0]} 支持的其他音色` : '没有配置 models.speech'
     try {
       const { qq, caller } = context
-      const dialect = await qq.dialect()
-      if (!dialect.has('get_ai_characters')) return { model, qq: `${dialect.label} 没有可选的音色` }
+      const implementation = await qq.implementation()
+      if (!implementation.has('aiCharacters')) return { model, qq: `${implementation.label} 没有可选的音色` }
       return { model, in_groups: (await charactersFor(qq, caller.chat)).map(characterRow) }
     } catch (error) {
       if (!(error instanceof Failure)) throw error

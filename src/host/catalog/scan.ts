@@ -1,10 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { parse } from 'yaml'
+import { knownImplementations } from '../../qq/protocols.ts'
 import type { ToolEntry } from '../../runtime/catalog.ts'
 import { BUILTIN_CATEGORIES } from '../../runtime/categories.ts'
 import { describeTool } from '../../runtime/describe-tool.ts'
 import type { Catalog } from '../../runtime/registry.ts'
 import { buildSearchIndex } from '../../runtime/search/tool-index.ts'
+import { isServedBy } from '../../runtime/traits.ts'
 import { importTools, loadTool } from './load.ts'
 
 const FEATURES = new URL('../../features/', import.meta.url)
@@ -14,6 +16,11 @@ const SUFFIX = '.tools.ts'
 export async function scanCatalog(): Promise<Catalog> {
   const entries: ToolEntry[] = []
   for (const feature of readdirSync(FEATURES).sort()) entries.push(...(await toolsOf(feature)))
+  const known = await knownImplementations()
+  for (const entry of entries) {
+    entry.unsupportedOn = known.flatMap(({ id, implementation }) => (isServedBy(implementation, entry.needs) ? [] : id))
+    if (entry.unsupportedOn.length > known.length / 2) entry.isRarelySupported = true
+  }
   const position = ({ forms }: ToolEntry) => (BUILTIN_CATEGORIES as string[]).indexOf(forms[0].category)
   entries.sort((a, b) => position(a) - position(b))
   const index = buildSearchIndex(entries)

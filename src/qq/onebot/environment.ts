@@ -1,10 +1,10 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
-import { accessToken, type Connection, httpUrl, timeoutMs, transport, wsUrl } from './settings.ts'
+import { accessToken, httpUrl, type OneBotEntry, timeoutMs, transport, wsUrl } from './settings.ts'
 
 type Environment = Record<string, string | undefined>
 
-const DEFAULT_ADDRESSES: Connection = { http_url: 'http://127.0.0.1:3000', ws_url: 'ws://127.0.0.1:3001' }
+const DEFAULT_ADDRESSES: OneBotEntry = { http_url: 'http://127.0.0.1:3000', ws_url: 'ws://127.0.0.1:3001' }
 const FIX = '改正这个环境变量，然后重启 MCP 服务'
 
 function read<T>(environment: Environment, name: string, schema: z.ZodType<T>, expected?: string): T | undefined {
@@ -20,7 +20,7 @@ export function namesConnection(environment: Environment): boolean {
 }
 
 /** The `ONEBOT_*` variables laid over the config's first connection, or over the usual local addresses. */
-export function connectionFromEnvironment(environment: Environment, base = DEFAULT_ADDRESSES): Connection {
+export function connectionFromEnvironment(environment: Environment, base = DEFAULT_ADDRESSES): OneBotEntry {
   const url = (name: string, schema: z.ZodType<string>, fallback: string | undefined) =>
     environment[name]?.trim().toLowerCase() === 'none' ? undefined : (read(environment, name, schema) ?? fallback)
   const token = (name: string) => read(environment, name, accessToken)

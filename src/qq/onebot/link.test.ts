@@ -3,13 +3,10 @@ import { freePort, loopbackServer } from '../../../test/support/loopback.ts'
 import { failureOf, testClient } from '../../../test/support/onebot.ts'
 import { testSimulator } from '../../../test/support/simulator.ts'
 import { groupChat } from '../chat.ts'
+import { inline, payloadOf } from '../payload.ts'
 import { textSegment } from '../segments.ts'
 import { DIALECTS } from '../simulator/dialect-names.ts'
-import { getLogin } from './api/account.ts'
-import { storeOnHost, uploadFile } from './api/files.ts'
-import { kick } from './api/moderation.ts'
-import { inline, payloadOf } from './api/staging.ts'
-import { Refusal } from './refusal.ts'
+import { ActionRefusal } from './refusal.ts'
 import { ForwardSocket } from './transport/forward.ts'
 
 const both = (sim, extra = {}) => ({ http_url: sim.httpUrl, ws_url: sim.wsUrl, access_token: sim.token, ...extra })
@@ -19,10 +16,10 @@ const transportsOf = (sim, action) =>
 describe.each(DIALECTS)('%s', (dialect) => {
   test.each(['http', 'ws'])('is recognised over %s, and a wrong token is an auth failure', async (transport) => {
     const sim = await testSimulator({ dialect })
-    expect((await testClient(both(sim, { transport })).qq.dialect()).name).toBe(dialect)
+    expect((await testClient(both(sim, { transport })).qq.implementation()).name).toBe(dialect)
 
     const { qq } = testClient(both(sim, { transport, access_token: 'not-the-token' }))
-    const failure = await failureOf(kick(qq, 300001, 20004))
+    const failure = await failureOf(qq.api.kick(300001, 20004))
     expect(failure).toMatchObject({ kind: 'auth', outcomeUnknown: false })
     expect(failure.hint).toContain('HTTP 和 WS 是两份')
   })
@@ -37,7 +34,7 @@ describe('a write', () => {
     for (const transport of ['auto', 'ws']) {
       const sim = await testSimulator()
       sim.inject({ action: 'set_group_kick', fault })
-      const failure = await failureOf(kick(testClient(both(sim, { timeout_ms: 500, transport })).qq, 300001, 20004))
+      const failure = await failureOf(testClient(both(sim, { timeout_ms: 500, transport })).qq.api.kick(300001, 20004))
       expect(failure).toMatchObject({ kind, outcomeUnknown: true, message: expect.stringContaining('结果未知') })
       expect(sim.received('set_group_kick')).toHaveLength(1)
     }
@@ -45,7 +42,7 @@ describe('a write', () => {
 
   test('changes channel when the connection was refused, since it never left', async () => {
     const sim = await testSimulator()
-    await kick(testClient(both(sim, { http_url: `http://127.0.0.1:${await freePort()}` })).qq, 300001, 20004)
+    await testClient(both(sim, { http_url: `http://127.0.0.1:${await freePort()}` })).qq.api.kick(300001, 20004)
     expect(transportsOf(sim, 'set_group_kick')).toEqual(['ws'])
   })
 
@@ -72,8 +69,8 @@ describe('a write', () => {
     ['send_group_msg', 'send group message failed: control pipe is not connected', false],
     ['send_group_msg', 'send group message rejected: result=120 err=', false],
   ])('%s failing with “%s” may have taken effect: %s', (action, wording, outcomeUnknown) => {
-    expect(new Refusal(action, { retcode: 100, wording }, true)).toMatchObject({ outcomeUnknown })
-    expect(new Refusal(action, { retcode: 100, wording }, false)).toMatchObject({ outcomeUnknown: false })
+    expect(new ActionRefusal(action, { retcode: 100, wording }, true)).toMatchObject({ outcomeUnknown })
+    expect(new ActionRefusal(action, { retcode: 100, wording }, false)).toMatchObject({ outcomeUnknown: false })
   })
 
   test('is given a second more for each 256 KiB to upload, and a file left on the host stays there', async () => {
@@ -81,10 +78,10 @@ describe('a write', () => {
     const { qq } = testClient(both(sim, { transport: 'ws' }))
     const request = vi.spyOn(ForwardSocket.prototype, 'request')
     onTestFinished(() => request.mockRestore())
-    const path = await storeOnHost(qq, payloadOf(Buffer.alloc(9 * 2 ** 20), 'a.bin'))
+    const path = await qq.api.storeOnHost(payloadOf(Buffer.alloc(9 * 2 ** 20), 'a.bin'))
     expect(sim.received('upload_file_stream')[0]).toMatchObject({ file_retention: 0 })
     for (const file of [path, inline(Buffer.alloc(2 ** 20))])
-      await uploadFile(qq, groupChat(300001), { file, name: 'a' })
+      await qq.api.uploadFile(groupChat(300001), { file, name: 'a' })
     const uploads = request.mock.calls.filter(([action]) => action === 'upload_group_file')
     expect(uploads.map(([, , timeoutMs]) => timeoutMs)).toEqual([126_000, 94_000])
   })
@@ -95,31 +92,31 @@ describe('a read', () => {
     const sim = await testSimulator()
     sim.inject({ transport: 'http', fault: { type: 'stall' } })
     const { qq } = testClient(both(sim, { timeout_ms: 500 }))
-    await getLogin(qq)
-    await getLogin(qq)
+    await qq.api.getLogin()
+    await qq.api.getLogin()
     expect(transportsOf(sim, 'get_login_info')).toEqual(['http', 'ws', 'ws'])
   })
 
   test('changes channel after a wrong path, which alone is an address failure', async () => {
     const sim = await testSimulator()
     const { url } = await loopbackServer((_request, response) => response.writeHead(404).end('<html>'))
-    expect(await getLogin(testClient(both(sim, { http_url: url })).qq)).toMatchObject({ user_id: 10001 })
-    expect(await failureOf(getLogin(testClient({ http_url: url }).qq))).toMatchObject({ kind: 'address' })
+    expect(await testClient(both(sim, { http_url: url })).qq.api.getLogin()).toMatchObject({ user_id: 10001 })
+    expect(await failureOf(testClient({ http_url: url }).qq.api.getLogin())).toMatchObject({ kind: 'address' })
   })
 
   test('is not repeated after a refusal or a refused token', async () => {
     const sim = await testSimulator({ httpToken: 'another-token' })
-    expect(await failureOf(getLogin(testClient(both(sim)).qq))).toMatchObject({ kind: 'auth' })
+    expect(await failureOf(testClient(both(sim)).qq.api.getLogin())).toMatchObject({ kind: 'auth' })
     sim.inject({ fault: { type: 'refuse', retcode: 100, wording: 'no' } })
     const { qq } = testClient(both(sim, { http_access_token: 'another-token' }))
-    expect(await failureOf(getLogin(qq))).toMatchObject({ kind: 'onebot' })
+    expect(await failureOf(qq.api.getLogin())).toMatchObject({ kind: 'onebot' })
     expect(transportsOf(sim, 'get_login_info')).toEqual(['http'])
   })
 
   test('names both addresses when nothing listens, without the token in them', async () => {
     const address = `127.0.0.1:${await freePort()}`
     const { qq } = testClient({ http_url: `http://${address}`, ws_url: `ws://${address}/?access_token=in-the-url` })
-    const failure = await failureOf(getLogin(qq))
+    const failure = await failureOf(qq.api.getLogin())
     expect(failure.kind).toBe('connect')
     expect(failure.message).toBe(`连不上 http://${address}（ECONNREFUSED）；连不上 ws://${address}（ECONNREFUSED）`)
   })
@@ -135,7 +132,7 @@ test.each([
   [{ status: 'failed', retcode: 1404, message: 'get_x API 不存在' }, '：协议端不支持'],
 ])('%j is a failure, read as "%s"', async (envelope, label) => {
   const { url } = await loopbackServer((_request, response) => response.end(JSON.stringify(envelope)))
-  const { kind, message } = await failureOf(getLogin(testClient({ http_url: url }).qq))
+  const { kind, message } = await failureOf(testClient({ http_url: url }).qq.api.getLogin())
   expect(kind).toBe('onebot')
   expect(message).toContain(`get_login_info 失败${label}（retcode=${envelope.retcode}`)
 })
@@ -144,26 +141,26 @@ describe('a forward socket that listens', () => {
   test('reconnects after a drop and hears events again', async () => {
     const sim = await testSimulator()
     const { client, events } = testClient(both(sim))
-    await client.link.listen()
-    await expect.poll(() => client.link.health.online).toBe(true)
+    await client.listen()
+    await expect.poll(() => client.online).toBe(true)
     sim.dropConnections()
-    await expect.poll(() => client.link.health.online).toBe(false)
-    await expect.poll(() => client.link.health.online).toBe(true)
+    await expect.poll(() => client.online).toBe(false)
+    await expect.poll(() => client.online).toBe(true)
     sim.say({ groupId: 300001, userId: 20003, message: '还在吗' })
     await expect.poll(() => events.map(({ type }) => type)).toEqual(['message'])
   })
 
   test('is offline while heartbeats say so, and redials when they stop', async () => {
     const sim = await testSimulator({ dialect: 'napcat', heartbeatMs: 50 })
-    const { client } = testClient(both(sim))
+    const { client, link } = testClient(both(sim))
     let redials = 0
-    client.link.disconnected.on(() => redials++)
-    await client.link.listen()
+    link.disconnected.on(() => redials++)
+    await client.listen()
     sim.setOnline(false)
-    await expect.poll(() => client.link.health.problem).toContain('QQ 已掉线')
+    await expect.poll(() => client.problem).toContain('QQ 已掉线')
     sim.stopHeartbeats()
     await expect.poll(() => redials).toBeGreaterThan(0)
-    await expect.poll(() => client.link.health.problem).toContain('QQ 已掉线')
+    await expect.poll(() => client.problem).toContain('QQ 已掉线')
     expect(sim.connections).toBe(1)
   })
 })

@@ -3,17 +3,17 @@ import { Failure } from '../../core/failure.ts'
 import type { Logger } from '../../core/log.ts'
 import { registerSecret } from '../../core/secrets.ts'
 import { SECOND } from '../../core/time.ts'
+import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../refusal.ts'
 import type { Fields } from '../values.ts'
 import { noChannel } from './environment.ts'
 import { Health } from './health.ts'
-import { DO_NOT_REPEAT, isSuccess, Refusal, UNKNOWN_OUTCOME } from './refusal.ts'
-import type { Connection } from './settings.ts'
-import { type Channel, ChannelFailure, displayUrl } from './transport/channel.ts'
+import { ActionRefusal, isSuccess } from './refusal.ts'
+import { DEFAULT_TIMEOUT, type OneBotEntry } from './settings.ts'
+import { type Channel, ChannelFailure } from './transport/channel.ts'
 import type { ForwardSocket } from './transport/forward.ts'
 import type { Listener } from './transport/listener.ts'
 import type { SocketObserver } from './transport/socket.ts'
 
-const DEFAULT_TIMEOUT = 10 * SECOND
 /** NapCat allows a send 10 s, and 1 s more for each 256 KiB. We must not give up first. */
 const DEFAULT_SLOW_TIMEOUT = 90 * SECOND
 const UPLOADED_BYTES_A_SECOND = 256 * 1024
@@ -62,16 +62,16 @@ export class Link {
     this.#forward?.channel?.drop(why)
     this.#listener?.channel?.drop(why)
   })
-  readonly #connection: Connection
+  readonly entry: OneBotEntry
   readonly #http: Route | undefined
   readonly #forward: Route<ForwardSocket> | undefined
   readonly #listener: Route<Listener> | undefined
   readonly #routes: Route[]
   #listening = false
 
-  constructor(connection: Connection, log: Logger) {
-    const { http_url, ws_url, listen, access_token, transport } = connection
-    const { http_access_token = access_token, ws_access_token = access_token } = connection
+  constructor(entry: OneBotEntry, log: Logger) {
+    const { http_url, ws_url, listen, access_token, transport } = entry
+    const { http_access_token = access_token, ws_access_token = access_token } = entry
     const inUrls = [http_url, ws_url].map((url) => url && new URL(url).searchParams.get('access_token'))
     for (const token of [access_token, http_access_token, ws_access_token, ...inUrls]) registerSecret(token ?? '')
 
@@ -86,7 +86,7 @@ export class Link {
         this.health.lost(reason.explanation)
       },
     }
-    this.#connection = connection
+    this.entry = entry
     if (http_url) {
       this.#http = new Route(async () =>
         (await import('./transport/http.ts')).openHttpChannel(http_url, http_access_token),
@@ -109,7 +109,7 @@ export class Link {
   }
 
   get timeoutMs(): number {
-    return this.#connection.timeout_ms ?? DEFAULT_TIMEOUT
+    return this.entry.timeout_ms ?? DEFAULT_TIMEOUT
   }
 
   /** Whether events are arriving, so that what notices keep up to date can be trusted. */
@@ -127,7 +127,7 @@ export class Link {
   /** Returns the reply's `data`. A read may try each channel; a write moves on only if it provably never left. */
   async call(action: string, params: object, { isWrite, slow, bytes = 0, bulky }: CallOptions): Promise<unknown> {
     const slowTimeout = DEFAULT_SLOW_TIMEOUT + Math.floor(bytes / UPLOADED_BYTES_A_SECOND) * SECOND
-    const timeoutMs = this.#connection.timeout_ms ?? (slow ? slowTimeout : DEFAULT_TIMEOUT)
+    const timeoutMs = this.entry.timeout_ms ?? (slow ? slowTimeout : DEFAULT_TIMEOUT)
     const failures: ChannelFailure[] = []
     const routes = this.#restedFirst()
     if (routes.length === 0) throw noChannel()
@@ -138,7 +138,7 @@ export class Link {
         route.restingUntil = 0
         if (!this.#listening) this.health.reached()
         if (isSuccess(envelope)) return envelope.data
-        throw new Refusal(action, envelope, isWrite)
+        throw new ActionRefusal(action, envelope, isWrite)
       } catch (error) {
         if (!(error instanceof ChannelFailure) || error.kind === 'auth') throw error
         route.restingUntil = Date.now() + FAILED_CHANNEL_REST
@@ -175,11 +175,4 @@ function mostTelling(failures: ChannelFailure[]): Failure {
   const telling = failures.find(({ kind }) => kind !== 'connect') ?? failures[0]
   if (!telling) return new Failure('config', '没有可用的通道', { hint: '检查 transport 是否排除了唯一配置的地址' })
   return new Failure(telling.kind, failures.map(({ message }) => message).join('；'), { hint: telling.hint })
-}
-
-/** The channels of a connection, for logs. */
-export function describeConnection({ http_url, ws_url, listen, transport = 'auto', timeout_ms }: Connection): string {
-  const shown = (url: string | undefined) => (url ? displayUrl(url) : 'none')
-  const reverse = listen ? ` listen=${listen}` : ''
-  return `http=${shown(http_url)} ws=${shown(ws_url)}${reverse} transport=${transport} timeout=${timeout_ms ?? DEFAULT_TIMEOUT}ms`
 }

@@ -1,5 +1,6 @@
 import { Failure } from '../../core/failure.ts'
 import type { Segment } from '../segments.ts'
+import type { Fields } from '../values.ts'
 import type { Quirks } from './dialects/quirks.ts'
 
 /** Lagrange declares these as strings and throws on numbers. */
@@ -8,7 +9,8 @@ const TEXT_FIELDS = ['qq', 'id', 'user_id', 'uin']
 /** Segments that some implementation needs more for. Any other message goes without asking which one it is. */
 const VARYING = ['dice', 'rps', 'music']
 
-export const dependsOnDialect = (segments: readonly Segment[]) => segments.some(({ type }) => VARYING.includes(type))
+export const dependsOnDialect = (segments: readonly Segment[]) =>
+  segments.some(({ type, data }) => VARYING.includes(type) || 'thumb' in data)
 
 /** A message in the strictest form that every implementation takes. */
 export function toOutgoing(segments: readonly Segment[], quirks?: Quirks): Segment[] {
@@ -20,7 +22,11 @@ export function toOutgoing(segments: readonly Segment[], quirks?: Quirks): Segme
 }
 
 function strictest({ type, data }: Segment, quirks?: Quirks): Segment {
-  const strict = { ...data, ...quirks?.segmentExtras({ type, data }) }
+  const { thumb, ...strict }: Fields = { ...data, ...quirks?.segmentExtras({ type, data }) }
+  // Implementations spell these in two ways.
+  if (thumb) strict[quirks?.videoCoverKey ?? 'thumb'] = thumb
+  if (type === 'image' && strict.sub_type !== undefined) strict.subType = strict.sub_type
+  if (type === 'node' && strict.content) Object.assign(strict, { uin: strict.user_id, name: strict.nickname })
   for (const field of TEXT_FIELDS) if (typeof strict[field] === 'number') strict[field] = String(strict[field])
   if (type === 'json' && typeof strict.data === 'object') strict.data = JSON.stringify(strict.data)
   if (type === 'node' && Array.isArray(strict.content))

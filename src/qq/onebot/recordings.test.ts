@@ -3,11 +3,11 @@ import { WebSocketServer } from 'ws'
 import { loopbackServer } from '../../../test/support/loopback.ts'
 import { failureOf, testClient } from '../../../test/support/onebot.ts'
 import { RECORDED_DIALECTS, recorded, recordedEvents, recordedExchanges } from '../../../test/support/recordings.ts'
-import { toEvent } from '../events.ts'
 import { ReportedStates } from '../reported-states.ts'
-import { Roster, toMember } from '../roster.ts'
+import { Roster } from '../roster.ts'
 import { parseCq } from '../segments.ts'
-import { getGroup, getMember, listMembers } from './api/groups.ts'
+import { toMember } from './api/groups.ts'
+import { toEvent } from './events.ts'
 
 /** A client whose every call, on either channel, gets the response that `replay` was last given. */
 async function replaying() {
@@ -25,7 +25,7 @@ async function replaying() {
   })
   return (line) => {
     response = line.response
-    return testClient(line.transport === 'http' ? { http_url: url } : { ws_url: url.replace('http', 'ws') }).qq
+    return testClient(line.transport === 'http' ? { http_url: url } : { ws_url: url.replace('http', 'ws') })
   }
 }
 
@@ -45,7 +45,7 @@ describe.each(RECORDED_DIALECTS)('%s', (dialect) => {
     for (const line of answered) {
       const { body } = line.response
       const outcome = await replay(line)
-        .read('any')
+        .bot.read('any')
         .then(
           (data) => ({ kind: 'ok', data }),
           (failure) => failure,
@@ -64,11 +64,11 @@ describe.each(RECORDED_DIALECTS)('%s', (dialect) => {
   test('an unknown group or member is a failure, even where the answer is ok', async () => {
     const replay = await replaying()
     for (const [name, ask] of [
-      ['absent.group_info', (qq) => getGroup(qq, 399999)],
-      ['absent.member_list', (qq) => listMembers(qq, 399999)],
-      ['absent.member_info', (qq) => getMember(qq, 300001, 20009)],
+      ['absent.group_info', (qq) => qq.api.getGroup(399999)],
+      ['absent.member_list', (qq) => qq.api.listMembers(399999)],
+      ['absent.member_info', (qq) => qq.api.getMember(300001, 20009)],
     ]) {
-      expect(await failureOf(ask(replay(recorded(dialect, name)))), name).toMatchObject({ kind: 'onebot' })
+      expect(await failureOf(ask(replay(recorded(dialect, name)).qq)), name).toMatchObject({ kind: 'onebot' })
     }
   })
 

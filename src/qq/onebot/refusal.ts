@@ -1,14 +1,8 @@
-import { Failure } from '../../core/failure.ts'
+import { DO_NOT_REPEAT, Refusal, type RefusalClass, UNKNOWN_OUTCOME } from '../refusal.ts'
 import { asNumber, asText, type Fields } from '../values.ts'
-
-export type RefusalClass =
-  'unknown outcome' | 'unsupported' | 'offline' | 'rate' | 'permission' | 'missing' | 'send failed'
 
 export const TOKEN_HINT =
   '核对令牌（ONEBOT_ACCESS_TOKEN 或 access_token）。HTTP 和 WS 是两份独立的令牌，不同时用 ONEBOT_HTTP_ACCESS_TOKEN、ONEBOT_WS_ACCESS_TOKEN 分别设置'
-export const UNKNOWN_OUTCOME = '结果未知，操作可能已经生效'
-export const DO_NOT_REPEAT = '不要重试，先查询确认'
-
 /** How a write is reported whose answer from QQ never came or could not be read. Each is tried on "action: wording". */
 const UNANSWERED = [
   // NapCat hides why a forward failed, a timeout included. Without its packet backend it goes on to find no elements.
@@ -68,10 +62,9 @@ const RETCODE_HINTS: Record<number, string> = {
   1404: '目标不存在或协议端没有这个功能；先用 get_group_list 核对群号',
 }
 
-/** The implementation received the request and said no. It is never sent again. */
-export class Refusal extends Failure {
+/** A reply that is no success, sorted by its wording. */
+export class ActionRefusal extends Refusal {
   readonly retcode: number
-  readonly class: RefusalClass | undefined
 
   constructor(action: string, envelope: Fields, isWrite: boolean) {
     const retcode = asNumber(envelope.retcode)
@@ -90,9 +83,8 @@ export class Refusal extends Failure {
             `${action} 失败${label ? `：${label}` : ''}（${said}）`,
             classHint ?? RETCODE_HINTS[retcode] ?? '看协议端的原话：多半是机器人身份不够或对象不对',
           ] as const)
-    super(kind, message, { hint, outcomeUnknown })
+    super(kind, message, { hint, class: outcomeUnknown ? 'unknown outcome' : found })
     this.retcode = retcode
-    this.class = outcomeUnknown ? 'unknown outcome' : found
   }
 }
 

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { defineSettings, secret } from '../../core/config.ts'
 
+export const DEFAULT_TIMEOUT = 10_000
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 const address = (schemes: string[], example: string) =>
@@ -36,18 +37,10 @@ const connection = z
     error: '配了 listen 就必须有令牌，否则任何程序都能伪造主人的消息',
   })
 
-export type Connection = z.output<typeof connection>
+export type OneBotEntry = z.output<typeof connection>
 
 export const onebotSettings = defineSettings({
   root: {
     onebot: z.array(connection).default([]).describe('协议端连接，每个 QQ 账号一条；没有时用模拟器'),
-    sending: z
-      .object({
-        chat_interval_ms: z.int().min(0).default(800).describe('同一会话两条消息的最小间隔'),
-        account_interval_ms: z.int().min(0).default(250).describe('同一账号两条消息的最小间隔'),
-        max_queued: z.int().positive().default(100).describe('最多有多少条消息排队等待发送'),
-      })
-      .prefault({})
-      .describe('发消息的节奏'),
   },
 })

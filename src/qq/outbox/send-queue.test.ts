@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { Refusal } from '../onebot/refusal.ts'
+import { ActionRefusal } from '../onebot/refusal.ts'
 import { SendQueue } from './send-queue.ts'
 
 beforeEach(() => void vi.useFakeTimers())
@@ -12,7 +12,7 @@ function paced(max_queued = 100) {
   const add = (chat, label, { refuse, isCancelled } = {}) => {
     const send = async () => {
       sent.push({ chat, label, at: performance.now() - started })
-      if (refuse) throw new Refusal('send_group_msg', { retcode: 100, wording: refuse }, true)
+      if (refuse) throw new ActionRefusal('send_group_msg', { retcode: 100, wording: refuse }, true)
     }
     return queue.add(chat, send, isCancelled).catch((failure) => failure.kind)
   }

@@ -1,6 +1,6 @@
 import { Failure } from '../../core/failure.ts'
 import { SECOND } from '../../core/time.ts'
-import { Refusal } from '../onebot/refusal.ts'
+import { Refusal } from '../refusal.ts'
 
 export interface Pace {
   chat_interval_ms: number

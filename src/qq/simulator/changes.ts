@@ -1,8 +1,20 @@
+import type { Emitter } from '../../core/emitter.ts'
 import { Failure } from '../../core/failure.ts'
 import { SECOND } from '../../core/time.ts'
+import type { Dialect, PerDialect } from './dialect-names.ts'
 import type { Message } from './messages.ts'
-import type { Qq } from './qq.ts'
-import type { Member, PendingRequest } from './world.ts'
+import type { Member, PendingRequest, World } from './world.ts'
+
+/** The account whose world changes, and which tells of it. */
+interface Account {
+  readonly selfId: number
+  readonly world: World
+  readonly onEvent: Emitter<object>
+  is(...dialects: Dialect[]): boolean
+  pick<T>(values: PerDialect<T>): T
+  event(postType: string, fields: object): object
+  notice(type: string, fields: object): void
+}
 
 interface Seat {
   groupId: number
@@ -18,10 +30,10 @@ export const uidOf = (userId: number): string => `u_${userId}`
 
 /** Things that happen on QQ, whoever does them: each changes the world and sends its notice. None checks rights. */
 export class Changes {
-  readonly #qq: Qq
+  readonly #qq: Account
   #lastRequestId = Date.now() * 1000
 
-  constructor(qq: Qq) {
+  constructor(qq: Account) {
     this.#qq = qq
   }
 

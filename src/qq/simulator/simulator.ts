@@ -5,6 +5,7 @@ import type { Emitter } from '../../core/emitter.ts'
 import { Failure, messageOf } from '../../core/failure.ts'
 import type { Disposer } from '../../core/scope.ts'
 import { SECOND } from '../../core/time.ts'
+import { onebotConnection } from '../onebot/protocol.ts'
 import { BoundedList, MEBIBYTE } from './bounded.ts'
 import type { Changes } from './changes.ts'
 import type { Dialect } from './dialect-names.ts'
@@ -176,3 +177,7 @@ async function listen(server: Server, port = 0): Promise<string> {
   }
   return `${LOOPBACK}:${(server.address() as AddressInfo).port}`
 }
+
+/** How an account reaches a running simulator. */
+export const connectionTo = ({ wsUrl, token }: { wsUrl: string; token?: string }) =>
+  onebotConnection({ ws_url: wsUrl, access_token: token })

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { isRecord } from '../../core/json-schema.ts'
-import { Refusal } from '../../qq/onebot/refusal.ts'
+import { Refusal } from '../../qq/refusal.ts'
 import { type Act, checkBotRank } from '../ranks.ts'
 import { Reference } from '../reference.ts'
 import { memberReference } from './members.ts'

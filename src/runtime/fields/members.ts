@@ -1,8 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { foldWidthAndCase, oneLine } from '../../core/text.ts'
-import { listFriends } from '../../qq/onebot/api/friends.ts'
-import { listMembers } from '../../qq/onebot/api/groups.ts'
 import { displayName, type Member } from '../../qq/roster.ts'
 import type { CallPlan } from '../plan.ts'
 import { type Act, actOn } from '../ranks.ts'
@@ -65,7 +63,7 @@ function onlyMatch(people: readonly Named[], given: string, kind: string): numbe
 export async function identifyMember(plan: CallPlan, given: string | number): Promise<number> {
   const number = certainNumber(given)
   if (number) return number
-  const members = await listMembers(plan.qq, plan.groupId)
+  const members = await plan.qq.api.listMembers(plan.groupId)
   plan.lookups.markPrivate(plan.leavesCurrentChat)
   return onlyMatch(members, String(given), '成员')
 }
@@ -76,7 +74,7 @@ export async function identifyFriend(plan: CallPlan, given: string | number): Pr
   if (number) return number
   plan.touchUnknown('好友名字')
   plan.lookups.markPrivate()
-  const friends = await listFriends(plan.qq)
+  const friends = await plan.qq.api.listFriends()
   const named = friends.map(({ user_id, nickname, remark }) => ({ userId: user_id, nickname, card: remark }))
   return onlyMatch(named, String(given), '好友')
 }

@@ -2,7 +2,6 @@ import * as z from 'zod'
 import { hasHome } from '../../core/home.ts'
 import type { FoundMessage } from '../../history/lookup.ts'
 import { type Chat, isSameChat } from '../../qq/chat.ts'
-import { getMessage } from '../../qq/onebot/api/messages.ts'
 import { resourceIdsOf } from '../../qq/resources.ts'
 import type { CallPlan } from '../plan.ts'
 import { Reference } from '../reference.ts'
@@ -28,7 +27,7 @@ async function lookUp(plan: CallPlan, id: number): Promise<FoundMessage> {
     // `caller.message` may join several messages under the first one's id, so the stored single message is preferred.
     return stored && isSameChat(stored.chat, chat) ? stored : { ...message, isRecalled: false }
   }
-  if (!plan.scope.use(hasHome)) return getMessage(plan.qq, id)
+  if (!plan.scope.use(hasHome)) return plan.qq.api.getMessage(id)
   return (await import('../../history/lookup.ts')).findMessage(plan.scope, plan.qq, id, chat)
 }
 

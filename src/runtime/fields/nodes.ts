@@ -1,10 +1,8 @@
 import { Failure } from '../../core/failure.ts'
 import type { Message } from '../../qq/events.ts'
-import { getLogin } from '../../qq/onebot/api/account.ts'
-import { listMembers } from '../../qq/onebot/api/groups.ts'
-import { type Author, nodeSegment } from '../../qq/onebot/api/sending.ts'
 import { displayName, type Member } from '../../qq/roster.ts'
 import type { Segment } from '../../qq/segments.ts'
+import { type Author, nodeSegment } from '../../qq/segments.ts'
 import { asNumber, asText, type Fields } from '../../qq/values.ts'
 import type { CallPlan } from '../plan.ts'
 import { fold, identifyPerson } from './members.ts'
@@ -18,12 +16,12 @@ const botNames = new WeakMap<CallPlan, Promise<{ user_id: number; nickname: stri
 const skeleton = (name: string) => fold(name).replace(/[^\p{L}\p{N}]/gu, '') || fold(name)
 
 async function membersOfTarget(plan: CallPlan): Promise<Member[]> {
-  return plan.target?.type === 'group' ? listMembers(plan.qq, plan.target.id) : []
+  return plan.target?.type === 'group' ? plan.qq.api.listMembers(plan.target.id) : []
 }
 
 /** Who an item is shown as. Anyone but the bot or the caller, by number or by a member's name, needs `admin`. */
 export async function authorOf(plan: CallPlan, data: Fields): Promise<Author> {
-  const login = botNames.get(plan) ?? getLogin(plan.qq)
+  const login = botNames.get(plan) ?? plan.qq.api.getLogin()
   botNames.set(plan, login)
   const bot = await login
   const number = asText(data.user_id ?? data.uin)
@@ -53,7 +51,7 @@ export async function locateOriginal(plan: CallPlan, id: number): Promise<Messag
 /** An item that is a real message, under its real author. */
 export async function nodeOfMessage(plan: CallPlan, id: number): Promise<Segment> {
   const { sender, time, segments } = await locateOriginal(plan, id)
-  if ((await plan.qq.quirks()).forwardsById(id)) return { type: 'node', data: { id } }
+  if (await plan.qq.api.canForwardById(id)) return { type: 'node', data: { id } }
   plan.lookups.markPrivate(plan.leavesCurrentChat)
   const content = segments
     .filter(({ type }) => type !== 'reply')

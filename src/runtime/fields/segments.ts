@@ -5,10 +5,10 @@ import type { MediaContext } from '../../media/context.ts'
 import { forQQ } from '../../media/images.ts'
 import { MediaSource } from '../../media/source.ts'
 import { isSameChat } from '../../qq/chat.ts'
-import { nodeSegment, requireSendable } from '../../qq/onebot/api/sending.ts'
-import { inline } from '../../qq/onebot/api/staging.ts'
+import { inline } from '../../qq/payload.ts'
+import type { QQ } from '../../qq/qq.ts'
 import { MAX_FORWARD_DEPTH } from '../../qq/resources.ts'
-import { atSegment, replySegment, type Segment, textSegment, toSegments } from '../../qq/segments.ts'
+import { atSegment, nodeSegment, replySegment, type Segment, textSegment, toSegments } from '../../qq/segments.ts'
 import { asNumber, asText, type Fields } from '../../qq/values.ts'
 import type { CallPlan } from '../plan.ts'
 import { Reference } from '../reference.ts'
@@ -199,4 +199,11 @@ export async function withMedia(segments: readonly Segment[], context: MediaCont
     } else loaded.push({ type, data })
   }
   return loaded
+}
+
+/** Some implementations drop these without a word, and send the rest of the message. */
+export async function requireSendable(qq: QQ, type: string): Promise<void> {
+  if ((type !== 'xml' && type !== 'mface') || (await qq.has(`${type} segment`))) return
+  const { label } = await qq.implementation()
+  throw new Failure('unsupported', `${label} 不能发送 ${type} 消息段`, { hint: '改用文字、图片或 JSON 卡片' })
 }

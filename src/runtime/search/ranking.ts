@@ -4,8 +4,6 @@ import { namesOf, type ToolEntry } from '../catalog.ts'
 
 const UNDOING_NAME = /delete|cancel|remove|unload|clear/
 const FEW_KEYWORDS = 3
-const MOST_DIALECTS = 3
-
 const FACTOR = {
   actsOnQuestion: 0.7,
   readsOnCommand: 0.88,
@@ -49,12 +47,12 @@ export function rankTools(index: PhraseIndex, entries: ToolEntry[], query: strin
 }
 
 /** How far the tool does the kind of thing that was asked for, whatever its subject. */
-function plausibility({ name, effect, keywords, unsupportedOn }: ToolEntry, request: Request): number {
+function plausibility({ name, effect, keywords, isRarelySupported }: ToolEntry, request: Request): number {
   let factor = 1
   if (effect !== 'read' && request.isQuestion) factor *= FACTOR.actsOnQuestion
   if (effect === 'read' && !request.wantsAnswer) factor *= FACTOR.readsOnCommand
   if (UNDOING_NAME.test(name) !== request.undoes) factor *= request.undoes ? FACTOR.doesNotUndo : FACTOR.undoesUnasked
-  if (unsupportedOn.length >= MOST_DIALECTS) factor *= FACTOR.rarelySupported
+  if (isRarelySupported) factor *= FACTOR.rarelySupported
   if (keywords.length < FEW_KEYWORDS) factor *= FACTOR.withoutKeywords
   return factor
 }

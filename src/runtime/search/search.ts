@@ -7,7 +7,7 @@ import type { Pipeline } from '../pipeline.ts'
 import type { Match } from './ranking.ts'
 import { toolIndex } from './tool-index.ts'
 
-const DIALECT_PATIENCE_MS = 500
+const IDENTIFYING_PATIENCE_MS = 500
 /** A runner-up is likely only if it scores this share of the best. */
 const CLOSE_ENOUGH = 0.45
 
@@ -15,7 +15,7 @@ export type Found = NamedTool & Match
 
 /** The best tools for a request among those that the caller can really use. */
 export async function searchTools(pipeline: Pipeline, caller: Caller, query: string, limit: number): Promise<Found[]> {
-  await glimpseDialect(pipeline.scope)
+  await glimpseImplementation(pipeline.scope)
   const found: Found[] = []
   for (const match of pipeline.scope.use(toolIndex).search(query)) {
     if (found.length >= limit) break
@@ -32,8 +32,11 @@ export function likelyMatches<Item extends Match>(matches: Item[]): Item[] {
 }
 
 /** Lets the policy leave out what the implementation lacks, if it answers promptly. */
-export async function glimpseDialect(scope: Scope): Promise<void> {
+export async function glimpseImplementation(scope: Scope): Promise<void> {
   const client = scope.find(qqAccount)
-  if (!client || client.knownDialect || client.isAssumed) return
-  await Promise.race([client.dialect().catch(() => {}), delay(DIALECT_PATIENCE_MS, undefined, { ref: false })])
+  if (!client || client.knownImplementation || client.connection.isAssumed) return
+  await Promise.race([
+    client.implementation().catch(() => {}),
+    delay(IDENTIFYING_PATIENCE_MS, undefined, { ref: false }),
+  ])
 }

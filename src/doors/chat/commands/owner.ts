@@ -23,7 +23,7 @@ const status: Command = {
     const minutes = Math.floor(process.uptime() / 60)
     return [
       `baibao ${VERSION}，已运行 ${Math.floor(minutes / 60)} 小时 ${minutes % 60} 分，内存 ${Math.round(process.memoryUsage.rss() / MEGABYTE)} MB`,
-      `账号 ${client.knownSelfId}：${client.link.health.problem ?? '在线'}，${client.outbox.size} 条消息待发`,
+      `账号 ${client.knownSelfId}：${client.problem ?? '在线'}，${client.outbox.size} 条消息待发`,
       `聊天模型：${chatModels.length > 0 ? `${chatModels.length} 个` : '还没有配置'}`,
       `已启用 ${config.listedGroups.length} 个群，你在这里能用 ${scope.use(pipeline).permitted(caller).length} 个工具`,
       `这个会话记得 ${turns} 轮对话，约 ${tokens} token`,

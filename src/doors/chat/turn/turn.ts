@@ -86,7 +86,7 @@ export class ModelTurn {
     room.inFlight.signal.addEventListener('abort', end)
     const subscriptions = [
       room.scope.use(configuration).changed.on(() => room.bar(this.userId) && end()),
-      room.scope.use(qqAccount).sent.on(({ chat }) => {
+      room.scope.use(qqAccount).events.on('sent', ({ chat }) => {
         this.#hasWhispered ||= this.#audience.isDiverted && chat.type === 'private' && chat.id === this.userId
       }),
     ]

@@ -1,14 +1,13 @@
 import * as z from 'zod'
 import { configuration } from '../../../core/config.ts'
 import { Failure } from '../../../core/failure.ts'
-import { logger } from '../../../core/log.ts'
 import { Scope } from '../../../core/scope.ts'
 import { Fallback, modelFallback } from '../../../llm/fallback.ts'
 import type { Prompt } from '../../../llm/messages.ts'
 import { models } from '../../../llm/models.ts'
-import { QQAccount, qqAccount } from '../../../qq/account.ts'
-import { introduce } from '../../../qq/onebot/api/introduction.ts'
-import { onebotSettings } from '../../../qq/onebot/settings.ts'
+import { qqAccount } from '../../../qq/account.ts'
+import { introduce, testConnection } from '../../../qq/introduction.ts'
+import { PROTOCOLS } from '../../../qq/protocols.ts'
 import { QQ } from '../../../qq/qq.ts'
 import { found } from '../../../runtime/panel/route.ts'
 import { configEdits, previewEdits } from '../config-edits.ts'
@@ -27,22 +26,19 @@ const TOOL_TRIAL: Prompt = {
 
 /** Live tests of settings as they would be after some edits, which are not saved. */
 export const checkRoutes = {
-  'POST /checks/onebot': route({ edits: configEdits, index: z.int().min(0) }, async ({ edits, index }, context) => {
-    const { onebot: connections, sending } = previewEdits(context.root, edits).read(onebotSettings)
-    const connection = found(connections[index], '这条连接')
-    if (connection.listen) {
-      const clients = context.host.accounts.active.map((account) => account.use(qqAccount))
-      const listening = clients.find((client) => client.connection.listen === connection.listen)
+  'POST /checks/connection': route(
+    { protocol: z.string(), edits: configEdits, index: z.int().min(0) },
+    async ({ protocol, edits, index }, { root, host }) => {
+      const connections = PROTOCOLS.find(({ key }) => key === protocol)?.connections(previewEdits(root, edits))
+      const connection = found(connections?.[index], '这条连接')
+      const { listensAt } = connection
+      if (!listensAt) return testConnection(root, connection)
+      const accounts = host.accounts.active.map((account) => account.use(qqAccount))
+      const listening = accounts.find((account) => account.connection.listensAt === listensAt)
       if (listening) return introduce(new QQ(listening))
-      throw new Failure('config', `还没有在 ${connection.listen} 上监听`, { hint: '先保存；端口被占用就换一个' })
-    }
-    const client = new QQAccount({ connection, pace: () => sending, log: context.root.use(logger) })
-    try {
-      return await introduce(new QQ(client))
-    } finally {
-      await client.close()
-    }
-  }),
+      throw new Failure('config', `还没有在 ${listensAt} 上监听`, { hint: '先保存；端口被占用就换一个' })
+    },
+  ),
 
   'POST /checks/model': route({ edits: configEdits, model: z.string() }, async ({ edits, model }, { root, signal }) => {
     const config = previewEdits(root, [...edits, { path: ['models', 'chat'], value: [model] }])

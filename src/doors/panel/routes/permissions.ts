@@ -6,7 +6,6 @@ import { personaRestriction } from '../../../features/personas/restriction.ts'
 import { modelUsage } from '../../../llm/usage.ts'
 import { qqAccount } from '../../../qq/account.ts'
 import { groupChat } from '../../../qq/chat.ts'
-import { findMember } from '../../../qq/onebot/api/groups.ts'
 import { QQ } from '../../../qq/qq.ts'
 import type { Caller } from '../../../runtime/caller.ts'
 import type { NamedTool } from '../../../runtime/catalog.ts'
@@ -20,7 +19,7 @@ const person = { group: qqNumber, user: qqNumber, rank: z.enum(['member', 'admin
 /** Undefined when the person is not in the group, or QQ cannot be asked. */
 async function lookUp(account: Scope, group: number, user: number) {
   const client = account.use(qqAccount)
-  return client.link.health.online ? findMember(new QQ(client), group, user).catch(() => undefined) : undefined
+  return client.online ? new QQ(client).api.findMember(group, user).catch(() => undefined) : undefined
 }
 
 function whyAllowed(policy: Policy, tool: NamedTool, caller: Caller): string {

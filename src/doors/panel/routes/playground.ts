@@ -45,16 +45,18 @@ function showMessage(world: World, { id, chat, userId, time, segments, recalled,
   }
 }
 
-function describeNotice(world: World, { name, chat, userId, fields }: NoticeEvent): string | undefined {
-  const who = userId ? nameIn(world, chat, userId) : '全体成员'
-  const seconds = Number(fields.duration)
-  if (name === 'group_decrease') return `${who} 被移出了群聊`
-  if (name === 'group_admin') return `${who} ${fields.sub_type === 'set' ? '成为了' : '不再是'}管理员`
-  if (name === 'group_msg_emoji_like') return `${who} 回应了一个表情`
-  if (fields.sub_type === 'poke') return `${who} 戳了戳 ${nameIn(world, chat, Number(fields.target_id))}`
-  if (name !== 'group_ban') return undefined
-  if (seconds === 0) return `${who} 被解除禁言`
-  return `${who} 被禁言${userId ? ` ${seconds % 60 ? `${seconds} 秒` : `${seconds / 60} 分钟`}` : ''}`
+function describeNotice(world: World, notice: NoticeEvent): string | undefined {
+  const who = nameIn(world, notice.chat, notice.userId)
+  if (notice.kind === 'leave') return `${who} 被移出了群聊`
+  if (notice.kind === 'admin') return `${who} ${notice.isAdmin ? '成为了' : '不再是'}管理员`
+  if (notice.kind === 'reaction') return `${who} 回应了一个表情`
+  if (notice.kind === 'poke') return `${who} 戳了戳 ${nameIn(world, notice.chat, notice.targetId)}`
+  if (notice.kind === 'whole mute') return `全体成员 被${notice.isMuted ? '' : '解除'}禁言`
+  if (notice.kind !== 'mute') return undefined
+  const { seconds } = notice
+  return seconds === 0
+    ? `${who} 被解除禁言`
+    : `${who} 被禁言 ${seconds % 60 ? `${seconds} 秒` : `${seconds / 60} 分钟`}`
 }
 
 function showScene({ stage, traces, notices, likeGroup }: Scene, chat: Chat) {

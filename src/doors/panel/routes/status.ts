@@ -6,16 +6,15 @@ import { coreSettings, qqNumber } from '../../../core/settings.ts'
 import { VERSION } from '../../../core/version.ts'
 import { modelSettings } from '../../../llm/settings.ts'
 import { qqAccount } from '../../../qq/account.ts'
-import { listGroups, listMembers } from '../../../qq/onebot/api/groups.ts'
 import { QQ } from '../../../qq/qq.ts'
 import { route } from '../route.ts'
 
 function healthOf(account: Scope, index: number) {
   const client = account.use(qqAccount)
-  const { online, problem } = client.link.health
+  const { online, problem } = client
   // The answer shows on the next look.
-  if (online) client.dialect().catch(() => {})
-  return { index, selfId: client.knownSelfId, implementation: client.knownDialect?.label, online, problem }
+  if (online) client.implementation().catch(() => {})
+  return { index, selfId: client.knownSelfId, implementation: client.knownImplementation?.label, online, problem }
 }
 
 export const statusRoutes = {
@@ -36,12 +35,12 @@ export const statusRoutes = {
 
   // What is offered here gets saved, so the simulator's numbers, which may be real people's, are never offered.
   'GET /qq/groups': route({}, async (_input, context) =>
-    context.host.accounts.isSimulated ? [] : listGroups(new QQ(context.account.use(qqAccount))),
+    context.host.accounts.isSimulated ? [] : new QQ(context.account.use(qqAccount)).api.listGroups(),
   ),
 
   'GET /qq/members': route({ group: qqNumber, query: z.string().default('') }, async ({ group, query }, context) => {
     if (context.host.accounts.isSimulated) return []
-    return (await listMembers(new QQ(context.account.use(qqAccount)), group))
+    return (await new QQ(context.account.use(qqAccount)).api.listMembers(group))
       .map(({ userId, card, nickname, role }) => ({ userId, name: card || nickname, role }))
       .filter(({ userId, name }) => `${userId} ${name}`.includes(query))
       .slice(0, 20)

@@ -18,7 +18,7 @@ const DIFFERENCES: Record<string, (builtin: ToolCode) => Partial<ToolCode>> = {
     async run(args, context) {
       const result = await run(args, context)
       if (!(result instanceof Delegation)) return result
-      throw new Failure('unsupported', `${(await context.qq.dialect()).label} 没有 get_record 功能`)
+      throw new Failure('unsupported', `${(await context.qq.implementation()).label} 没有 get_record 功能`)
     },
   }),
 }

@@ -3,15 +3,12 @@ import { speaker, testApp } from '../../../../test/support/app.ts'
 import { listeningHost, PIXEL } from '../../../../test/support/qq.ts'
 import { qqAccount } from '../../account.ts'
 import { groupChat, privateChat } from '../../chat.ts'
-import { toMessage } from '../../events.ts'
+import { unfoldForward } from '../../forwards.ts'
 import { QQ } from '../../qq.ts'
 import { dialectOf } from '../dialects/index.ts'
-import { Refusal } from '../refusal.ts'
-import { unfoldForward } from './forwards.ts'
-import { fetchHistory } from './history.ts'
-import { isEveryoneMuted, muteEndOf } from './mutes.ts'
-import { setAvatar } from './profiles.ts'
-import { listReactors } from './reactions.ts'
+import { toMessage } from '../events.ts'
+import { ActionRefusal } from '../refusal.ts'
+import { OPERATIONS } from './index.ts'
 
 const group_id = 300001
 /** The bot is a plain member here. */
@@ -120,7 +117,7 @@ test.each(['snowluma', 'napcat'])('%s is asked for every page of those who react
   const messageId = sim.say({ groupId: group_id, userId: 20003, message: '投票' })
   const voters = Array.from({ length: 120 }, (_, index) => 50000 + index)
   sim.world.messages.get(messageId).reactions = new Map([['76', new Set(voters)]])
-  expect(await listReactors(qq, messageId, '76')).toEqual(voters)
+  expect(await qq.api.listReactors(messageId, '76')).toEqual(voters)
 })
 
 test('SnowLuma clears a signature', async () => {
@@ -133,9 +130,9 @@ test('SnowLuma clears a signature', async () => {
 describe('LLOneBot', () => {
   test('says whether everyone is muted, and never who the new sprouts are', async () => {
     const { qq, run, text } = await on('llonebot')
-    expect(await isEveryoneMuted(qq, group_id)).toBe(false)
+    expect(await qq.api.isEveryoneMuted(group_id)).toBe(false)
     await run('set_group_whole_ban', { group_id })
-    expect(await isEveryoneMuted(qq, group_id)).toBe(true)
+    expect(await qq.api.isEveryoneMuted(group_id)).toBe(true)
     expect(await text('get_group_honor', { group_id, type: 'strong_newbie' })).toMatch(/^\[失败:unsupported\]/)
   })
 
@@ -162,7 +159,7 @@ describe('go-cqhttp', () => {
   test('tells when a mute ends', async () => {
     const { sim, qq } = await on('go-cqhttp')
     sim.cause.mute({ groupId: group_id, userId: 20003, seconds: 600 })
-    expect(await muteEndOf(qq, group_id, 20003)).toBeGreaterThan(Date.now())
+    expect(await qq.api.muteEndOf(group_id, 20003)).toBeGreaterThan(Date.now())
   })
 })
 
@@ -186,14 +183,14 @@ describe('Lagrange', () => {
     const { sim, qq, answer } = await on('lagrange')
     const fifth = { message_id: (5 << 16) | 99, time: 5, user_id: 20003, message: '第五条' }
     for (const _page of [1, 2]) answer('get_group_msg_history', { messages: [fifth] })
-    await fetchHistory(qq, groupChat(group_id), { count: 20 })
+    await qq.api.fetchHistory(groupChat(group_id), { count: 20 })
     expect(sim.received('get_group_msg_history').map(({ count }) => count)).toEqual([1, 5])
   })
 
   test('is not paged from the bot’s own private message, which would read another chat', async () => {
     const { sim, qq, answer } = await on('lagrange')
     answer('get_friend_msg_history', { messages: [{ message_id: 7, time: 5, user_id: sim.selfId, message: '好' }] })
-    const { messages, failure } = await fetchHistory(qq, privateChat(20001), { count: 20 })
+    const { messages, failure } = await qq.api.fetchHistory(privateChat(20001), { count: 20 })
     expect([messages.length, failure.kind, sim.received('get_friend_msg_history').length]).toEqual([
       1,
       'unsupported',
@@ -220,10 +217,10 @@ describe('Lagrange', () => {
   test('reports a new avatar by its retcode alone', async () => {
     const answering = (retcode) => ({
       quirks: async () => dialectOf('Lagrange.OneBot').quirks,
-      write: (action) => Promise.reject(new Refusal(action, { status: '', retcode }, true)),
+      write: (action) => Promise.reject(new ActionRefusal(action, { status: '', retcode }, true)),
     })
-    await expect(setAvatar(answering(0), PIXEL)).resolves.toBeUndefined()
-    await expect(setAvatar(answering(1), PIXEL)).rejects.toThrow('retcode=1')
+    await expect(OPERATIONS.setAvatar(answering(0), PIXEL)).resolves.toBeUndefined()
+    await expect(OPERATIONS.setAvatar(answering(1), PIXEL)).rejects.toThrow('retcode=1')
   })
 })
 

@@ -1,7 +1,7 @@
 import QuickLRU from 'quick-lru'
-import type { QQ } from '../../qq.ts'
 import { type Segment, textSegment, toSegments } from '../../segments.ts'
 import { asDate, asNumber, asRows, asText, type Fields } from '../../values.ts'
+import type { OneBot } from '../calls.ts'
 import { writeAndCheck } from './verdict.ts'
 
 /** By `msg_type`, in the rows that SnowLuma passes on from QQ's web page. */
@@ -16,12 +16,12 @@ function contentOf({ content, msg_content }: Fields): Segment[] {
 const handles = new QuickLRU<string, object>({ maxSize: 2000 })
 
 /** SnowLuma gives no ids, and LLOneBot and go-cqhttp no content. */
-export async function listEssence(qq: QQ, groupId: number) {
-  const rows = await qq.readRows('get_essence_msg_list', { group_id: groupId })
+export async function listEssence(bot: OneBot, groupId: number) {
+  const rows = await bot.readRows('get_essence_msg_list', { group_id: groupId })
   for (const { message_id, msg_seq, msg_random } of rows) {
     if (!message_id || !msg_random) continue
     const handle = { group_id: groupId, msg_seq: asText(msg_seq), msg_random: asText(msg_random) }
-    handles.set(`${await qq.selfId()} ${message_id}`, handle)
+    handles.set(`${await bot.selfId()} ${message_id}`, handle)
   }
   return rows.map((row) => ({
     messageId: asNumber(row.message_id) || undefined,
@@ -32,7 +32,11 @@ export async function listEssence(qq: QQ, groupId: number) {
   }))
 }
 
-export async function setEssence(qq: QQ, messageId: number, isEssence: boolean): Promise<void> {
-  const handle = isEssence ? undefined : handles.get(`${qq.client.knownSelfId} ${messageId}`)
-  await writeAndCheck(qq, isEssence ? 'set_essence_msg' : 'delete_essence_msg', { message_id: messageId, ...handle })
+export async function addEssence(bot: OneBot, messageId: number): Promise<void> {
+  await writeAndCheck(bot, 'set_essence_msg', { message_id: messageId })
+}
+
+export async function removeEssence(bot: OneBot, messageId: number): Promise<void> {
+  const handle = handles.get(`${bot.account.knownSelfId} ${messageId}`)
+  await writeAndCheck(bot, 'delete_essence_msg', { message_id: messageId, ...handle })
 }

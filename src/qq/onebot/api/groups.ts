@@ -1,13 +1,10 @@
 import { Failure } from '../../../core/failure.ts'
-import type { QQ } from '../../qq.ts'
-import { type Member, toMember } from '../../roster.ts'
-import { asNumber, asText, type Fields } from '../../values.ts'
-import { Refusal } from '../refusal.ts'
-
-export interface Freshness {
-  /** Asks QQ rather than any cache. */
-  no_cache?: boolean
-}
+import type { Freshness } from '../../operations/members.ts'
+import { noSuchGroup, noSuchMember, Refusal } from '../../refusal.ts'
+import type { Member } from '../../roster.ts'
+import { asDate, asNumber, asRole, asText, type Fields } from '../../values.ts'
+import type { OneBot } from '../calls.ts'
+import { ActionRefusal } from '../refusal.ts'
 
 const toGroup = (group: Fields) => ({
   group_id: asNumber(group.group_id),
@@ -16,31 +13,21 @@ const toGroup = (group: Fields) => ({
   max_member_count: asNumber(group.max_member_count),
 })
 
-export function noSuchGroup(groupId: number): Failure {
-  return new Failure('onebot', `目标不存在：机器人不在群 ${groupId} 里，或没有这个群`, {
-    hint: '用 get_group_list 核对群号',
-  })
+export async function listGroups(bot: OneBot, { no_cache }: Freshness = {}) {
+  return (await bot.readRows('get_group_list', { no_cache })).map(toGroup)
 }
 
-export function noSuchMember(groupId: number, userId: number): Failure {
-  return new Failure('onebot', `目标不存在：${userId} 不在群 ${groupId} 里`, { hint: '核对群号和 QQ 号' })
-}
-
-export async function listGroups(qq: QQ, { no_cache }: Freshness = {}) {
-  return (await qq.readRows('get_group_list', { no_cache })).map(toGroup)
-}
-
-export async function getGroup(qq: QQ, groupId: number, { no_cache }: Freshness = {}) {
-  const group = toGroup(await qq.readFields('get_group_info', { group_id: groupId, no_cache }))
+export async function getGroup(bot: OneBot, groupId: number, { no_cache }: Freshness = {}) {
+  const group = toGroup(await bot.readFields('get_group_info', { group_id: groupId, no_cache }))
   // SnowLuma answers for an unknown group with a blank record.
   if (!group.group_name && group.member_count === 0) throw noSuchGroup(groupId)
   return group
 }
 
-export async function listMembers(qq: QQ, groupId: number, { no_cache }: Freshness = {}): Promise<Member[]> {
-  if (no_cache) qq.client.roster.forget(groupId)
-  const members = await qq.client.roster.members(groupId, async () => {
-    const rows = await qq.readRows('get_group_member_list', { group_id: groupId, no_cache })
+export async function listMembers(bot: OneBot, groupId: number, { no_cache }: Freshness = {}): Promise<Member[]> {
+  if (no_cache) bot.account.roster.forget(groupId)
+  const members = await bot.account.roster.members(groupId, async () => {
+    const rows = await bot.readRows('get_group_member_list', { group_id: groupId, no_cache })
     if (rows.length === 0) throw noSuchGroup(groupId)
     return rows.map(toMember)
   })
@@ -48,14 +35,14 @@ export async function listMembers(qq: QQ, groupId: number, { no_cache }: Freshne
 }
 
 export async function getMember(
-  qq: QQ,
+  bot: OneBot,
   groupId: number,
   userId: number,
   { no_cache }: Freshness = {},
 ): Promise<Member> {
   const params = { group_id: groupId, user_id: userId, no_cache }
-  const fields = await qq.readFields('get_group_member_info', params).catch(async (error: unknown) => {
-    const isStranger = error instanceof Refusal && error.retcode === (await qq.quirks()).strangerRetcode
+  const fields = await bot.readFields('get_group_member_info', params).catch(async (error: unknown) => {
+    const isStranger = error instanceof ActionRefusal && error.retcode === (await bot.quirks()).strangerRetcode
     throw isStranger ? noSuchMember(groupId, userId) : error
   })
   const member = toMember(fields)
@@ -66,12 +53,13 @@ export async function getMember(
 }
 
 /** The member as they are now, or undefined if they are not in the group. */
-export async function findMember(qq: QQ, groupId: number, userId: number): Promise<Member | undefined> {
+export async function findMember(bot: OneBot, groupId: number, userId: number): Promise<Member | undefined> {
   try {
-    const member = await getMember(qq, groupId, userId, { no_cache: true })
+    const member = await getMember(bot, groupId, userId, { no_cache: true })
     // SnowLuma's answer can be a minute older than its notice.
-    const { heard, link } = qq.client
-    const isDemoted = member.role === 'admin' && link.hearsEvents && heard.get('admin', [groupId, userId]) === false
+    const { account, link } = bot
+    const isDemoted =
+      member.role === 'admin' && link.hearsEvents && account.reported.get('admin', [groupId, userId]) === false
     return isDemoted ? { ...member, role: 'member' } : member
   } catch (error) {
     const isAbsent =
@@ -81,6 +69,23 @@ export async function findMember(qq: QQ, groupId: number, userId: number): Promi
   }
 }
 
-export async function signIn(qq: QQ, groupId: number): Promise<void> {
-  await qq.write((await qq.dialect()).pick('set_group_sign', 'send_group_sign'), { group_id: groupId })
+export async function signIn(bot: OneBot, groupId: number): Promise<void> {
+  await bot.write((await bot.dialect()).pick('set_group_sign', 'send_group_sign'), { group_id: groupId })
+}
+
+export function toMember(fields: Fields): Member {
+  return {
+    userId: asNumber(fields.user_id),
+    nickname: asText(fields.nickname),
+    card: asText(fields.card),
+    role: asRole(fields.role),
+    title: asText(fields.title),
+    level: asNumber(fields.level),
+    sex: fields.sex === 'unknown' ? '' : asText(fields.sex),
+    age: asNumber(fields.age),
+    joinTime: asDate(fields.join_time),
+    lastSentTime: asDate(fields.last_sent_time),
+    mutedUntil: asDate(fields.shut_up_timestamp),
+    isRobot: fields.is_robot === true,
+  }
 }

@@ -1,33 +1,21 @@
 import { Failure } from '../../../core/failure.ts'
 import type { Chat } from '../../chat.ts'
-import { type Message, toMessage } from '../../events.ts'
-import type { QQ } from '../../qq.ts'
+import type { Message } from '../../events.ts'
+import type { FetchedHistory, HistoryRequest } from '../../operations/messages.ts'
+import { Refusal } from '../../refusal.ts'
 import { asRows, malformedReply } from '../../values.ts'
-import { Refusal } from '../refusal.ts'
+import type { OneBot } from '../calls.ts'
+import { toMessage } from '../events.ts'
 import { getGroup } from './groups.ts'
 
 const PAGE = 100
 
-export interface HistoryRequest {
-  count: number
-  /** Only messages that came before this one. */
-  before?: Message
-  keep?(message: Message): boolean
-}
-
-export interface FetchedHistory {
-  /** Oldest first, each once. */
-  messages: Message[]
-  /** Why paging stopped early, if it was not for lack of messages. */
-  failure?: Failure
-}
-
 /** A chat's latest messages as the implementation has them, over as many pages as it takes. */
-export async function fetchHistory(qq: QQ, chat: Chat, request: HistoryRequest): Promise<FetchedHistory> {
+export async function fetchHistory(bot: OneBot, chat: Chat, request: HistoryRequest): Promise<FetchedHistory> {
   const { count, before, keep = () => true } = request
-  const dialect = await qq.dialect()
+  const dialect = await bot.dialect()
   const action = dialect.pick(chat.type === 'group' ? 'get_group_msg_history' : 'get_friend_msg_history')
-  const selfId = chat.type === 'private' ? await qq.selfId() : 0
+  const selfId = chat.type === 'private' ? await bot.selfId() : 0
   const seen = new Set(before ? [before.id] : [])
   let oldest = before
   let messages: Message[] = []
@@ -40,7 +28,7 @@ export async function fetchHistory(qq: QQ, chat: Chat, request: HistoryRequest):
       throw new Failure('unsupported', `${dialect.label} 不能从机器人自己的消息往前翻私聊记录`)
     }
     const target = chat.type === 'group' ? { group_id: chat.id } : { user_id: chat.id }
-    const reply = await qq.readFields(action, { ...target, count: wanted, ...anchor }).catch(emptyIfMissing)
+    const reply = await bot.readFields(action, { ...target, count: wanted, ...anchor }).catch(emptyIfMissing)
     if (!Array.isArray(reply.messages)) throw malformedReply(action)
     const page = inTimeOrder(asRows(reply.messages).map((row) => ({ ...toMessage(row, selfId), chat })))
     const anchorAt = page.findIndex(({ id }) => id === oldest?.id)
@@ -67,7 +55,7 @@ export async function fetchHistory(qq: QQ, chat: Chat, request: HistoryRequest):
       messages = [...page.filter(keep), ...messages]
     }
     // An unknown group looks just like a silent one.
-    if (!oldest && chat.type === 'group') await getGroup(qq, chat.id)
+    if (!oldest && chat.type === 'group') await getGroup(bot, chat.id)
     return { messages: messages.slice(-count) }
   } catch (error) {
     if (messages.length === 0 || !(error instanceof Failure)) throw error

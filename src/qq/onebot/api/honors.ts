@@ -1,20 +1,11 @@
 import { Failure } from '../../../core/failure.ts'
-import type { QQ } from '../../qq.ts'
+import { HONORS, type Honor } from '../../operations/members.ts'
 import { asDate, asFields, asNumber, asRows, asText } from '../../values.ts'
+import type { OneBot } from '../calls.ts'
 
-const HONORS = {
-  talkative: '龙王',
-  performer: '群聊之火',
-  legend: '群聊炽焰',
-  strong_newbie: '冒尖小春笋',
-  emotion: '快乐源泉',
-} as const
-
-export type Honor = keyof typeof HONORS
-
-export async function getHonors(qq: QQ, groupId: number, type: Honor | 'all') {
-  const reply = await qq.readFields('get_group_honor_info', { group_id: groupId, type })
-  const { label, quirks } = await qq.dialect()
+export async function getHonors(bot: OneBot, groupId: number, type: Honor | 'all') {
+  const reply = await bot.readFields('get_group_honor_info', { group_id: groupId, type })
+  const { label, quirks } = await bot.dialect()
   if (type !== 'all' && quirks.missingHonors.includes(type) && asRows(reply[`${type}_list`]).length === 0) {
     throw new Failure('unsupported', `${label} 查不到${HONORS[type]}的得主`)
   }
@@ -35,8 +26,8 @@ export async function getHonors(qq: QQ, groupId: number, type: Honor | 'all') {
   }
 }
 
-export async function listSignIns(qq: QQ, groupId: number) {
-  return (await qq.readRows('get_group_signed_list', { group_id: groupId })).map((row) => ({
+export async function listSignIns(bot: OneBot, groupId: number) {
+  return (await bot.readRows('get_group_signed_list', { group_id: groupId })).map((row) => ({
     user_id: asNumber(row.user_id),
     name: asText(row.nick ?? row.nickname),
     time: asDate(row.time),

@@ -1,13 +1,13 @@
 import { Failure } from '../../../core/failure.ts'
-import type { QQ } from '../../qq.ts'
+import type { Freshness } from '../../operations/members.ts'
 import { asDate, asFields, asNumber, asRows, asText } from '../../values.ts'
-import { Refusal } from '../refusal.ts'
-import type { Freshness } from './groups.ts'
+import type { OneBot } from '../calls.ts'
+import { ActionRefusal } from '../refusal.ts'
 import { writeAndCheck } from './verdict.ts'
 
 /** What anyone could see on the profile card. The bot's own remark for the person is left out. */
-export async function getProfile(qq: QQ, userId: number, { no_cache }: Freshness = {}) {
-  const profile = await qq.readFields('get_stranger_info', { user_id: userId, no_cache })
+export async function getProfile(bot: OneBot, userId: number, { no_cache }: Freshness = {}) {
+  const profile = await bot.readFields('get_stranger_info', { user_id: userId, no_cache })
   const nickname = asText(profile.nickname)
   if (!nickname) throw new Failure('onebot', `目标不存在：查不到 QQ ${userId} 的资料`, { hint: '核对 QQ 号' })
   return {
@@ -22,23 +22,23 @@ export async function getProfile(qq: QQ, userId: number, { no_cache }: Freshness
 }
 
 /** `file` is `base64://`. */
-export async function setAvatar(qq: QQ, file: string): Promise<void> {
-  await qq.write('set_qq_avatar', { file }, { slow: true }).catch(async (error: unknown) => {
-    const hasGoodRetcode = error instanceof Refusal && error.retcode === 0
-    if (!hasGoodRetcode || !(await qq.quirks()).omitsStatus.includes('set_qq_avatar')) throw error
+export async function setAvatar(bot: OneBot, file: string): Promise<void> {
+  await bot.write('set_qq_avatar', { file }, { slow: true }).catch(async (error: unknown) => {
+    const hasGoodRetcode = error instanceof ActionRefusal && error.retcode === 0
+    if (!hasGoodRetcode || !(await bot.quirks()).omitsStatus.includes('set_qq_avatar')) throw error
   })
 }
 
-export async function setSignature(qq: QQ, text: string): Promise<void> {
-  const action = (await qq.dialect()).pick('set_self_longnick', 'set_qq_profile')
+export async function setSignature(bot: OneBot, text: string): Promise<void> {
+  const action = (await bot.dialect()).pick('set_self_longnick', 'set_qq_profile')
   // SnowLuma takes an empty `longNick` for none, and then reads the other spelling.
   const spellings = { longNick: text, ...(!text && { long_nick: text }) }
-  await writeAndCheck(qq, action, action === 'set_self_longnick' ? spellings : { personal_note: text })
+  await writeAndCheck(bot, action, action === 'set_self_longnick' ? spellings : { personal_note: text })
 }
 
 /** Likes that the account has received. */
-export async function getReceivedLikes(qq: QQ, count: number) {
-  const reply = await qq.readFields((await qq.quirks()).receivedLikesAction, { count })
+export async function getReceivedLikes(bot: OneBot, count: number) {
+  const reply = await bot.readFields((await bot.quirks()).receivedLikesAction, { count })
   const votes = asFields(reply.voteInfo)
   const figure = (value: unknown) => (value === undefined ? undefined : asNumber(value))
   return {
@@ -53,22 +53,22 @@ export async function getReceivedLikes(qq: QQ, count: number) {
   }
 }
 
-export async function listOnlineClients(qq: QQ) {
-  const { clients } = await qq.readFields('get_online_clients')
+export async function listOnlineClients(bot: OneBot) {
+  const { clients } = await bot.readFields('get_online_clients')
   return asRows(clients).map((client) => ({ device: asText(client.device_name), kind: asText(client.device_kind) }))
 }
 
-export async function listModelNames(qq: QQ, model?: string) {
-  const { variants } = await qq.readFields('_get_model_show', { model })
+export async function listModelNames(bot: OneBot, model?: string) {
+  const { variants } = await bot.readFields('_get_model_show', { model })
   return asRows(variants).map((variant) => ({ name: asText(variant.model_show), need_pay: variant.need_pay === true }))
 }
 
-export async function addFavourite(qq: QQ, text: string, brief: string): Promise<void> {
-  await writeAndCheck(qq, 'create_collection', { rawData: text, brief })
+export async function addFavourite(bot: OneBot, text: string, brief: string): Promise<void> {
+  await writeAndCheck(bot, 'create_collection', { rawData: text, brief })
 }
 
-export async function listFavourites(qq: QQ, category: number, count: number) {
-  const reply = await qq.readFields('get_collection_list', { category: String(category), count: String(count) })
+export async function listFavourites(bot: OneBot, category: number, count: number) {
+  const reply = await bot.readFields('get_collection_list', { category: String(category), count: String(count) })
   return asRows(asFields(reply.collectionSearchList).collectionItemList).map((item) => {
     const summary = asRows(Object.values(asFields(item.summary)))[0] ?? {}
     return {

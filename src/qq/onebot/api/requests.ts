@@ -1,38 +1,22 @@
 import { Failure } from '../../../core/failure.ts'
 import type { RequestEvent } from '../../events.ts'
-import type { QQ } from '../../qq.ts'
+import type { GroupAnswer, ListedRequest } from '../../operations/requests.ts'
+import { Refusal } from '../../refusal.ts'
 import { asFields, asNumber, asRows, asText } from '../../values.ts'
-import { Refusal } from '../refusal.ts'
-import { listGroups } from './groups.ts'
+import type { OneBot } from '../calls.ts'
 
-export async function answerFriendRequest(qq: QQ, flag: string, approve: boolean, remark?: string): Promise<void> {
-  await qq.write('set_friend_add_request', { flag, approve, remark })
+export async function answerFriendRequest(bot: OneBot, flag: string, approve: boolean, remark?: string): Promise<void> {
+  await bot.write('set_friend_add_request', { flag, approve, remark })
 }
 
-export interface GroupAnswer {
-  approve: boolean
-  sub_type?: 'add' | 'invite'
-  reason?: string
-}
-
-export async function answerGroupRequest(qq: QQ, flag: string, answer: GroupAnswer): Promise<void> {
+export async function answerGroupRequest(bot: OneBot, flag: string, answer: GroupAnswer): Promise<void> {
   // With a flag from its own list, SnowLuma answers the group's first request, whoever made it.
-  if (/^\d+:\d+:/.test(flag) && (await qq.quirks()).answersNearestRequest) {
+  if (/^\d+:\d+:/.test(flag) && (await bot.quirks()).answersNearestRequest) {
     throw new Failure('param', '这个 flag 来自协议端的申请列表，用它可能批错人', {
       hint: '改用加群申请事件里的 flag',
     })
   }
-  await qq.write('set_group_add_request', { flag, ...answer })
-}
-
-export interface ListedRequest extends Pick<RequestEvent, 'kind' | 'groupId' | 'comment'> {
-  /** SnowLuma's list has only names. */
-  userId: number | undefined
-  /** Empty where the list gives nothing that answers this very request. */
-  flag: string
-  name: string
-  /** Undefined where the list does not say. */
-  isAnswered: boolean | undefined
+  await bot.write('set_group_add_request', { flag, ...answer })
 }
 
 /**
@@ -45,10 +29,10 @@ const LISTED_KINDS: Record<string, RequestEvent['kind'] | undefined> = { 1: 'joi
 const eventFlagOf = (listed: string) => (/^(1|22):\d+:./.test(listed) ? listed.replace(/^\d+/, 'add') : '')
 
 /** Join requests and invitations as the implementation lists them. Lagrange's list does not say which are open. */
-export async function listGroupRequests(qq: QQ): Promise<ListedRequest[]> {
-  const dialect = await qq.dialect()
+export async function listGroupRequests(bot: OneBot): Promise<ListedRequest[]> {
+  const dialect = await bot.dialect()
   if (!dialect.has('get_group_system_msg')) return []
-  const reply = await qq.read('get_group_system_msg').catch((error: unknown) => {
+  const reply = await bot.read('get_group_system_msg').catch((error: unknown) => {
     if (error instanceof Refusal && error.class === 'unsupported') return []
     throw error
   })
@@ -75,24 +59,13 @@ export async function listGroupRequests(qq: QQ): Promise<ListedRequest[]> {
 }
 
 /** Whether a request is no longer open, where answering it would still say `ok`, or would answer another. */
-export async function isClosed(qq: QQ, flag: string): Promise<boolean> {
-  const { answersNearestRequest, answersBlindly } = await qq.quirks()
+export async function isRequestClosed(bot: OneBot, flag: string): Promise<boolean> {
+  const { answersNearestRequest, answersBlindly } = await bot.quirks()
   if (answersBlindly.includes('set_group_add_request')) {
-    return (await listGroupRequests(qq)).some((request) => request.flag === flag && request.isAnswered)
+    return (await listGroupRequests(bot)).some((request) => request.flag === flag && request.isAnswered)
   }
   const [, group] = /^add:(\d+):/.exec(flag) ?? []
   if (!answersNearestRequest || !group) return false
-  const listed = (await listGroupRequests(qq)).filter(({ groupId }) => groupId === Number(group))
+  const listed = (await listGroupRequests(bot)).filter(({ groupId }) => groupId === Number(group))
   return listed.length > 0 && !listed.some((request) => request.flag === flag)
-}
-
-/** Those of the heard invitations that are not for the bot, since it is in the group already. They name no guest. */
-export async function invitationsOfOthers<Heard extends Pick<RequestEvent, 'kind' | 'groupId'>>(
-  qq: QQ,
-  heard: Heard[],
-): Promise<Heard[]> {
-  const invitations = heard.filter(({ kind }) => kind === 'invite')
-  if (invitations.length === 0 || !(await qq.quirks()).confusesInvitations) return []
-  const groups = await listGroups(qq)
-  return invitations.filter(({ groupId }) => groups.some(({ group_id }) => group_id === groupId))
 }

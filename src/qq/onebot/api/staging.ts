@@ -1,11 +1,13 @@
 import { extname } from 'node:path'
-import QuickLRU from 'quick-lru'
-import type { QQ } from '../../qq.ts'
+import { Failure } from '../../../core/failure.ts'
+import { describeSize } from '../../../core/size.ts'
+import { INLINE, inline, type Payload, payloadOf, sizesOnHost, startOf } from '../../payload.ts'
+import { Refusal } from '../../refusal.ts'
 import { asFields, asText, malformedReply } from '../../values.ts'
-import { Refusal } from '../refusal.ts'
+import type { Dialect } from '../dialects/dialect.ts'
+import type { Link } from '../link.ts'
 
 const MEBIBYTE = 1024 * 1024
-const INLINE = 'base64://'
 const CONTENT_KEYS = new Set(['file', 'image', 'images', 'thumb', 'cover'])
 const CHUNK_BYTES = MEBIBYTE / 2
 /** SnowLuma destroys the connection of an HTTP request over 2 MiB. The rest is left for the envelope and the text. */
@@ -16,50 +18,28 @@ const STREAMED_BYTES = 8 * MEBIBYTE
 /** As base64, this is just under NapCat's limit for one WebSocket frame. */
 export const LARGEST_INLINE = 36 * MEBIBYTE
 
-/** Content of a known size that can be read piece by piece. A piece may be overwritten by the next. */
-export interface Payload {
-  name: string
-  size: number
-  pieces(bytesEach: number): AsyncIterable<Buffer> | Iterable<Buffer>
-}
-
-export function inline(bytes: Uint8Array): string {
-  return INLINE + Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString('base64')
-}
-
-export function payloadOf(bytes: Buffer, name = ''): Payload {
-  return {
-    name,
-    size: bytes.length,
-    *pieces(bytesEach) {
-      for (let start = 0; start < bytes.length; start += bytesEach) yield bytes.subarray(start, start + bytesEach)
-    },
-  }
-}
-
-/** Up to the first `length` bytes. */
-export async function startOf(payload: Payload, length: number): Promise<Buffer> {
-  for await (const piece of payload.pieces(length)) return piece
-  return Buffer.alloc(0)
+/** What staging needs of `OneBot`, whose own writes it serves. */
+interface Actions {
+  link: Link
+  dialect(): Promise<Dialect>
+  read(action: string, params: object): Promise<unknown>
+  write(action: string, params: object, options: { slow: boolean }): Promise<unknown>
 }
 
 /** Whether so many bytes should not travel in one request, to an implementation that can take them in pieces. */
-export async function needsStaging(qq: QQ, size: number): Promise<boolean> {
+export async function needsStaging(bot: Actions, size: number): Promise<boolean> {
   if ((size * 4) / 3 <= BULKY_CHARS) return false
-  const dialect = await qq.dialect()
-  const { http_url, transport } = qq.client.connection
+  const dialect = await bot.dialect()
+  const { http_url, transport } = bot.link.entry
   const hasNarrowDoor = dialect.quirks.hasSmallHttpLimit && http_url !== undefined && transport !== 'ws'
   return dialect.has('upload_file_stream') && (hasNarrowDoor || size > STREAMED_BYTES)
 }
-
-/** The sizes of what we have lately put within an implementation's reach, by its path there. */
-export const sizesOnHost = new QuickLRU<string, number>({ maxSize: 200 })
 
 /**
  * Streams content to the implementation's host. Returns its path there, or undefined from a version that cannot.
  * Unless it is to be kept, it is deleted five minutes later.
  */
-export async function stage(qq: QQ, payload: Payload, { keep = false } = {}): Promise<string | undefined> {
+export async function stage(bot: Actions, payload: Payload, { keep = false } = {}): Promise<string | undefined> {
   const { createHash, randomUUID } = await import('node:crypto')
   const stream_id = randomUUID()
   // The implementation makes a path of this name.
@@ -72,14 +52,14 @@ export async function stage(qq: QQ, payload: Payload, { keep = false } = {}): Pr
     for await (const piece of payload.pieces(CHUNK_BYTES)) {
       hash.update(piece)
       // Nothing shows in QQ yet and a repeated chunk changes nothing, so this is as safe to retry as a read.
-      await qq.read('upload_file_stream', { ...stream, chunk_index, chunk_data: piece.toString('base64') })
+      await bot.read('upload_file_stream', { ...stream, chunk_index, chunk_data: piece.toString('base64') })
       chunk_index++
     }
   } catch (error) {
     if (error instanceof Refusal && error.class === 'unsupported' && chunk_index === 0) return undefined
     throw error
   }
-  const done = asFields(await qq.write('upload_file_stream', { stream_id, is_complete: true }, { slow: true }))
+  const done = asFields(await bot.write('upload_file_stream', { stream_id, is_complete: true }, { slow: true }))
   const isIntact = !done.sha256 || done.sha256 === hash.digest('hex')
   if (!asText(done.file_path) || !isIntact) throw malformedReply('upload_file_stream')
   sizesOnHost.set(asText(done.file_path), payload.size)
@@ -109,11 +89,11 @@ export const inlineChars = (params: object): number => sumOverContent(params, ch
 export const contentBytes = (params: object): number => sumOverContent(params, bytesOf)
 
 /** The parameters, with their inline content staged if it is too much for one request. */
-export async function fitRequest(qq: QQ, params: object): Promise<object> {
-  if (!(await needsStaging(qq, inlineChars(params) * 0.75))) return params
+export async function fitRequest(bot: Actions, params: object): Promise<object> {
+  if (!(await needsStaging(bot, inlineChars(params) * 0.75))) return params
   const staged = async (value: unknown, key = ''): Promise<unknown> => {
     if (isInline(key, value)) {
-      return (await stage(qq, payloadOf(Buffer.from(value.slice(INLINE.length), 'base64')))) ?? value
+      return (await stage(bot, payloadOf(Buffer.from(value.slice(INLINE.length), 'base64')))) ?? value
     }
     if (typeof value !== 'object' || value === null) return value
     const entries: [string, unknown][] = []
@@ -121,4 +101,13 @@ export async function fitRequest(qq: QQ, params: object): Promise<object> {
     return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries)
   }
   return (await staged(params)) as object
+}
+
+export async function takeContent(bot: Actions, payload: Payload, kind: 'file' | 'video'): Promise<string | Failure> {
+  const staged = (await needsStaging(bot, payload.size)) && (await stage(bot, payload))
+  if (staged) return staged
+  const { label, quirks } = await bot.dialect()
+  if (quirks.needsPathFor.includes(kind)) return new Failure('unsupported', `${label} 只能从它自己的磁盘上传`)
+  if (payload.size <= LARGEST_INLINE) return inline(await startOf(payload, payload.size))
+  return new Failure('limit', `${label} 不能分片上传，一次最多收 ${describeSize(LARGEST_INLINE)}`)
 }

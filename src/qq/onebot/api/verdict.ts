@@ -1,6 +1,6 @@
 import { Failure } from '../../../core/failure.ts'
-import type { QQ } from '../../qq.ts'
 import { asFields, asNumber, asText } from '../../values.ts'
+import type { OneBot } from '../calls.ts'
 
 /** For an `ok` that a look at the result has proved wrong. */
 export function hadNoEffect(action: string): Failure {
@@ -10,8 +10,8 @@ export function hadNoEffect(action: string): Failure {
 }
 
 /** A write for which NapCat answers `ok` whatever QQ said, and passes QQ's verdict on inside the data. */
-export async function writeAndCheck(qq: QQ, action: string, params: object, options?: { slow: boolean }) {
-  const data = asFields(await qq.write(action, params, options))
+export async function writeAndCheck(bot: OneBot, action: string, params: object, options?: { slow: boolean }) {
+  const data = asFields(await bot.write(action, params, options))
   const { errorCode, errorMsg } = asFields(data.result)
   const code = asNumber(errorCode) || asNumber(data.errCode) || (data.result === true ? 0 : asNumber(data.result))
   if (code === 0 && data.valid !== false && data.result !== false) return data

@@ -6,7 +6,6 @@ import { freePort } from '../../../../test/support/loopback.ts'
 import { failureOf, testClient } from '../../../../test/support/onebot.ts'
 import { recorded } from '../../../../test/support/recordings.ts'
 import { testSimulator } from '../../../../test/support/simulator.ts'
-import { getLogin } from '../api/account.ts'
 
 const TOKEN = 'reverse-token'
 const EVENT = JSON.stringify(recorded('napcat', 'event.group.text').event)
@@ -15,7 +14,7 @@ const sign = (body, key = TOKEN) => ({ 'x-signature': `sha1=${createHmac('sha1',
 async function listening() {
   const listen = `127.0.0.1:${await freePort()}`
   const connected = testClient({ listen, access_token: TOKEN })
-  await connected.client.link.listen()
+  await connected.client.listen()
   return { ...connected, listen }
 }
 
@@ -30,11 +29,11 @@ async function dial(url, headers) {
 
 test('a reverse socket carries calls and events, whichever message format it uses', async () => {
   const { qq, events, listen } = await listening()
-  expect(await failureOf(getLogin(qq))).toMatchObject({ kind: 'connect' })
+  expect(await failureOf(qq.api.getLogin())).toMatchObject({ kind: 'connect' })
   const sim = await testSimulator({ messageFormat: 'string' })
   await sim.connectReverse(`ws://${listen}/onebot/v11/ws`, { token: TOKEN })
 
-  expect(await getLogin(qq)).toEqual({ user_id: 10001, nickname: '测试机器人' })
+  expect(await qq.api.getLogin()).toEqual({ user_id: 10001, nickname: '测试机器人' })
   sim.say({ groupId: 300001, userId: 20003, message: '[CQ:at,qq=all]' })
   await expect.poll(() => events[0]?.segments).toEqual([{ type: 'text', data: { text: '[CQ:at,qq=all]' } }])
 })
@@ -75,6 +74,6 @@ test.each([
 
 test('a port that is taken is a config failure', async () => {
   const { listen } = await listening()
-  const failure = await failureOf(testClient({ listen, access_token: TOKEN }).client.link.listen())
+  const failure = await failureOf(testClient({ listen, access_token: TOKEN }).client.listen())
   expect(failure).toMatchObject({ kind: 'config', message: expect.stringContaining('端口已被占用') })
 })

@@ -35,7 +35,7 @@ export function ConnectionForm({ index, onSaved }: { index: number; onSaved(): v
   const [way, setWay] = useState((Object.keys(WAYS) as Way[]).find((key) => existing?.[key]) ?? 'ws_url')
   // Once saved it is never sent back, yet it has still to be pasted into the implementation.
   const [token, setToken] = useState<string>()
-  const check = useAction('POST /checks/onebot', { quiet: true })
+  const check = useAction('POST /checks/connection', { quiet: true })
   const { listen, access_token } = recordAt(draft.value, [])
   if (typeof access_token === 'string' && access_token !== token) setToken(access_token)
   const isReverse = way === 'listen'
@@ -71,7 +71,7 @@ export function ConnectionForm({ index, onSaved }: { index: number; onSaved(): v
           variant="default"
           loading={check.isPending}
           disabled={isReverse && draft.edits.length > 0}
-          onClick={() => check.mutate({ edits: draft.edits, index })}
+          onClick={() => check.mutate({ protocol: 'onebot', edits: draft.edits, index })}
         >
           测试连接
         </Button>

@@ -1,8 +1,7 @@
-import { Failure } from '../../../core/failure.ts'
-import type { Message } from '../../events.ts'
-import type { QQ } from '../../qq.ts'
-import { type Forward, forwardIn, MAX_FORWARD_DEPTH } from '../../resources.ts'
-import { getForward } from './messages.ts'
+import { Failure } from '../core/failure.ts'
+import type { Message } from './events.ts'
+import type { QQ } from './qq.ts'
+import { type Forward, forwardIn, MAX_FORWARD_DEPTH } from './resources.ts'
 
 const MOST_ITEMS = 1000
 const MOST_FETCHES = 20
@@ -24,7 +23,7 @@ export interface UnfoldOptions {
 
 /** A forward's items: those given inline, else fetched. */
 export function itemsOf(qq: QQ, { id, items }: Forward): Promise<Message[]> {
-  return items.length > 0 || !id ? Promise.resolve(items) : getForward(qq, id)
+  return items.length > 0 || !id ? Promise.resolve(items) : qq.api.getForward(id)
 }
 
 /** The items of a forward with those of the forwards inside it. One that cannot be read leaves a gap. */

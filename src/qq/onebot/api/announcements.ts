@@ -1,12 +1,13 @@
-import { decodeHTML } from 'entities'
 import { Failure } from '../../../core/failure.ts'
-import type { QQ } from '../../qq.ts'
+import type { AnnouncementDraft } from '../../operations/moderation.ts'
 import { asDate, asFields, asNumber, asRows, asText } from '../../values.ts'
+import type { OneBot } from '../calls.ts'
 import { hadNoEffect, writeAndCheck } from './verdict.ts'
 
 /** In QQ's own order. `index` counts from 1. */
-export async function listNotices(qq: QQ, groupId: number) {
-  return (await qq.readRows('_get_group_notice', { group_id: groupId })).map((notice, position) => {
+export async function listAnnouncements(bot: OneBot, groupId: number) {
+  const { decodeHTML } = await import('entities')
+  return (await bot.readRows('_get_group_notice', { group_id: groupId })).map((notice, position) => {
     const { text, images, image } = asFields(notice.message)
     return {
       index: position + 1,
@@ -20,17 +21,9 @@ export async function listNotices(qq: QQ, groupId: number) {
   })
 }
 
-export interface NoticeDraft {
-  content: string
-  /** As `base64://`. */
-  image?: string
-  pinned?: boolean
-  confirm_required?: boolean
-}
-
-export async function postNotice(qq: QQ, groupId: number, draft: NoticeDraft): Promise<void> {
+export async function postAnnouncement(bot: OneBot, groupId: number, draft: AnnouncementDraft): Promise<void> {
   const { pinned = false, confirm_required = true, ...body } = draft
-  const { label, quirks } = await qq.dialect()
+  const { label, quirks } = await bot.dialect()
   if (!quirks.noticeOptions && (pinned || !confirm_required)) {
     throw new Failure('unsupported', `${label} 发公告时不能设置置顶或免确认`, {
       hint: '去掉 pinned 和 confirm_required',
@@ -41,14 +34,14 @@ export async function postNotice(qq: QQ, groupId: number, draft: NoticeDraft): P
   }
   const flag = (value: boolean) => (quirks.noticeOptions === 'boolean' ? value : Number(value))
   const options = quirks.noticeOptions && { pinned: flag(pinned), confirm_required: flag(confirm_required) }
-  const reply = await qq.write('_send_group_notice', { group_id: groupId, ...body, ...options }, { slow: true })
+  const reply = await bot.write('_send_group_notice', { group_id: groupId, ...body, ...options }, { slow: true })
   // Where the reply is the new notice's id, a blank one is all that shows of a refusal.
   if ((asFields(reply).notice_id ?? reply) === '') throw hadNoEffect('_send_group_notice')
 }
 
-export async function deleteNotice(qq: QQ, groupId: number, noticeId: string): Promise<void> {
-  const action = (await qq.dialect()).pick('_del_group_notice', '_delete_group_notice')
-  await writeAndCheck(qq, action, { group_id: groupId, notice_id: noticeId })
-  if (!(await qq.quirks()).answersBlindly.includes(action)) return
-  if ((await listNotices(qq, groupId)).some(({ notice_id }) => notice_id === noticeId)) throw hadNoEffect(action)
+export async function deleteAnnouncement(bot: OneBot, groupId: number, noticeId: string): Promise<void> {
+  const action = (await bot.dialect()).pick('_del_group_notice', '_delete_group_notice')
+  await writeAndCheck(bot, action, { group_id: groupId, notice_id: noticeId })
+  if (!(await bot.quirks()).answersBlindly.includes(action)) return
+  if ((await listAnnouncements(bot, groupId)).some(({ notice_id }) => notice_id === noticeId)) throw hadNoEffect(action)
 }

@@ -1,0 +1,68 @@
+import { accountService, type Scope } from '../core/scope.ts'
+import { defineTables } from '../store/database.ts'
+
+/** OneBot's ids are 32-bit, signed or not. Ours start above them all, so that a stored one never names our message. */
+const FIRST_ID = 5_000_000_001
+
+// The owner's column is not `self_id`: those are rewritten when an account first connects, and a key never may be.
+const messageIdTables = defineTables('message ids', [
+  `CREATE TABLE message_ids (
+     id INTEGER PRIMARY KEY AUTOINCREMENT,
+     account INTEGER NOT NULL,
+     key TEXT NOT NULL,
+     UNIQUE (account, key)
+   ) STRICT`,
+])
+
+/**
+ * baibao's own ids, for back ends whose ids are no numbers or can repeat. A key is any text that names one message of
+ * one account for good, and starts with its protocol, such as `milky:group:300001:42`.
+ */
+export class MessageIds {
+  readonly #scope: Scope
+
+  constructor(scope: Scope) {
+    this.#scope = scope
+  }
+
+  /** The key's id, issued when the key is first seen. Every process that shares the home gets the same one. */
+  idOf(selfId: number, key: string): number {
+    const known = this.find(selfId, key)
+    if (known !== undefined) return known
+    const db = this.#scope.use(messageIdTables)
+    return db.transaction(
+      () =>
+        this.find(selfId, key) ??
+        db.run(
+          `INSERT INTO message_ids VALUES
+             (max(?, 1 + coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'message_ids'), 0)), ?, ?)`,
+          FIRST_ID,
+          selfId,
+          key,
+        ).id,
+    )
+  }
+
+  /** The key's id, if it has one. */
+  find(selfId: number, key: string): number | undefined {
+    return this.#scope
+      .use(messageIdTables)
+      .get<{ id: number }>('SELECT id FROM message_ids WHERE account = ? AND key = ?', selfId, key)?.id
+  }
+
+  /** Undefined for an id that was not issued to this account, such as one from its days on OneBot. */
+  keyOf(selfId: number, id: number): string | undefined {
+    return this.#scope
+      .use(messageIdTables)
+      .get<{ key: string }>('SELECT key FROM message_ids WHERE id = ? AND account = ?', id, selfId)?.key
+  }
+
+  /** For keys that will name other messages from now on. Their ids then name nothing, and are not issued again. */
+  retire(selfId: number, keyPrefix: string): void {
+    this.#scope
+      .use(messageIdTables)
+      .run('DELETE FROM message_ids WHERE account = ? AND instr(key, ?) = 1', selfId, keyPrefix)
+  }
+}
+
+export const messageIds = accountService('message ids', (scope) => new MessageIds(scope))

@@ -1,0 +1,62 @@
+import type { Connection, Protocol } from '../backend.ts'
+import { connectionFromEnvironment, namesConnection } from './environment.ts'
+import { DEFAULT_TIMEOUT, type OneBotEntry, onebotSettings } from './settings.ts'
+import { displayUrl } from './transport/channel.ts'
+
+export const onebot: Protocol = {
+  key: 'onebot',
+  label: 'OneBot',
+  settings: onebotSettings,
+  connections(config, environment) {
+    const entries = config.read(onebotSettings).onebot
+    if (!environment) return entries.map((entry) => onebotConnection(entry))
+    const [first, ...others] = entries
+    const guessed = first ? [] : CHANNELS.filter((channel) => !environment[`ONEBOT_${channel.toUpperCase()}_URL`])
+    const isAssumed = !first && !namesConnection(environment)
+    return [
+      { ...onebotConnection(connectionFromEnvironment(environment, first), guessed), isAssumed },
+      ...others.map((entry) => onebotConnection(entry)),
+    ]
+  },
+  async implementations() {
+    const [{ DIALECTS }, { Dialect }, { implementationOf }] = await Promise.all([
+      import('./dialects/index.ts'),
+      import('./dialects/dialect.ts'),
+      import('./capabilities.ts'),
+    ])
+    return DIALECTS.map((definition) => ({
+      ...implementationOf(new Dialect(definition)),
+      name: definition.name,
+      version: definition.source.version,
+    }))
+  },
+}
+
+const CHANNELS = ['http', 'ws'] as const
+
+/** `guessed` are the channels whose address is only the usual default. */
+export function onebotConnection(entry: OneBotEntry, guessed: readonly string[] = []): Connection {
+  return {
+    protocol: onebot,
+    entry,
+    description: describe(entry),
+    address: describe({ ...entry, timeout_ms: undefined, transport: undefined }),
+    timeoutMs: entry.timeout_ms ?? DEFAULT_TIMEOUT,
+    listensAt: entry.listen,
+    open: async (account) => new (await import('./backend.ts')).OneBotBackend(entry, account),
+    channels: () =>
+      CHANNELS.filter(
+        (channel) => entry[`${channel}_url`] && [channel, 'auto'].includes(entry.transport ?? 'auto'),
+      ).map((transport) => ({
+        label: `OneBot ${transport.toUpperCase()}`,
+        connection: onebotConnection({ ...entry, listen: undefined, transport }),
+        isOptional: guessed.includes(transport),
+      })),
+  }
+}
+
+function describe({ http_url, ws_url, listen, transport = 'auto', timeout_ms }: OneBotEntry): string {
+  const shown = (url: string | undefined) => (url ? displayUrl(url) : 'none')
+  const reverse = listen ? ` listen=${listen}` : ''
+  return `http=${shown(http_url)} ws=${shown(ws_url)}${reverse} transport=${transport} timeout=${timeout_ms ?? DEFAULT_TIMEOUT}ms`
+}

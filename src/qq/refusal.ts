@@ -1,0 +1,27 @@
+import { Failure } from '../core/failure.ts'
+
+export type RefusalClass =
+  'unknown outcome' | 'unsupported' | 'offline' | 'rate' | 'permission' | 'missing' | 'send failed'
+
+export const UNKNOWN_OUTCOME = '结果未知，操作可能已经生效'
+export const DO_NOT_REPEAT = '不要重试，先查询确认'
+
+/** The other side received the request and said no. It is never sent again. */
+export class Refusal extends Failure {
+  readonly class: RefusalClass | undefined
+
+  constructor(kind: Failure['kind'], message: string, details: { class?: RefusalClass; hint?: string }) {
+    super(kind, message, { hint: details.hint, outcomeUnknown: details.class === 'unknown outcome' })
+    this.class = details.class
+  }
+}
+
+export function noSuchGroup(groupId: number): Failure {
+  return new Failure('onebot', `目标不存在：机器人不在群 ${groupId} 里，或没有这个群`, {
+    hint: '用 get_group_list 核对群号',
+  })
+}
+
+export function noSuchMember(groupId: number, userId: number): Failure {
+  return new Failure('onebot', `目标不存在：${userId} 不在群 ${groupId} 里`, { hint: '核对群号和 QQ 号' })
+}
