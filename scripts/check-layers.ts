@@ -31,9 +31,7 @@ function importsOf(file: string): string[] {
 const files = readdirSync('src', { recursive: true, encoding: 'utf8' })
   .map((path) => path.replaceAll('\\', '/'))
   .filter((path) => /(?<!\.test)\.ts$/.test(path))
-const violations = violationsOf(new Map(files.map((file) => [file, importsOf(file)])), LAYERS).filter(
-  (violation) => !/^circle: doors\/chat\//.test(violation),
-)
+const violations = violationsOf(new Map(files.map((file) => [file, importsOf(file)])), LAYERS)
 
 console.log(violations.join('\n') || `Imports point downward, with no circle, in ${files.length} files.`)
 process.exitCode = violations.length > 0 ? 1 : 0

@@ -1,6 +1,40 @@
 import type { Privacy } from '../core/privacy.ts'
-import { accountService } from '../core/scope.ts'
+import { accountService, type Disposer } from '../core/scope.ts'
 import type { Chat } from '../qq/chat.ts'
+
+export const WAKE_REASONS = {
+  mention: '被 @',
+  reply: '被回复',
+  private: '私聊',
+  name: '被叫到名字',
+  'follow-up': '接着刚才的话',
+  attention: '留意的事有了动静',
+  ambient: '主动搭话',
+  schedule: '定时任务',
+  task: '后台任务',
+}
+
+export type WakeReason = keyof typeof WAKE_REASONS
+
+/** Unmistakably meant for the bot. */
+export const isDirect = (reason: WakeReason): boolean => ['mention', 'reply', 'private'].includes(reason)
+
+/** Why no turn starts. */
+export type SkipReason =
+  | 'not addressed'
+  | 'from a bot'
+  | 'blocked'
+  | 'left the group'
+  | 'group not listed'
+  | 'private chat not served'
+  | 'no model'
+  | 'quiet'
+  | 'queue full'
+  | 'hourly cap'
+  /** The sender answers back as fast as a bot would, and is ignored for a minute from now. */
+  | 'too rapid'
+  /** The sender is still within that minute. */
+  | 'cooling down'
 
 /** A turn that the host starts on someone's behalf. Nobody is there to confirm anything in it. */
 export interface WakeRequest {
@@ -23,7 +57,28 @@ export interface WakeRequest {
  */
 export type WakeOutcome = 'spoke' | 'silent' | 'unavailable' | 'refused'
 
-/** Resolves when the turn is over, and never throws. The chat door fills it in while it runs. */
-export const chatWaker = accountService('chat waker', () => ({
-  wake: async (_request: WakeRequest): Promise<WakeOutcome> => 'unavailable',
-}))
+export function outcomeOfSkip(reason: SkipReason): WakeOutcome {
+  return reason === 'blocked' || reason === 'left the group' || reason === 'group not listed'
+    ? 'refused'
+    : 'unavailable'
+}
+
+type WakeHandler = (request: WakeRequest) => Promise<WakeOutcome>
+
+/** Lets a feature start a turn without importing the chat door. */
+export class ChatWaker {
+  #handler: WakeHandler | undefined
+
+  /** For the chat door, while it is open. */
+  handle(handler: WakeHandler): Disposer {
+    this.#handler = handler
+    return () => (this.#handler = undefined)
+  }
+
+  /** Resolves when the turn is over, and never throws. With no chat door open, it is `unavailable`. */
+  async wake(request: WakeRequest): Promise<WakeOutcome> {
+    return this.#handler?.(request) ?? 'unavailable'
+  }
+}
+
+export const chatWaker = accountService('chat waker', () => new ChatWaker())

@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { markdownToPlainText } from '../../conversation/plain-text.ts'
 import { conversationSettings } from '../../conversation/settings.ts'
 import { type Delivery, speak } from '../../conversation/speaker.ts'
+import type { TurnEvent } from '../../conversation/turn-events.ts'
 import { configuration } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
 import { logger } from '../../core/log.ts'
@@ -35,6 +36,7 @@ export interface AudienceOptions {
   answers?: Message
   /** Told the id of each question that went out. */
   onAsked?(messageId: number): void
+  emit?(event: TurnEvent): void
 }
 
 /** The chat's side of one model turn or command: whom it asks, who may read its answer, and what it can take back. */
@@ -47,8 +49,7 @@ export class Audience implements Turn {
   readonly #scope: Scope
   readonly #chat: Chat
   readonly #userId: number | undefined
-  readonly #onAsked: AudienceOptions['onAsked']
-  readonly #answers: Message | undefined
+  readonly #options: AudienceOptions
   /** What tools have sent for this turn. */
   readonly #sent: Pick<Message, 'chat' | 'segments'>[] = []
   readonly #questions = new SerialQueue()
@@ -60,8 +61,7 @@ export class Audience implements Turn {
     this.#chat = chat
     this.#userId = userId
     this.request = request
-    this.#onAsked = options.onAsked
-    this.#answers = options.answers
+    this.#options = options
     this.standAside = (until) =>
       this.#questions.run(async () => {
         const { signal } = this.#closing
@@ -140,7 +140,7 @@ export class Audience implements Turn {
     return new QQ(this.#scope.use(qqAccount), undefined, {
       purpose: 'answer',
       askedBy: this.#userId,
-      answers: this.#answers,
+      answers: this.#options.answers,
     })
   }
 
@@ -156,7 +156,7 @@ export class Audience implements Turn {
     }
   }
 
-  #ask(userId: number, request: CallerRequest, text: string, signal: AbortSignal): Promise<boolean> {
+  async #ask(userId: number, request: CallerRequest, text: string, signal: AbortSignal): Promise<boolean> {
     if (text.length > LONGEST_QUESTION) {
       throw new Failure('limit', '这个操作需要确认，但参数太长，没法完整地给人看，所以没有执行', {
         hint: '缩短或分几次做',
@@ -172,13 +172,16 @@ export class Audience implements Turn {
         onLeave: () => question.leave(),
       })
       question.shownAs(ids)
+      this.#options.emit?.({ type: 'question', text })
       this.hideFromLaterTurns()
       if (isDiverted) void this.notify(`${warning}有一步需要你确认，详情已私聊你。`, (ids) => question.shownAs(ids))
-      else for (const id of ids) this.#onAsked?.(id)
+      else for (const id of ids) this.#options.onAsked?.(id)
     }
     const chats = isDiverted ? [this.#chat, privateChat(userId)] : [this.#chat]
-    return this.#scope
+    const isConfirmed = await this.#scope
       .use(confirmations)
       .ask({ userId, chats, request, send, pause: burst_ms, patience: confirm_seconds * SECOND, signal })
+    this.#options.emit?.({ type: 'answer', isConfirmed })
+    return isConfirmed
   }
 }

@@ -17,7 +17,6 @@ import { confirmations } from './asking/confirmations.ts'
 import { findCommand, runCommand } from './commands/commands.ts'
 import { InFlight } from './in-flight.ts'
 import { Room } from './room.ts'
-import { consider } from './waking/decide.ts'
 
 /** Sorts one account's events: an answer to a question, a command, a reason to wake, or nothing. */
 class ChatDoor {
@@ -39,28 +38,20 @@ class ChatDoor {
     const scope = this.#scope
     const client = this.#client
     this.#answering.accounts.add(client)
-    scope.use(chatWaker).wake = async (request) =>
-      this.#isClosing ? 'unavailable' : this.#room(request.chat).wake(request)
+    const stopWaking = scope.use(chatWaker).handle((request) => this.#room(request.chat).wake(request))
     const subscriptions = [
       client.events.on('message', (message) => this.#onMessage(message)),
       client.events.on('recall', (notice) => this.#onRecall(notice)),
       client.events.on('leave', ({ chat, userId, selfId }) => {
         if (userId === selfId) this.#answering.leave(client, chat.id)
       }),
-      client.events.on('sent', (message) => this.#onSent(message)),
       scope.use(intents).due.on((intent) => this.#isClosing || this.#room(intent.chat).volunteer('attention', intent)),
       scope.use(quiet).changed.on((chat) => this.#rooms.get(chatKey(chat))?.resume()),
-      scope.use(exchanges).cleared.on((chat) => {
-        const room = this.#room(chat)
-        room.feed.skipAll()
-        for (const turn of room.turns) turn.isForgotten = true
-      }),
-      scope.use(exchanges).erased.on((text) => {
-        for (const { turns } of this.#rooms.values()) for (const turn of turns) turn.erased.push(text)
-      }),
+      scope.use(exchanges).cleared.on((chat) => this.#room(chat).feed.skipAll()),
     ]
     scope.onClose(async () => {
       this.#isClosing = true
+      stopWaking()
       this.#answering.accounts.delete(client)
       client.outbox.stopWaiting()
       scope.use(confirmations).close()
@@ -101,7 +92,7 @@ class ChatDoor {
     if (!this.#answering.shouldAnswer(this.#client, message, addresseesOf(addressing))) return
     const command = findCommand(message)
     if (command) void this.#inFlight.track(runCommand(command, room, message))
-    else consider(room, message, addressing)
+    else room.receive(message, addressing)
   }
 
   #onUnlisted(message: MessageEvent): void {
@@ -118,18 +109,7 @@ class ChatDoor {
   }
 
   #onRecall({ chat, messageId }: Notice<'recall'>): void {
-    if (!isServed(this.#scope, chat)) return
-    const room = this.#room(chat)
-    room.bursts.withdraw(messageId)
-    room.feed.forget(messageId)
-    for (const turn of room.turns) turn.recalled.push(messageId)
-  }
-
-  #onSent(message: MessageEvent): void {
-    const room = this.#rooms.get(chatKey(message.chat))
-    if (!room?.running) return
-    room.running.sent.push(message.id)
-    room.feed.claim(message.id)
+    if (isServed(this.#scope, chat)) this.#room(chat).forget(messageId)
   }
 
   #room(chat: Chat): Room {

@@ -1,5 +1,6 @@
 import QuickLRU from 'quick-lru'
 import { exchanges } from '../../conversation/exchanges.ts'
+import { Emitter } from '../../core/emitter.ts'
 import type { Scope } from '../../core/scope.ts'
 import { history } from '../../history/history.ts'
 import { messageMark, transcriber } from '../../history/transcript.ts'
@@ -27,6 +28,8 @@ export interface FeedCursor {
 
 /** Gives each message of a chat to the model once: as a request in its sender's turn, or else as background. */
 export class ChatFeed {
+  /** The id of each message that is recalled. */
+  readonly recalled = new Emitter<number>()
   readonly #scope: Scope
   readonly #chat: Chat
   readonly #claimed = new QuickLRU<number, true>({ maxSize: REMEMBERED_CLAIMS })
@@ -47,6 +50,7 @@ export class ChatFeed {
 
   /** Takes a recalled message out of the model's history, with whatever was said about it in the same turn. */
   forget(messageId: number): void {
+    this.recalled.emit(messageId)
     this.#scope.use(exchanges).forgetHolding(this.#chat, messageMark(messageId))
   }
 

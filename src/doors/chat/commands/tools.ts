@@ -51,7 +51,7 @@ const undo: Command = {
     try {
       if (!(await last.undo.isUnchanged())) return `没有撤销“${last.undo.label}”：它后来又被改过了。`
       // Reverting is not itself something to revert, and the persona has no say in it.
-      const turn = Object.assign(caller.turn, { onUndoable() {} })
+      const turn = { privacy: caller.turn.privacy, confirm: caller.turn.confirm, onUndoable() {} }
       const { name, arguments: args } = last.undo.call
       const result = await scope
         .use(pipeline)

@@ -1,4 +1,5 @@
-import { type TurnTrace, WAKE_REASONS } from '../../../conversation/traces.ts'
+import type { TurnTrace } from '../../../conversation/traces.ts'
+import { WAKE_REASONS } from '../../../conversation/wake.ts'
 import { maskedJson } from '../../../core/secrets.ts'
 import { shortened } from '../../../core/text.ts'
 

@@ -1,16 +1,14 @@
 import type { LoopResult } from '../../../agent/loop.ts'
 import { markdownToPlainText } from '../../../conversation/plain-text.ts'
-import type { CallTrace, WakeReason } from '../../../conversation/traces.ts'
+import type { CallTrace } from '../../../conversation/turn-events.ts'
+import type { WakeReason } from '../../../conversation/wake.ts'
 import type { Scope } from '../../../core/scope.ts'
-import type { Message } from '../../../llm/messages.ts'
 import { hasTrait } from '../../../runtime/catalog.ts'
 import { registry } from '../../../runtime/registry.ts'
-import { SILENCE } from './prompt.ts'
 
 /** Models imitate the labels that they read. */
 const OWN_LABEL = /^【#-?\d+ \d+ 你】(?:[^：\n]{1,24}：)?/
 const SILENCE_MARK = /[[【(（] ?不回复 ?[\]】)）]/g
-const PRIVATE_TURN = '【这一轮已处理。它读过私密内容，所以调用和回答没有保留，需要时重新查询】'
 
 const mayHaveRun = ({ outcome }: CallTrace) => outcome === 'ok' || outcome === 'unknown'
 
@@ -52,16 +50,4 @@ export function apologyFor(scope: Scope, result: LoopResult, calls: CallTrace[])
   if (failure?.kind === 'limit') return `${failure.message}。${done}`
   const hasNoAnswer = !done && (end === 'failed' || end === 'answered')
   return hasNoAnswer ? '我这会儿答不上来，稍后再试吧。' : `这件事我没能做完，先停在这里。${done}`
-}
-
-/** The turn as history should hold it: words that nobody heard are not there, and neither is private data. */
-export function remembered({ end, text, messages }: LoopResult, { wasSpoken = false, isPrivate = false }): Message[] {
-  // A later turn could send out whatever followed the request, without having read anything private itself.
-  if (isPrivate) return [...messages.slice(0, 1), { role: 'assistant', text: PRIVATE_TURN, calls: [] }]
-  const last = messages.at(-1)
-  if (end === 'answered' && text && last?.role === 'assistant') {
-    return wasSpoken ? messages : messages.with(-1, { ...last, text: SILENCE })
-  }
-  // Some servers insist that an assistant's message stands between a tool's or a user's and the next user's.
-  return [...messages, { role: 'assistant', text: SILENCE, calls: [] }]
 }

@@ -1,4 +1,5 @@
 import { exchanges } from '../../../conversation/exchanges.ts'
+import type { TurnEvent } from '../../../conversation/turn-events.ts'
 import { logger } from '../../../core/log.ts'
 import type { Scope } from '../../../core/scope.ts'
 import type { Message, Reply, ToolDescription } from '../../../llm/messages.ts'
@@ -6,28 +7,37 @@ import { models, type RequestOptions } from '../../../llm/models.ts'
 import { isRejection } from '../../../llm/refusal.ts'
 import { type Chat, describeChat } from '../../../qq/chat.ts'
 
+/** What every request of one turn has in common. */
 export interface SessionFrame {
   system: string
   tools: ToolDescription[]
   /** Follows the turn's opening message in each request, and is never stored. */
-  moment: string
+  context: { text: string; offered: string[] }
 }
 
 /** One turn's requests: the fixed prefix, the chat's history as it stood at the start, then the turn so far. */
 export class ModelSession {
-  model: string | undefined
-  milliseconds = 0
   readonly #scope: Scope
   readonly #chat: Chat
   readonly #frame: SessionFrame
   readonly #options: RequestOptions
+  readonly #emit: (event: TurnEvent) => void
   #history: Message[]
+  /** The model that last replied. The turn stays with it. */
+  #model: string | undefined
 
-  constructor(scope: Scope, chat: Chat, frame: SessionFrame, options: RequestOptions) {
+  constructor(
+    scope: Scope,
+    chat: Chat,
+    frame: SessionFrame,
+    options: RequestOptions,
+    emit: (event: TurnEvent) => void,
+  ) {
     this.#scope = scope
     this.#chat = chat
     this.#frame = frame
     this.#options = options
+    this.#emit = emit
     this.#history = scope.use(exchanges).load(chat)
   }
 
@@ -48,20 +58,21 @@ export class ModelSession {
   }
 
   async #request(history: Message[], turn: readonly Message[], step: number): Promise<Reply> {
-    const { system, tools, moment } = this.#frame
+    const { system, tools, context } = this.#frame
     const framed = turn.map((message, index) =>
-      index > 0 ? message : { ...message, text: `${message.text}\n\n${moment}` },
+      index > 0 ? message : { ...message, text: `${message.text}\n\n${context.text}` },
     )
-    const options = { ...this.#options, prefer: this.model, opensTurn: step === 0 }
+    const options = { ...this.#options, prefer: this.#model, opensTurn: step === 0 }
+    const prompt = { system, tools, messages: [...history, ...framed] }
+    this.#emit({ type: 'request', prompt, offered: context.offered })
     const started = performance.now()
+    let reply: Reply | undefined
     try {
-      const reply = await this.#scope
-        .use(models)
-        .reply('chat', { system, tools, messages: [...history, ...framed] }, options)
-      this.model = reply.message.model
+      reply = await this.#scope.use(models).reply('chat', prompt, options)
+      this.#model = reply.message.model
       return reply
     } finally {
-      this.milliseconds += performance.now() - started
+      this.#emit({ type: 'response', reply, milliseconds: performance.now() - started })
     }
   }
 }

@@ -14,7 +14,7 @@ import { ROLE_LABELS } from '../../../runtime/roles.ts'
 import { companionsOf } from '../../../runtime/search/companions.ts'
 import { likelyMatches, searchTools } from '../../../runtime/search/search.ts'
 import { describeSignature } from '../../../runtime/signature.ts'
-import type { TurnCause } from './cause.ts'
+import type { TurnCause } from '../cause.ts'
 
 /** What a model answers in order to say nothing. Models will not return an empty reply. */
 export const SILENCE = '[不回复]'

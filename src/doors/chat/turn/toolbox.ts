@@ -1,5 +1,5 @@
 import type { CallOutcome, Toolbox } from '../../../agent/calls.ts'
-import type { CallTrace } from '../../../conversation/traces.ts'
+import type { CallTrace } from '../../../conversation/turn-events.ts'
 import { conform } from '../../../core/conform.ts'
 import { Failure } from '../../../core/failure.ts'
 import { isRecord } from '../../../core/json-schema.ts'
@@ -36,13 +36,12 @@ export function listedTools(pipeline: Pipeline, { chat, restrictions }: Caller):
 
 export interface ToolboxOptions {
   signal: AbortSignal
-  /** Each call is added to it. */
-  traces: CallTrace[]
+  onCall(call: CallTrace): void
   hasNews(): boolean
 }
 
 /** Runs a model's calls through the pipeline as the turn's caller. */
-export function toolboxFor(pipeline: Pipeline, caller: Caller, { signal, traces, hasNews }: ToolboxOptions): Toolbox {
+export function toolboxFor(pipeline: Pipeline, caller: Caller, { signal, onCall, hasNews }: ToolboxOptions): Toolbox {
   let messagesSent = 0
   return (call) => {
     const { name, tool, args } = unwrap(pipeline, call)
@@ -58,7 +57,7 @@ export function toolboxFor(pipeline: Pipeline, caller: Caller, { signal, traces,
       const outcome = await pipeline.call(call.name, call.arguments, caller, { signal, maxChars: RESULT_CHARS })
       const milliseconds = performance.now() - started
       const kind = outcome.ok ? 'ok' : outcome.failure.outcomeUnknown ? 'unknown' : outcome.failure.kind
-      traces.push({ name, arguments: args, outcome: kind, result: outcome.text, milliseconds })
+      onCall({ name, arguments: args, outcome: kind, result: outcome.text, milliseconds })
       return { text: outcome.text, failed: !outcome.ok, ends: end_turn === true && tool?.entry.source === 'builtin' }
     }
     const identity = [tool?.entry.name ?? name, withDefaults(substance, tool, caller)]

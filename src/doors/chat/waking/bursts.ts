@@ -1,4 +1,4 @@
-import type { WakeReason } from '../../../conversation/traces.ts'
+import { isDirect, type WakeReason } from '../../../conversation/wake.ts'
 import type { MessageEvent } from '../../../qq/events.ts'
 import { plainText } from '../../../qq/segments.ts'
 
@@ -19,9 +19,6 @@ interface OpenBurst extends Burst {
   /** Absent once the burst is only waiting for its turn. */
   timer: NodeJS.Timeout | undefined
 }
-
-/** Unmistakably meant for the bot. */
-export const isDirect = (reason: WakeReason): boolean => ['mention', 'reply', 'private'].includes(reason)
 
 /** Gathers each person's messages in one chat until they pause, and further until their turn starts. */
 export class Bursts {

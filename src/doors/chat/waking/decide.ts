@@ -1,88 +1,106 @@
 import { quiet } from '../../../conversation/quiet.ts'
 import { conversationSettings } from '../../../conversation/settings.ts'
-import type { WakeReason } from '../../../conversation/traces.ts'
+import { isDirect, type SkipReason, type WakeReason } from '../../../conversation/wake.ts'
 import { configuration } from '../../../core/config.ts'
-import { logger } from '../../../core/log.ts'
 import { SECOND } from '../../../core/time.ts'
-import { intents } from '../../../features/attention/intents.ts'
+import { type Intent, intents } from '../../../features/attention/intents.ts'
 import { personas } from '../../../features/personas/personas.ts'
 import { models } from '../../../llm/models.ts'
 import { qqAccount } from '../../../qq/account.ts'
-import { describeChat } from '../../../qq/chat.ts'
 import type { MessageEvent } from '../../../qq/events.ts'
 import { isOwner } from '../../../runtime/admission.ts'
 import { type Addressing, callsByName, directReason, hasSubstance, isForSomeone } from '../addressing.ts'
-import type { Room } from '../room.ts'
-import { type Burst, isDirect } from './bursts.ts'
+import type { TurnCause } from '../cause.ts'
+import { type ChatState, exclusion } from '../chat-state.ts'
+import type { Burst } from './bursts.ts'
 
 /** Remarks that nobody asked for may use this share of the hourly cap, so that they never crowd out answers. */
 const UNASKED_SHARE = 0.5
 /** People waiting for a turn in one chat. */
 const LONGEST_QUEUE = 30
 
-/** Decides whether a message starts a turn, joins one that is coming, or is only context. */
-export function consider(room: Room, message: MessageEvent, addressing: Addressing): void {
-  if (isFromBot(room, message)) return
-  const reason = reasonToAnswer(room, message, addressing)
-  if (reason) {
-    const hasRoom = room.bursts.people.length < LONGEST_QUEUE || isOwner(room.scope, message.sender.userId)
-    if (hasRoom || room.bursts.peek(message.sender.userId)) room.gather(message, reason)
-    return
-  }
-  const intent = room.scope.use(intents).trigger(message)
-  const { ambient } = wakeSettings(room)
-  if (intent) room.volunteer('attention', intent)
-  else if (ambient !== 'off' && !isForSomeone(message, addressing) && hasSubstance(message)) {
-    if (mayVolunteer(room) && room.ambient.take(ambient)) room.volunteer('ambient')
-  }
-}
+export type WakeDecision =
+  /** A turn for the sender, which the message starts or joins. */
+  | { action: 'answer'; reason: WakeReason }
+  /** A turn that nobody asked for, and that has no caller. */
+  | { action: 'volunteer'; reason: 'attention' | 'ambient'; intent?: Intent }
+  | { action: 'skip'; reason: SkipReason }
 
-export function mayVolunteer(room: Room): boolean {
-  return isListening(room) && room.scope.use(qqAccount).outbox.cap.usage(room.chat) < UNASKED_SHARE
-}
+const skip = (reason: SkipReason): WakeDecision => ({ action: 'skip', reason })
 
-function reasonToAnswer(room: Room, message: MessageEvent, addressing: Addressing): WakeReason | undefined {
+/**
+ * What a message calls for as it arrives. Ask once per message: deciding uses up the sender's follow-up, an intent's
+ * wake or an ambient attempt.
+ */
+export function decideWake(state: ChatState, message: MessageEvent, addressing: Addressing): WakeDecision {
+  const { scope, bursts } = state
   const { userId } = message.sender
-  const { follow_up_seconds, by_name, names } = wakeSettings(room)
-  const wasJustAnswered = room.answers.takeFollowUp(userId, follow_up_seconds * SECOND)
-  const burst = room.bursts.peek(userId)
-  // A request that waits out a quiet spell must not collect, and be pushed out by, days of talk with others.
-  const isHeld = burst && !room.bursts.isGathering(userId) && room.scope.use(quiet).spell(room.chat)
-  const certain = directReason(message, addressing) ?? (isHeld ? undefined : burst?.reason)
+  if (isFromBot(state, message)) return skip('from a bot')
+  const reason = reasonToAnswer(state, message, addressing)
+  const holdsBack = reason && !isDirect(reason) && !burstToJoin(state, userId) ? reasonToHoldBack(state) : undefined
+  if (reason && !holdsBack) {
+    const hasPlace = bursts.people.length < LONGEST_QUEUE || isOwner(scope, userId) || bursts.peek(userId)
+    return hasPlace ? { action: 'answer', reason } : skip('queue full')
+  }
+  const intent = scope.use(intents).trigger(message)
+  if (intent) return { action: 'volunteer', reason: 'attention', intent }
+  const { ambient } = wakeSettings(state)
+  const invitesRemark = ambient !== 'off' && !isForSomeone(message, addressing) && hasSubstance(message)
+  if (invitesRemark && !reasonNotToVolunteer(state) && state.ambient.take(ambient)) {
+    return { action: 'volunteer', reason: 'ambient' }
+  }
+  return skip(holdsBack ?? 'not addressed')
+}
+
+/** Why a turn must not run after all. Ask when it reaches the head of the queue, so that earlier answers have counted. */
+export function reasonToSkip(state: ChatState, { userId, request }: TurnCause): SkipReason | undefined {
+  const { scope, chat } = state
+  const excluded = exclusion(state, userId)
+  if (excluded) return excluded
+  if (userId === undefined) return reasonNotToVolunteer(state)
+  if (request) return scope.use(quiet).spell(chat) && 'quiet'
+  if (isOwner(scope, userId)) return undefined
+  if (scope.use(qqAccount).outbox.cap.refusal(chat, { askedBy: userId })) return 'hourly cap'
+  const verdict = state.answers.judge(userId)
+  if (verdict === 'answer') return undefined
+  return verdict === 'stop' ? 'too rapid' : 'cooling down'
+}
+
+function reasonToAnswer(state: ChatState, message: MessageEvent, addressing: Addressing): WakeReason | undefined {
+  const { userId } = message.sender
+  const { follow_up_seconds, by_name, names } = wakeSettings(state)
+  const wasJustAnswered = state.answers.takeFollowUp(userId, follow_up_seconds * SECOND)
+  const certain = directReason(message, addressing) ?? burstToJoin(state, userId)?.reason
   if (certain) return certain
-  if (by_name && callsByName(message, [...names, ...room.scope.use(personas).of(room.chat).names])) {
-    return isListening(room) ? 'name' : undefined
-  }
-  const isInConversation = wasJustAnswered || (follow_up_seconds > 0 && room.running?.userId === userId)
-  return isInConversation && !isForSomeone(message, addressing) && isListening(room) ? 'follow-up' : undefined
+  if (by_name && callsByName(message, [...names, ...state.scope.use(personas).of(state.chat).names])) return 'name'
+  const isInConversation = wasJustAnswered || (follow_up_seconds > 0 && state.running?.userId === userId)
+  return isInConversation && !isForSomeone(message, addressing) ? 'follow-up' : undefined
 }
 
-/** Asked when a burst's turn has come, so that every earlier answer has been counted. */
-export function mayAnswer(room: Room, { userId, reason }: Burst): boolean {
-  const { scope, chat } = room
-  if (room.bar(userId)) return false
-  if (isOwner(scope, userId)) return true
-  const decline = (why: string) => {
-    if (isDirect(reason)) scope.use(logger).info(`${describeChat(chat)}：没有回应 ${userId}，${why}`)
-    return false
-  }
-  if (scope.use(qqAccount).outbox.cap.refusal(chat, { askedBy: userId }))
-    return decline('这一小时的发言已到 hourly_messages 的上限')
-  const verdict = room.answers.judge(userId)
-  if (verdict === 'stop' && isDirect(reason)) void room.notify('聊得有点太快了，我歇一分钟。')
-  return verdict === 'answer' || decline('来回太快，像是另一个机器人')
+/** The waiting burst that this person's next message would join, whatever it says. */
+function burstToJoin({ scope, chat, bursts }: ChatState, userId: number): Burst | undefined {
+  const burst = bursts.peek(userId)
+  // A quiet spell can hold a request for days. If the sender's later chatter joined it, the request would be pushed out.
+  return burst && (bursts.isGathering(userId) || !scope.use(quiet).spell(chat)) ? burst : undefined
 }
 
-/** Whether anything short of a direct address can wake the chat now. */
-function isListening({ scope, chat }: Room): boolean {
-  const silence = scope.use(quiet)
-  return scope.use(models).has('chat') && !silence.isQuietHour(chat) && !silence.spell(chat)
+function reasonNotToVolunteer(state: ChatState): SkipReason | undefined {
+  return (
+    reasonToHoldBack(state) ??
+    (state.scope.use(qqAccount).outbox.cap.usage(state.chat) >= UNASKED_SHARE ? 'hourly cap' : undefined)
+  )
 }
 
-function isFromBot({ scope, chat }: Room, { sender }: MessageEvent): boolean {
+/** Why only a direct address can wake the chat now. */
+function reasonToHoldBack({ scope, chat }: ChatState): SkipReason | undefined {
+  if (!scope.use(models).has('chat')) return 'no model'
+  return scope.use(quiet).isQuietHour(chat) || scope.use(quiet).spell(chat) ? 'quiet' : undefined
+}
+
+function isFromBot({ scope, chat }: ChatState, { sender }: MessageEvent): boolean {
   if (scope.use(configuration).read(conversationSettings).chat.bots.includes(sender.userId)) return true
   return chat.type === 'group' && scope.use(qqAccount).roster.peek(chat.id, sender.userId)?.isRobot === true
 }
 
-const wakeSettings = ({ scope, chat }: Room) =>
+const wakeSettings = ({ scope, chat }: ChatState) =>
   scope.use(configuration).readGroup(conversationSettings, chat.type === 'group' ? chat.id : undefined).wake

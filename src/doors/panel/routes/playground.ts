@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { WAKE_REASONS } from '../../../conversation/traces.ts'
+import { WAKE_REASONS } from '../../../conversation/wake.ts'
 import { qqNumber } from '../../../core/settings.ts'
 import { type Chat, isSameChat } from '../../../qq/chat.ts'
 import { describeSegments } from '../../../qq/describe.ts'

@@ -1,10 +1,8 @@
-import type { WakeReason } from '../../../conversation/traces.ts'
-import type { WakeRequest } from '../../../conversation/wake.ts'
-import type { Intent } from '../../../features/attention/intents.ts'
-import type { GroupRole } from '../../../qq/chat.ts'
-import type { MessageEvent } from '../../../qq/events.ts'
-import type { CallerRequest } from '../asking/question.ts'
-import { isDirect } from '../waking/bursts.ts'
+import { isDirect, type WakeReason, type WakeRequest } from '../../conversation/wake.ts'
+import type { Intent } from '../../features/attention/intents.ts'
+import type { GroupRole } from '../../qq/chat.ts'
+import type { MessageEvent } from '../../qq/events.ts'
+import type { CallerRequest } from './asking/question.ts'
 
 /** Why a turn runs and for whom. Every field comes from OneBot or the host, and none from a model. */
 export interface TurnCause {

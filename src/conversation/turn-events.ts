@@ -1,0 +1,57 @@
+import type { LoopResult } from '../agent/loop.ts'
+import { Emitter } from '../core/emitter.ts'
+import type { FailureKind } from '../core/failure.ts'
+import type { Privacy } from '../core/privacy.ts'
+import { accountService } from '../core/scope.ts'
+import type { Prompt, Reply } from '../llm/messages.ts'
+import type { Chat } from '../qq/chat.ts'
+import type { MessageEvent } from '../qq/events.ts'
+import type { WakeOutcome, WakeReason } from './wake.ts'
+
+/** Which turn an event belongs to. All events of one turn carry the same object. */
+export interface TurnInfo {
+  chat: Chat
+  userId: number | undefined
+  /** The message that woke the turn. */
+  messageId: number | undefined
+  reason: WakeReason
+  /** May change as the turn runs. Once private, its events are for the caller and the operator alone. */
+  privacy: Privacy
+}
+
+export interface CallTrace {
+  /** The tool that ran, also when it was reached through `call_tool`. */
+  name: string
+  arguments: Record<string, unknown>
+  /** `unknown` is a write that may or may not have taken effect. */
+  outcome: 'ok' | 'unknown' | FailureKind
+  /** As the model saw it. */
+  result: string
+  milliseconds: number
+}
+
+export interface TurnEnded extends Pick<LoopResult, 'end' | 'steps' | 'tokens' | 'failure'> {
+  type: 'ended'
+  outcome: WakeOutcome
+  /** From the start until the model's last step, without sending the answer. */
+  milliseconds: number
+}
+
+/** What happens in a turn. `started` comes first, and `ended` last, once each. Nothing in them is masked. */
+export type TurnEvent =
+  | { type: 'started' }
+  /** `offered` names the tools whose signatures came with the message. */
+  | { type: 'request'; prompt: Prompt; offered: string[] }
+  /** There is no `reply` if the request failed. */
+  | { type: 'response'; reply: Reply | undefined; milliseconds: number }
+  | { type: 'call'; call: CallTrace }
+  | { type: 'question'; text: string }
+  /** Not confirmed also if the question expired, or could not be put. */
+  | { type: 'answer'; isConfirmed: boolean }
+  | { type: 'spoke'; message: MessageEvent }
+  | TurnEnded
+
+export const callsIn = (events: TurnEvent[]): CallTrace[] =>
+  events.flatMap((event) => (event.type === 'call' ? event.call : []))
+
+export const turnEvents = accountService('turn events', () => new Emitter<TurnEvent & { turn: TurnInfo }>())
