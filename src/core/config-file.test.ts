@@ -105,6 +105,19 @@ test('a bad or stale edit changes nothing', () => {
   expect(file.config.read(coreSettings).owners).toEqual([2])
 })
 
+test.each(['ollama', '123456', '888888', 'lm-studio', 'not-needed', 'sk-xxxxxx'])('%s is no secret', (placeholder) => {
+  open(`panel:\n  token: "${placeholder}"`)
+  const text = `https://${placeholder}.com api_key: ${placeholder}`
+  expect(maskSecrets(text)).toBe(text)
+})
+
+test('a common word is masked only where it stands as a credential', () => {
+  open('panel:\n  token: banana')
+  expect(maskSecrets('a banana ?access_token=banana Bearer banana {"key":"banana"} ws://u:banana@h')).toBe(
+    'a banana ?access_token=*** Bearer *** {"key":"***"} ws://u:***@h',
+  )
+})
+
 test('a short secret is masked as a word, but not inside a number', () => {
   open('panel:\n  token: "918273"')
   expect(maskSecrets('token=918273 user 19182734')).toBe('token=*** user 19182734')

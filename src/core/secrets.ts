@@ -1,12 +1,31 @@
+import { Failure } from './failure.ts'
+
+const MASK = '***'
 /** Shorter secrets are not masked: they would match ordinary words and numbers. */
 const SHORTEST_MASKED = 6
 const ALWAYS_DISTINCT = 12
 
+/** What people write where a server wants a key and checks none. Everybody knows these, so they are no secret. */
+const PLACEHOLDER =
+  /^(sk-)?(ollama|lm-?studio|local-?ai|llama[.-]?cpp|x+|no-key(-required)?|not[-_]?(needed|required|used)|(your[-_])?api[-_]?key([-_]here)?|placeholder|change[-_]?me)$/i
+const KEYBOARD_RUNS = '01234567890 09876543210 abcdefghij qwertyuiop'
+/** A few letters that can be read aloud, as a random key's hardly ever can. */
+const WORD = /^(?!.*[^aeiouy]{5})[A-Za-z][a-z]{5,8}$/
+/** What comes before a credential in a URL, a header or a configuration file. */
+const LABEL = String.raw`(?<=(?:[Tt]oken|TOKEN|[Kk]ey|KEY|[Ss]ecret|SECRET|[Pp]assword|PASSWORD)\\?["']?[=:] ?\\?["']?|Bearer |://[^\s/:]{0,64}:)`
+
+const isPlaceholder = (secret: string) =>
+  PLACEHOLDER.test(secret) || KEYBOARD_RUNS.includes(secret) || /^((.{1,3})\2+|\d0+)$/.test(secret)
+
+const inMarkup = (text: string) => text.replaceAll('&', '&amp;')
+
 function patternsOf(secret: string): string[] {
-  if (secret.length < SHORTEST_MASKED) return []
-  return [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)].map((spelling) => {
+  if (secret.length < SHORTEST_MASKED || isPlaceholder(secret)) return []
+  return [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1), inMarkup(secret)].map((spelling) => {
     const literal = spelling.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-    // A token of digits, such as 123456, must not match inside a longer QQ number.
+    // A word means the secret only where a credential is expected.
+    if (WORD.test(secret)) return `(?=${literal})${LABEL}${literal}(?![A-Za-z0-9])`
+    // A token of digits, such as 918273, must not match inside a longer QQ number.
     return secret.length < ALWAYS_DISTINCT ? `(?<![A-Za-z0-9])${literal}(?![A-Za-z0-9])` : literal
   })
 }
@@ -15,7 +34,7 @@ function patternsOf(secret: string): string[] {
 export function secretMasker(secrets: Iterable<string>): (text: string) => string {
   const patterns = [...new Set([...secrets].flatMap(patternsOf))].sort((a, b) => b.length - a.length)
   const anySecret = new RegExp(patterns.join('|'), 'g')
-  return (text) => (patterns.length > 0 ? text.replace(anySecret, '***') : text)
+  return (text) => (patterns.length > 0 ? text.replace(anySecret, MASK) : text)
 }
 
 // Process-wide on purpose: a secret stays masked for every account, and after it leaves the config.
@@ -28,6 +47,12 @@ export function registerSecret(secret: string): void {
 
 export function maskSecrets(text: string): string {
   return maskRegistered(text)
+}
+
+/** Whoever edits a text that holds a secret saw stars in its place, and those must not replace it. */
+export function refuseMaskedEdit(what: string, before: string, after: string, hint = '把它重新输入一遍'): void {
+  if (!after.includes(MASK) || maskSecrets(before) === before) return
+  throw new Failure('param', `${what}里的 ${MASK} 是被隐去的密钥，不能这样存回去`, { hint })
 }
 
 /** A copy of plain data in which no string holds a secret. Inline files are left alone: masking would only damage them. */

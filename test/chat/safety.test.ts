@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { configFile } from '../../src/core/config-file.ts'
 import { DAY } from '../../src/core/time.ts'
 import { qqAccount } from '../../src/qq/account.ts'
-import { chatKey, groupChat } from '../../src/qq/chat.ts'
+import { groupChat } from '../../src/qq/chat.ts'
 import { atSegment, replySegment, textSegment } from '../../src/qq/segments.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP, OWNER, testChat } from '../support/chat.ts'
 import { toolCall } from '../support/model-server.ts'
@@ -138,11 +138,12 @@ describe('an answer approves only the question that it was meant for', () => {
 
   test('a question that is still in the send queue takes no answer', async () => {
     const { account, say, until, heard, turns, kicked, questions } = await asked(MANAGER, [both])
-    const { queue } = account.use(qqAccount)
+    const { outbox } = account.use(qqAccount)
     let release
-    void queue.add(chatKey(groupChat(GROUP)), () => new Promise((resolve) => (release = resolve)))
+    const stuck = () => new Promise((resolve) => (release = resolve))
+    void outbox.send({ chat: groupChat(GROUP), content: '', prepare: async () => stuck }, {})
     say(MANAGER, '确认')
-    await until(() => release && queue.size === 2)
+    await until(() => release && outbox.size === 2)
     say(MANAGER, '确认')
     await heard().then(release)
     await until(() => questions().length === 2)

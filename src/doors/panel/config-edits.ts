@@ -4,7 +4,7 @@ import { type ConfigEdit, type ConfigFile, configFile } from '../../core/config-
 import { Failure, messageOf } from '../../core/failure.ts'
 import { isRecord } from '../../core/json-schema.ts'
 import type { Scope } from '../../core/scope.ts'
-import { maskSecrets } from '../../core/secrets.ts'
+import { refuseMaskedEdit } from '../../core/secrets.ts'
 import { Conflict } from '../../runtime/panel/route.ts'
 import { panelSettings } from './settings.ts'
 
@@ -67,8 +67,7 @@ const isWithin = (path: Path, outer: Path) => outer.every((key, index) => String
 /** A secret inside an ordinary value, such as a token in a URL, was shown as stars. They must not replace it. */
 function refuseMasked(file: ConfigFile, { path, value }: ConfigEdit): void {
   const old = JSON.stringify(valueAt(file.unexpanded, path) ?? '')
-  if (maskSecrets(old) === old || !JSON.stringify(value ?? '').includes('***')) return
-  throw new Failure('param', `${path.join('.')} 里的 *** 是被隐去的密钥`, { hint: '把它重新输入一遍' })
+  refuseMaskedEdit(`${path.join('.')} `, old, JSON.stringify(value ?? ''))
 }
 
 /** A stored secret goes to a new address only if it is typed again. */

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { Failure } from '../../core/failure.ts'
+import { refuseMaskedEdit } from '../../core/secrets.ts'
 import { holdsSecret, revisionOf } from '../../runtime/panel/revision.ts'
 import { Conflict, route } from '../../runtime/panel/route.ts'
 import { customTools } from './custom-tools.ts'
@@ -32,9 +32,7 @@ export const customToolRoutes = {
       const current = tools.has(input.file) ? tools.read(input.file) : undefined
       if (input.revision !== (current === undefined ? undefined : revisionOf(current)))
         throw new Conflict(`${input.file} `)
-      if (holdsSecret(current ?? '') && input.source.includes('***')) {
-        throw new Failure('param', `${input.file} 里的 *** 是被隐去的密钥`, { hint: '直接编辑这个文件' })
-      }
+      refuseMaskedEdit(`${input.file} `, current ?? '', input.source, '直接编辑这个文件')
       await tools.write(input.file, input.source)
       return { revision: revisionOf(tools.read(input.file)) }
     },

@@ -2,6 +2,7 @@ import { appendFile, cp, lstat, mkdir, realpath, rename, rm, rmdir, stat } from 
 import { basename, dirname, sep } from 'node:path'
 import * as z from 'zod'
 import { codeOf, Failure } from '../../core/failure.ts'
+import { refuseMaskedEdit } from '../../core/secrets.ts'
 import type { LocalPath } from '../../files/confine.ts'
 import { explainFileError, explaining } from '../../files/errors.ts'
 import { exists, isFolder, makeParent, putInPlace, requireRoom, saveAs } from '../../files/save.ts'
@@ -12,6 +13,7 @@ import { defineTool } from '../../runtime/tool.ts'
 
 const ENCODINGS = ['utf8', 'utf-8', 'utf16le', 'base64', 'hex'] as const
 
+const LONGEST_CONTENT = 16_000_000
 const SAMPLE_BYTES = 64 * 1024
 
 const overwrite = z.boolean().default(false)
@@ -70,7 +72,7 @@ export const writeFile = defineTool({
   traits: ['local files'],
   input: z.object({
     file_path: localPath,
-    content: z.string().max(16_000_000),
+    content: z.string().max(LONGEST_CONTENT),
     encoding: z.enum(ENCODINGS).default('utf8'),
     append: z.boolean().optional(),
     create_dirs: z.boolean().default(true),
@@ -79,6 +81,10 @@ export const writeFile = defineTool({
   async run({ file_path: path, content, encoding, append, create_dirs }) {
     const bytes = encode(content, encoding)
     if (!create_dirs) await explaining({ relative: dirname(path.relative) }, stat(dirname(path.absolute)))
+    if (!append && content.includes('***') && (await exists(path))) {
+      const before = String(await startOfFile(path, LONGEST_CONTENT))
+      refuseMaskedEdit(`${path.relative} `, before, content, '用 append，或请主人直接编辑这个文件')
+    }
     if (!append) return saveAs(path, [bytes], true)
     await requireRoom(path, true)
     if (/^utf-?8$/.test(encoding) && (await exists(path))) await requireUtf8(path)

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
+import { maskSecrets } from '../../core/secrets.ts'
 import { MEGABYTE } from '../../core/size.ts'
 import { expectKind, HEADER_BYTES, identify } from '../../media/identify.ts'
 import { forQQ } from '../../media/images.ts'
@@ -91,7 +92,7 @@ export const generateQrcode = defineTool({
     ...eitherChat,
   }),
   async run({ text, size, group_id, user_id }, context) {
-    const png = await qrCodePng(text, size)
+    const png = await qrCodePng(maskSecrets(text), size)
     const hasAudience = context.caller.chat ?? group_id ?? user_id
     return hasAudience ? deliver(context, imageSegment(png)) : { image: new Attachment('image/png', png) }
   },

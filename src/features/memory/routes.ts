@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { Scope } from '../../core/scope.ts'
+import { refuseMaskedEdit } from '../../core/secrets.ts'
 import { AUTHOR, placeText, reachOf, toPlace } from '../../runtime/panel/places.ts'
 import { Conflict, found, pageOf, pages, paging, route } from '../../runtime/panel/route.ts'
 import { MEMORY_CATEGORIES, memories } from './memories.ts'
@@ -41,6 +42,7 @@ export const memoryRoutes = {
   'PUT /memories': route({ id, updated: z.number(), ...fields }, ({ id: memoryId, updated, ...given }, { account }) => {
     const memory = memoryOf(account, memoryId)
     if (memory.updated !== updated || memory.deleted) throw new Conflict('这条记忆')
+    refuseMaskedEdit('这条记忆', memory.content, given.content)
     return account.use(memories).update(memory, given, CHANGE)
   }),
 

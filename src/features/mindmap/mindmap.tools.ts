@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
+import { maskSecrets } from '../../core/secrets.ts'
 import { models } from '../../llm/models.ts'
 import { svgToPng } from '../../media/draw.ts'
 import { imageSegment } from '../../media/segments.ts'
@@ -32,7 +33,9 @@ export const aiMindmap = defineTool({
     height: side,
   }),
   prepare: sendsOnlyInChat,
-  async run({ prompt, ...limit }, context) {
+  async run({ prompt: given, ...limit }, context) {
+    // The outbox cannot read words that have been drawn.
+    const prompt = maskSecrets(given)
     const root = (OUTLINE_START.test(prompt) && parseOutline(prompt)) || (await askForOutline(prompt, context))
     const { svg, width, height } = mindmapSvg(root)
     const png = await svgToPng(svg, Math.min(SHARPEST_SCALE, limit.width / width, limit.height / height))

@@ -1,10 +1,10 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { speaker } from '../../../test/support/app.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OWNER, testChat } from '../../../test/support/chat.ts'
 import { toolCall } from '../../../test/support/model-server.ts'
 import { fallDue, jobOf, travelTo } from '../../../test/support/reminders.ts'
 import { configFile } from '../../core/config-file.ts'
-import { DAY, HOUR } from '../../core/time.ts'
+import { DAY, HOUR, MINUTE, SECOND } from '../../core/time.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { jobs } from './jobs.ts'
 
@@ -85,6 +85,56 @@ test('a refused reminder tries its owner’s other chat once, and a rate limit o
   await until(() => jobOf(account, id).remark)
   expect(account.use(jobs).upcoming(1)[0].attemptAt).toBeGreaterThan(Date.now())
   expect(sentTo(GROUP)).toEqual([])
+})
+
+test('a reminder that QQ fails to send is tried again, and its creator is told if it never goes', async () => {
+  const { remind, sim, sentTo, account, until } = await scheduleChat()
+  const fault = { type: 'refuse', retcode: 1200, wording: '发送失败' }
+  const attemptAt = () => account.use(jobs).upcoming(1)[0]?.attemptAt
+  /** Lets one more try come at once, and resolves to how long the scheduler then means to wait. */
+  async function retry(id) {
+    // The queue holds a chat back after a refusal, by the monotonic clock.
+    skipped += MINUTE
+    const now = Date.now()
+    account.use(jobs).putOff(id, now, '')
+    await until(() => attemptAt() !== now)
+    return Math.round((attemptAt() - Date.now()) / SECOND)
+  }
+  let skipped = 0
+  const now = performance.now.bind(performance)
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() + skipped)
+  onTestFinished(() => clock.mockRestore())
+
+  for (const action of ['send_group_msg', 'send_private_msg']) sim.inject({ action, fault, times: 2 })
+  const own = await remind({ message: '吃药' })
+  await retry(own)
+  await retry(own)
+  expect([jobOf(account, own).status, sim.sent]).toEqual(['pending', []])
+  await retry(own)
+  expect([jobOf(account, own).status, sentTo(GROUP)]).toEqual(['delivered', [expect.stringContaining('吃药')]])
+
+  sim.inject({ action: 'send_group_msg', fault, times: Infinity })
+  const others = await remind({ user_id: OTHER }, speaker(MANAGER, { groupRole: 'admin' }))
+  const waits = []
+  while (jobOf(account, others).status === 'pending') waits.push(await retry(others))
+  expect(waits.at(-2)).toBeGreaterThan(55)
+  expect(waits).toHaveLength(7)
+  expect(sentTo(MANAGER)).toEqual([expect.stringContaining(`${others} 号提醒`)])
+})
+
+test.each([
+  [['builtinTools', 'disabledTools'], ['set_reminder']],
+  [['builtinTools', 'disabledCategories'], ['reminder']],
+  [['groups', String(GROUP), 'tools'], { set_reminder: 'off' }],
+])('a reminder stops when %j is set to %j, whoever set it', async (path, value) => {
+  const { remind, fire, run, root, sentTo } = await scheduleChat()
+  const stopped = [await remind(), await remind({ group_id: GROUP }, { via: 'cli', role: 'owner' })]
+  const { id } = await run('schedule', { when: '1h', note: '开会', for: String(MEMBER) }, speaker(MEMBER))
+  root.use(configFile).save([{ path, value }])
+  for (const each of stopped)
+    expect(await fire(each)).toMatchObject({ status: 'blocked', remark: expect.stringContaining('停用') })
+  await fire(id)
+  expect(sentTo(GROUP)).toEqual([expect.stringContaining('开会')])
 })
 
 test('a task wakes the model with its creator’s rights as they stand then', async () => {

@@ -16,11 +16,16 @@ export class BulkPace {
   }
 
   async turnOf(askedBy: number | undefined): Promise<void> {
+    const wait = this.reserve(askedBy)
+    if (wait > 0) await sleep(wait)
+  }
+
+  /** Books one action, and returns how many milliseconds it must wait. */
+  reserve(askedBy: number | undefined): number {
     const interval = this.#interval()
     const now = performance.now()
     const busyUntil = Math.max(this.#busyUntil.get(askedBy) ?? 0, now) + interval
     this.#busyUntil.set(askedBy, busyUntil)
-    const wait = busyUntil - now - UNPACED_ACTIONS * interval
-    if (wait >= 1) await sleep(wait)
+    return Math.max(0, Math.round(busyUntil - now - UNPACED_ACTIONS * interval))
   }
 }
