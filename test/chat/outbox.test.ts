@@ -17,7 +17,10 @@ test('no part of any message holds a configured key, on the wire or in history',
     ['send_card', { group_id, template: 'link', title: said, url: `https://example.com/?k=${KEY}` }],
     ['send_share', { group_id, title: said, url: 'https://example.com/' }],
     ['send_forward_msg', { group_id, messages: [{ user_id: OWNER, nickname: KEY, message: said }], prompt: said }],
-    ['send_ai_voice', { group_id, text: said, character: (await run('get_ai_voice_characters', { group_id }))[0].id }],
+    [
+      'send_ai_voice',
+      { group_id, text: said, character: (await run('get_ai_voice_characters', { group_id }))[0].character },
+    ],
     ['call_api', { action: 'send_msg', params: { group_id, message: said } }],
     ['set_group_name', { group_id, name: said }],
   ]
@@ -39,7 +42,7 @@ test('every sender is counted against the hourly cap and held to it, also side b
   const before = sim.sent.length
   const token = { via: 'http', name: 'desk', role: 'admin' }
   for (const [name, args, caller = speaker(MEMBER)] of [
-    ['generate_mindmap', { prompt: '# 甲\n- 乙' }],
+    ['ai_mindmap', { prompt: '# 甲\n- 乙' }],
     ['send_share', { title: '甲', url: 'https://example.com/' }],
     ['send_image', { group_id: GROUP, url: PIXEL }, token],
   ]) {
@@ -50,7 +53,7 @@ test('every sender is counted against the hourly cap and held to it, also side b
 })
 
 test('an answer waits for a line that has dropped, and arrives once', async () => {
-  const { sim, model, mention, sentTo, turns, until, account } = await testChat()
+  const { sim, model, mention, sentTo, turns, until, heard, account } = await testChat()
   const { health } = account.use(qqAccount).link
   model.script(toolCall('mute_member', { user_id: OTHER, duration: 60 }), async () => {
     sim.setOnline(false)
@@ -59,7 +62,8 @@ test('an answer waits for a line that has dropped, and arrives once', async () =
     return '禁言了'
   })
   mention(MANAGER, `把 ${OTHER} 禁言一分钟`)
-  await until(() => sim.received('send_group_msg').length > 0)
+  await expect.poll(() => sim.received('send_group_msg').length, { timeout: 5000, interval: 20 }).toBeGreaterThan(0)
+  await heard()
   sim.setOnline(true)
   await expect.poll(() => sentTo(GROUP), { timeout: 5000, interval: 20 }).toEqual(['禁言了'])
   await turns(1)
@@ -83,12 +87,7 @@ test('moderation in bulk is paced, and holds up nobody’s single action', async
   await expect.poll(() => sim.received('set_group_ban').length, { interval: 5, timeout: 10_000 }).toBeGreaterThan(5)
   await run('mute_member', { user_id: MEMBER, duration: 60 }, speaker(MANAGER, { groupRole: 'admin' }))
   await script
-  expect(
-    sim
-      .received('set_group_ban')
-      .map(({ params }) => params.user_id)
-      .at(-1),
-  ).toBe(OTHER)
+  expect(sim.received('set_group_ban').at(-1).user_id).toBe(OTHER)
   expect(performance.now() - started).toBeGreaterThan(400)
 })
 

@@ -20,6 +20,7 @@ export interface OutboxAccount {
   pace(): Pace
   hourlyLimit(groupId: number): number
   selfId(): number
+  isOnline(): boolean
   isMutedIn(groupId: number): boolean
   record(message: MessageEvent): void
 }
@@ -103,7 +104,9 @@ export class Outbox {
       try {
         return (await this.#attempt(letter, isSameChat(answers?.chat, letter.chat) ? answers?.id : undefined)) ?? 0
       } catch (error) {
-        const mayPass = isOutage(error) || (purpose === 'answer' && isSendFailure(error) && ++refusals < MOST_REFUSALS)
+        const mayPass =
+          isOutage(error, this.#account.isOnline()) ||
+          (purpose === 'answer' && isSendFailure(error) && ++refusals < MOST_REFUSALS)
         if (!mayPass || !this.#isPatient || performance.now() >= givesUpAt) throw error
         await sleep(RETRY_PAUSE)
         if (!this.#isPatient || letter.isCancelled?.()) throw error
@@ -134,8 +137,10 @@ export class Outbox {
 }
 
 /** The message provably never left, because QQ was out of reach or logged out. */
-function isOutage(error: unknown): boolean {
+function isOutage(error: unknown, isOnline: boolean): boolean {
   if (!(error instanceof Failure) || error.outcomeUnknown) return false
+  // Implementations word their refusals in many ways, but an account that is known to be offline explains them all.
+  if (!isOnline && (error instanceof Refusal || error.kind === 'timeout')) return true
   return error.kind === 'connect' || (error instanceof Refusal && error.class === 'offline')
 }
 
