@@ -45,7 +45,7 @@ export class QQAccount implements BackendAccount {
       pace,
       hourlyLimit,
       selfId: () => this.knownSelfId ?? 0,
-      isOnline: () => this.link.health.online,
+      isOnline: () => this.online,
       isMutedIn: (groupId) => this.#isMutedIn(groupId),
       record: (message) => this.events.emit('sent', message),
     })

@@ -54,11 +54,11 @@ test('every sender is counted against the hourly cap and held to it, also side b
 
 test('an answer waits for a line that has dropped, and arrives once', async () => {
   const { sim, model, mention, sentTo, turns, until, heard, account } = await testChat()
-  const { health } = account.use(qqAccount).link
+  const qq = account.use(qqAccount)
   model.script(toolCall('mute_member', { user_id: OTHER, duration: 60 }), async () => {
     sim.setOnline(false)
     sim.dropConnections()
-    await until(() => !health.online)
+    await until(() => !qq.online)
     return '禁言了'
   })
   mention(MANAGER, `把 ${OTHER} 禁言一分钟`)

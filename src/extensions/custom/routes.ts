@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { Failure } from '../../core/failure.ts'
 import { refuseMaskedEdit } from '../../core/secrets.ts'
 import { holdsSecret, revisionOf } from '../../runtime/panel/revision.ts'
 import { Conflict, route } from '../../runtime/panel/route.ts'

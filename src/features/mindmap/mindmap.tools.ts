@@ -34,6 +34,7 @@ export const aiMindmap = defineTool({
   }),
   prepare: sendsOnlyInChat,
   async run({ prompt: given, ...limit }, context) {
+    if (context.caller.chat) context.qq.ensureUnderCap(context.target)
     // The outbox cannot read words that have been drawn.
     const prompt = maskSecrets(given)
     const root = (OUTLINE_START.test(prompt) && parseOutline(prompt)) || (await askForOutline(prompt, context))
