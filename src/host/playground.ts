@@ -5,14 +5,10 @@ import { folders, foldersOf } from '../core/home.ts'
 import { isRecord } from '../core/json-schema.ts'
 import { Scope } from '../core/scope.ts'
 import type { Stage } from '../doors/panel/host.ts'
-import { Catalogue, catalogue, type Reach } from '../features/documents/catalogue.ts'
-import type { Shelf, ShelvedFile } from '../features/documents/shelves.ts'
-import { Personas, personas } from '../features/personas/personas.ts'
 import { qqAccount } from '../qq/account.ts'
-import { type Chat, groupChat, isSameChat } from '../qq/chat.ts'
 import { releaseDatabaseFiles } from '../store/release.ts'
 import { simulate, startAccount } from './accounts.ts'
-import { configSchema } from './features.ts'
+import { configSchema, FEATURES } from './features.ts'
 
 const GROUP = 300001
 const OWNER = 20001
@@ -36,21 +32,6 @@ function overlay(real: Config, likeGroup: number | undefined): Record<string, un
   }
 }
 
-/** Gives the simulated group the documents of `likeGroup`, never those of a real group that has the same number. */
-function borrowDocuments(root: Scope, account: Scope, likeGroup: number | undefined): Catalogue {
-  return new (class extends Catalogue {
-    override shelvesOf(chat: Chat | undefined, reach: Reach = 'all'): Shelf[] {
-      const standsFor = likeGroup && isSameChat(chat, groupChat(GROUP)) ? groupChat(likeGroup) : undefined
-      const own = reach === 'persona' ? [] : super.shelvesOf(standsFor, 'chat')
-      return reach === 'chat' ? own : [...own, ...super.shelvesOf(chat, 'persona')]
-    }
-
-    override lastSeen(shelf: Shelf): ShelvedFile[] {
-      return root.use(catalogue).lastSeen(shelf)
-    }
-  })(account)
-}
-
 /** The panel's playground: one more account, with its own QQ, settings, database and files. */
 export async function openStage(root: Scope, likeGroup?: number): Promise<Stage> {
   const real = root.use(configuration)
@@ -66,9 +47,7 @@ export async function openStage(root: Scope, likeGroup?: number): Promise<Stage>
     const own = { ...foldersOf(home), state, databaseFile: join(state, 'baibao.db'), files: join(state, 'files') }
     const { simulator, connection } = await simulate(account, own)
     simulator.world.addMember(GROUP, { userId: OWNER, nickname: '主人' })
-    // Its own `Personas`, since the shared one picks a persona by the real groups' settings.
-    await account.provide(personas, new Personas(account)).watch()
-    account.provide(catalogue, borrowDocuments(root, account, likeGroup))
+    for (const { playground } of FEATURES) await playground?.(account, { root, group: GROUP, likeGroup })
     await startAccount(account, connection, true)
     // Waits for the connection, so that the first message cannot be missed.
     await account.use(qqAccount).selfId()

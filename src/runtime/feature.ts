@@ -25,6 +25,14 @@ export interface Phases {
   background?: Start
 }
 
+export interface Playground {
+  root: Scope
+  /** The simulated group. A real one may have the same number. */
+  group: number
+  /** The real group that it imitates. */
+  likeGroup: number | undefined
+}
+
 /**
  * What a folder adds to baibao besides its tools, which the build finds by their file names. Every command loads
  * every `feature.ts`, so it imports little more than its settings, and leaves the rest to `import()`.
@@ -35,6 +43,8 @@ export interface Feature<Routes = unknown> {
   /** Kinds of connection that it adds to `models.providers`. */
   providers?: Preset[]
   start?: Phases
+  /** Gives the playground's account its own copy of a shared service that goes by the real groups' settings. */
+  playground?(account: Scope, playground: Playground): unknown
   /** Its part of the panel's API, by method and path. It is loaded on the panel's first visit. */
   routes?(): Promise<Routes>
   /** Its part of `baibao doctor`. */

@@ -12,10 +12,17 @@ import { isServedBy } from './traits.ts'
 /** Where an account's tools are running. */
 export const deployment = port<{ host: boolean; simulated: boolean }>('deployment')
 
-/** For `needs.capability`, by name: each returns why it is missing, or undefined when it is there. */
+interface FeatureCapability {
+  /** Why it is missing, as far as is known without waiting. */
+  readonly absence: string | undefined
+  /** Finds out for certain. Never rejects. */
+  probe(): Promise<unknown>
+}
+
+/** What `needs.capability` may name. Each is created only when it is asked about. */
 export const featureCapabilities = sharedService(
   'feature capabilities',
-  () => new Map<string, () => string | undefined>(),
+  () => new Map<string, () => FeatureCapability>(),
 )
 
 /**
@@ -161,7 +168,7 @@ export class Policy {
       return `${implementation.label} 没有这个功能`
     if (!needs.capability) return undefined
     const check = this.#scope.use(featureCapabilities).get(needs.capability)
-    return check ? check() : `这里没有 ${needs.capability}`
+    return check ? check().absence : `这里没有 ${needs.capability}`
   }
 }
 

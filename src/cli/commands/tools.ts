@@ -1,13 +1,12 @@
 import { createInterface } from 'node:readline'
 import { findHome } from '../../core/home.ts'
 import type { Scope } from '../../core/scope.ts'
-import { sandboxChoice } from '../../features/tasks/sandbox/choice.ts'
 import { builtCatalog } from '../../host/catalog/built.ts'
 import { findHost } from '../../host/find.ts'
 import { openStandalone } from '../../host/home.ts'
 import { ownerCaller } from '../../host/owner.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
-import { deployment } from '../../runtime/policy.ts'
+import { deployment, featureCapabilities } from '../../runtime/policy.ts'
 import { registry } from '../../runtime/registry.ts'
 import { glimpseImplementation } from '../../runtime/search/search.ts'
 import { toolIndex } from '../../runtime/search/tool-index.ts'
@@ -35,11 +34,7 @@ export function listTools(options: ToolsOptions): Promise<number> {
   return withAccount(options, async (account) => {
     if (await findHost(findHome(options.home))) {
       account.provide(deployment, { host: true, simulated: false })
-      // A failure is remembered, and becomes the reason given for the task tools.
-      await account
-        .use(sandboxChoice)
-        .choose()
-        .catch(() => {})
+      for (const capability of account.use(featureCapabilities).values()) await capability().probe()
     }
     await glimpseImplementation(account)
     const { registry: tools, policy } = account.use(pipeline)

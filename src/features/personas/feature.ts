@@ -7,6 +7,10 @@ export default defineFeature({
     host: async (root) => root.use((await import('./personas.ts')).personas).watch(),
     account: async (account) => (await import('./personas.ts')).rotateStyles(account),
   },
+  async playground(account) {
+    const { Personas, personas } = await import('./personas.ts')
+    await account.provide(personas, new Personas(account)).watch()
+  },
   routes: async () => (await import('./routes.ts')).personaRoutes,
   doctor: async () => (await import('./doctor.ts')).checkPersonas,
 })

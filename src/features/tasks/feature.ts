@@ -6,7 +6,7 @@ import { taskSettings } from './settings.ts'
 export default defineFeature({
   settings: taskSettings,
   start: {
-    home: (root) => root.use(featureCapabilities).set(SANDBOX_CAPABILITY, () => root.use(sandboxChoice).absence),
+    home: (root) => root.use(featureCapabilities).set(SANDBOX_CAPABILITY, () => root.use(sandboxChoice)),
     background: async (account) => (await import('./queue.ts')).runTasks(account),
   },
   routes: async () => (await import('./routes.ts')).taskRoutes,

@@ -67,8 +67,13 @@ export class SandboxChoice {
   get absence(): string | undefined {
     const { installed, failure } = this.#survey
     // Docker's client is often installed without an engine behind it.
-    if (installed[0]?.name === 'docker') this.choose().catch(() => {})
+    if (installed[0]?.name === 'docker') void this.probe()
     return failure && [failure.message, failure.hint].filter(Boolean).join('；')
+  }
+
+  /** A failure is remembered, and becomes the `absence`. */
+  probe(): Promise<unknown> {
+    return this.choose().catch(() => {})
   }
 
   /** The first runner that really starts a sandbox, or an `unsupported` failure. There is nothing to fall back to. */
