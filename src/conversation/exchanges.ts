@@ -23,7 +23,7 @@ interface Exchange<Messages = Message[]> {
 /** What the model remembers of each chat: one row for each finished turn, so a turn is kept or dropped whole. */
 export class Exchanges {
   readonly cleared = new Emitter<Chat>()
-  /** Text that turns which are still running must not bring back, as it appears in JSON. */
+  /** Fires with erased text, JSON-escaped, so that turns still running do not store it again. */
   readonly erased = new Emitter<string>()
   readonly #scope: Scope
   readonly #db: Database

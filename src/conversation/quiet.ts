@@ -31,7 +31,7 @@ export class Quiet {
     return this.#db.get(sql, this.#scope.use(accountId).known, chatKey(chat), Date.now())
   }
 
-  /** A spell that is already over lifts the current one. */
+  /** Replaces the chat's quiet spell. To end it, pass an `until` in the past. */
   set(chat: Chat, { until, direct }: QuietSpell): void {
     const sql = 'INSERT OR REPLACE INTO quiet_spells VALUES (?, ?, ?, ?)'
     this.#db.run(sql, this.#scope.use(accountId).known, chatKey(chat), until, direct)

@@ -3,7 +3,7 @@ import { history } from '../history/history.ts'
 import { accountId } from '../qq/account-id.ts'
 import { type Chat, isSameChat } from '../qq/chat.ts'
 
-/** Further back than this, even the speaker's own messages leave it unclear which one is meant. */
+/** With more messages than this in between, an answer quotes its request even if nobody else has spoken. */
 const OBVIOUS_DISTANCE = 3
 
 /** Whether quoting a message of this chat would help a reader: the conversation has moved on since. */

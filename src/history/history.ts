@@ -42,7 +42,7 @@ export interface SpeakerCount {
 }
 
 const LAST = Number.MAX_SAFE_INTEGER
-/** Counted in one go, so that a busy group's week does not stall every chat. */
+/** How many records are counted before yielding, so that a busy group's week does not stall every chat. */
 const RECORDS_AT_ONCE = 10_000
 
 /** One account's stored messages. Only `find` returns one that was recalled. */

@@ -7,7 +7,7 @@ import { historySettings } from './settings.ts'
 import { historyTables } from './tables.ts'
 
 const PRUNE_EVERY = 10 * MINUTE
-/** Few enough that no turn waits noticeably. */
+/** Messages deleted per batch: few enough that no turn waits noticeably. */
 const PRUNED_AT_ONCE = 100
 const MERGED_PAGES = 12
 const DEFAULT_AUTOMERGE = 4
@@ -36,7 +36,10 @@ export function pruneHistory(scope: Scope): boolean {
   })
 }
 
-/** Left to itself, FTS5 answers a hundred deletions by rewriting hundreds of pages. Here it rewrites a few. */
+/**
+ * Removes messages from the search index. By default FTS5 rewrites hundreds of pages for 100 deletions; this, a
+ * few.
+ */
 function unindex(db: Database, messages: { record: number }[]): void {
   const tellIndex = (command: string, value: number) =>
     db.run('INSERT INTO message_text (message_text, rank) VALUES (?, ?)', command, BigInt(value))

@@ -39,7 +39,10 @@ export function defuse(text: string): string {
     .replace(/[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu, '')
 }
 
-/** What every label of a message holds, quoted or not: a text that has it shows that message. */
+/**
+ * The part of a message's label that identifies it. Search a stored turn for this to learn whether it showed the
+ * message.
+ */
 export const messageMark = (messageId: number): string => `#${messageId} `
 
 export const quotedId = ({ segments }: Message): number | undefined =>

@@ -29,7 +29,7 @@ export class HistoryWriter {
     this.#backlog = new Backlog(scope, '聊天记录', this.#activity.transaction)
   }
 
-  /** `reported` is false for our own account of a message that we sent. */
+  /** `reported` is false when we record a message as we send it, and true when QQ reports it. */
   add(message: MessageEvent, { reported = true } = {}): void {
     this.#queue((selfId) => this.#insert(selfId, message, reported))
   }
@@ -88,7 +88,7 @@ export class HistoryWriter {
       return
     }
 
-    // On two channels a recall can overtake its message.
+    // When events come over two connections, a recall can arrive before its message.
     const recalled = this.#db.get(
       'SELECT 1 FROM unmatched_recalls WHERE message_id = ? AND chat = ? AND self_id = ?',
       ...[id, chatKey(chat), selfId],
@@ -133,7 +133,7 @@ export function searchableText(segments: readonly Segment[]): string {
   )
 }
 
-/** Media that we send travels inside the segment. */
+/** Media that we send is embedded in its segment. Those bytes are not stored. */
 function withoutBytes(key: string, value: unknown): unknown {
   return key !== 'text' && typeof value === 'string' && /^(base64:\/\/|data:)/.test(value) ? undefined : value
 }

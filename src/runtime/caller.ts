@@ -54,7 +54,7 @@ export interface Caller {
   tools?: ReadonlyMap<string, NamedTool>
   /** Wants QQ's own answers: tools do not foresee its refusals, nor correct or add to what it returns. */
   verbatim?: boolean
-  /** Names lead to the built-in tools, even those that the operator has replaced. */
+  /** A name means the built-in tool, even where the operator has replaced it with a custom one. */
   builtinOnly?: boolean
   restrictions?: readonly Restriction[]
   /** Restrictions that a turn gains as it runs, by the skill that brought each. Copies of a caller share them. */

@@ -18,11 +18,11 @@ export function confirmationReason(plan: CallPlan): string | undefined {
   if (plan.sendsOut) return '刚读过私密内容，现在要把网址或查询发到外部'
   if (effect === 'read' || speaksInPrivate(plan)) return undefined
   if (caller.chat?.type === 'group') return '刚读过这个群不该看到的内容，而这个操作可能把它带进群里'
-  // A later turn would find what was stored without having read anything private itself.
+  // A write could store private data where a later turn finds it, and that turn would not count as private.
   return hasTrait(plan.tool.entry, 'speaks') ? undefined : '刚读过私密内容，而这个操作可能把它存下来或带到别处'
 }
 
-/** What would have been said in the group goes to the caller instead. */
+/** Whether a call that would speak in the group goes to the caller instead, because the turn has read private data. */
 export function speaksInPrivate(plan: CallPlan): boolean {
   const { turn, chat, userId } = plan.caller
   const isMeantForGroup = chat?.type === 'group' && plan.chats.length === 0 && hasTrait(plan.tool.entry, 'speaks')

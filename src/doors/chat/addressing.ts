@@ -17,7 +17,7 @@ export function mentionsIn({ segments }: MessageEvent): number[] {
 export const addresseesOf = ({ mentioned, quoted }: Addressing): number[] =>
   quoted ? [...mentioned, quoted] : mentioned
 
-/** Whether a message says whom it is for, be that @all. */
+/** Whether a message quotes or mentions anyone, @all included. */
 export const isForSomeone = ({ segments }: MessageEvent, { quoted }: Addressing): boolean =>
   quoted !== undefined || segments.some(({ type }) => type === 'at')
 

@@ -3,11 +3,14 @@ import { SECOND } from '../../core/time.ts'
 import type { QQAccount } from '../../qq/account.ts'
 import type { MessageEvent } from '../../qq/events.ts'
 
-/** Messages and time that a holder may go without hearing the group, while another account does. */
+/**
+ * A group's answering account is replaced once it has missed this many messages, over this long, that another
+ * received.
+ */
 const MISSED_MESSAGES = 3
 const MISSED_TIME = 30 * SECOND
 
-interface Holder {
+interface Answerer {
   account: QQAccount
   receivedAt: number
   missed: number
@@ -16,33 +19,33 @@ interface Holder {
 /** Which of the process's accounts answers in each group: the one last addressed, else the first to hear the group. */
 export class AnsweringAccounts {
   readonly accounts = new Set<QQAccount>()
-  readonly #holders = new Map<number, Holder>()
+  readonly #answerers = new Map<number, Answerer>()
 
   accountOf(userId: number): QQAccount | undefined {
     for (const account of this.accounts) if (account.knownSelfId === userId) return account
     return undefined
   }
 
-  /** Whether the account that heard the message is the one to deal with it. `addressees` are in the message's order. */
+  /** Whether the account that received the message should deal with it. Of several `addressees`, the first wins. */
   shouldAnswer(account: QQAccount, { chat }: MessageEvent, addressees: number[], now = Date.now()): boolean {
     if (this.accounts.size < 2 || chat.type !== 'group') return true
     const addressed = addressees.map((userId) => this.accountOf(userId)).find((one) => one?.online)
-    const holder = this.#holders.get(chat.id)
-    if (!addressed && holder && holder.account !== account && this.#isPresent(holder, now)) {
-      holder.missed++
+    const answerer = this.#answerers.get(chat.id)
+    if (!addressed && answerer && answerer.account !== account && this.#isPresent(answerer, now)) {
+      answerer.missed++
       return false
     }
-    this.#holders.set(chat.id, { account: addressed ?? account, receivedAt: now, missed: 0 })
+    this.#answerers.set(chat.id, { account: addressed ?? account, receivedAt: now, missed: 0 })
     return (addressed ?? account) === account
   }
 
   leave(account: QQAccount, groupId: number): void {
-    if (this.#holders.get(groupId)?.account === account) this.#holders.delete(groupId)
+    if (this.#answerers.get(groupId)?.account === account) this.#answerers.delete(groupId)
   }
 
-  #isPresent({ account, receivedAt, missed }: Holder, now: number): boolean {
-    const isDeaf = missed >= MISSED_MESSAGES && now - receivedAt > MISSED_TIME
-    return this.accounts.has(account) && account.online && !isDeaf
+  #isPresent({ account, receivedAt, missed }: Answerer, now: number): boolean {
+    const isMissingMessages = missed >= MISSED_MESSAGES && now - receivedAt > MISSED_TIME
+    return this.accounts.has(account) && account.online && !isMissingMessages
   }
 }
 

@@ -76,19 +76,19 @@ export class Audience implements Turn {
       })
   }
 
-  /** Withdraws a question left by a tool that overran, and refuses later ones. */
+  /** Withdraws any question still open, as from a tool that timed out, and declines all later ones. */
   close(): Promise<void> {
     this.#closing.abort('closed')
     return this.#questions.run(async () => {})
   }
 
-  /** What the turn says must no longer reach the group. */
+  /** The turn has read what its group may not see, so what it says goes to the caller in private. */
   get isDiverted(): boolean {
     return this.privacy.isPrivate && this.#chat.type === 'group'
   }
 
   onUndoable(undo: Undo): void {
-    // The label will be shown here, and may name someone who was found elsewhere.
+    // #撤销 shows the label in the group, so after a private read it must not name the target.
     const kept: Undo = this.isDiverted ? Object.create(undo, { label: { value: '私聊里说的那次操作' } }) : undo
     if (this.#userId !== undefined)
       this.#scope.use(undoStacks).push(this.#chat, this.#userId, { undo: kept, time: Date.now() })
@@ -98,7 +98,10 @@ export class Audience implements Turn {
     this.#sent.push(message)
   }
 
-  /** Keeps private answers out of the background of the caller's next private turn, which could send them out. */
+  /**
+   * Marks the caller's private chat as read. Its next turn would otherwise see the private answers, and could leak
+   * them.
+   */
   hideFromLaterTurns(): void {
     if (!this.privacy.isPrivate || this.#userId === undefined) return
     try {

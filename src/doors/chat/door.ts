@@ -30,7 +30,7 @@ class ChatDoor {
   constructor(scope: Scope) {
     this.#scope = scope
     this.#client = scope.use(qqAccount)
-    // The simulator's group numbers may be real groups' too.
+    // A simulated account shares nothing with the real ones, whose groups may have the same numbers.
     this.#answering = scope.use(deployment).simulated ? new AnsweringAccounts() : scope.use(answeringAccounts)
   }
 
@@ -66,7 +66,7 @@ class ChatDoor {
     const { chat, sender, selfId } = message
     if (this.#isClosing || sender.userId === selfId || isBlocked(scope, sender.userId)) return
     const room = isServed(scope, chat, message) ? this.#room(chat) : undefined
-    // An event can arrive twice when the implementation reports on two channels.
+    // A message can arrive twice, when the QQ back end reports over both WebSocket and HTTP.
     if (room?.feed.isClaimed(message.id) || this.#answering.accountOf(sender.userId)) return
     if (scope.use(confirmations).takeAnswer(message, (text) => this.#room(chat).notify(text)))
       room?.feed.claim(message.id)
@@ -74,7 +74,7 @@ class ChatDoor {
     else if (chat.type === 'group') this.#onUnlisted(message)
   }
 
-  /** Works out whom the message is for. That waits only if it quotes a message that was never stored. */
+  /** Works out whom the message is for. If it quotes a message that is not stored, that is fetched first. */
   #address(room: Room, message: MessageEvent): void {
     const mentioned = mentionsIn(message)
     const route = (quoted?: Message) => this.#route(room, message, { mentioned, quoted: quoted?.sender.userId })

@@ -9,7 +9,7 @@ import type { Chat } from '../../qq/chat.ts'
 import type { MessageEvent } from '../../qq/events.ts'
 import { isBlocked } from '../../runtime/admission.ts'
 
-/** Anything earlier or longer is a `recall_chat` away. */
+/** How much background a turn is shown. The model can read more with `recall_chat`. */
 const BACKGROUND_MESSAGES = 15
 const BACKGROUND_CHARS = 300
 const REQUEST_CHARS = 5000

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { SECOND } from '../../core/time.ts'
 
-/** Together under the ten seconds that container and service managers allow. */
+/** The two add up to less than the ten seconds that Docker and service managers allow a process to stop in. */
 const FINISHING_TIME = 7 * SECOND
 const ABORTING_TIME = SECOND
 
@@ -10,7 +10,7 @@ const ABORTING_TIME = SECOND
 export class InFlight {
   readonly #controller = new AbortController()
   readonly #running = new Set<Promise<unknown>>()
-  /** Fires when the door has waited long enough. */
+  /** Aborts whatever is still running once `drain` has waited `FINISHING_TIME`. */
   readonly signal = this.#controller.signal
 
   constructor() {

@@ -50,7 +50,7 @@ export const attention = defineTool({
     end_turn: z.boolean().optional(),
   }),
   prepare({ action }, { caller }) {
-    // Otherwise each wake could arrange the next, for ever.
+    // A turn that nobody asked for may not register an intent, or the bot could keep waking itself for ever.
     if (action === 'intend' && caller.userId === undefined) throw new Failure('denied', '没有人请求时不能登记新的关注')
   },
   run({ action, id, when, match, minutes, reason }, { use, caller, target: chat }) {

@@ -4,7 +4,7 @@ import { SECOND } from '../../core/time.ts'
 import { isSameChat } from '../../qq/chat.ts'
 import { defineTool } from '../../runtime/tool.ts'
 
-/** Others in the chat are waiting for their turns meanwhile. */
+/** In seconds. Kept short, because the chat's other turns are held up meanwhile. */
 const LONGEST_WAIT = 30
 
 export const wait = defineTool({

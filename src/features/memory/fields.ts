@@ -13,7 +13,7 @@ const UNNAMED_OWNER = 1
 
 export const memoryContent = z.string().trim().min(1).max(4000)
 
-/** Outside a chat it is the owner's private place: a global one would surface in every group. */
+/** Where the caller's own memories go. Outside a chat, to the owner's private ones: global ones show in every group. */
 export function personalPlace(plan: CallPlan): Place {
   if (plan.caller.chat) return callersPlace(plan)
   if (plan.callerRole !== 'owner')

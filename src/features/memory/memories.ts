@@ -52,7 +52,7 @@ function ranked(rows: Memory[], query: string): Memory[] {
   return rankByWords(byImportance, ({ content }) => content, query).map(({ item }) => item)
 }
 
-/** What a stored turn has of a memory, however a tool shortened it or rewrote its line breaks. */
+/** The part of a memory to search stored turns for. It survives a tool's shortening and changed line breaks. */
 function traceOf(content: string): string {
   const lines = withoutSplitEnd(content.slice(0, TRACE_CHARS)).split(/[\p{Cc}\p{Zl}\p{Zp}]/u)
   return lines.map((line) => line.trim()).reduce((a, b) => (b.length > a.length ? b : a)) || content
@@ -62,7 +62,10 @@ function traceOf(content: string): string {
 const readerOf = ({ group_id, user_id }: Place) =>
   group_id ? groupChat(group_id) : user_id ? privateChat(user_id) : undefined
 
-/** An account's memories. A change takes a memory that a read returned, so it cannot leave the reader's reach. */
+/**
+ * An account's memories. Methods that change one take what a read returned, so nobody changes what they cannot
+ * read.
+ */
 export class Memories {
   readonly #scope: Scope
   readonly #db: Database

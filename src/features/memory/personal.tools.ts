@@ -46,7 +46,7 @@ const changeable = z
         if (!memory) throw new Failure('param', `没有 ${id} 号记忆`, { hint: '用 search_user_memory 查到 memory_id' })
         enterPlace(plan, memory, 'write')
         plan.lookups.inherit(plan.result)
-        // A question to confirm shows these alone.
+        // A confirmation question shows the arguments as JSON, and should show only these fields.
         return Object.assign(memory, { toJSON: () => ({ memory_id: id, content: memory.content.slice(0, 100) }) })
       }),
   )

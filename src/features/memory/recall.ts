@@ -25,7 +25,7 @@ function recall(scope: Scope, { chat, userId, text }: TurnTopic): string[] {
   if (!store.hasAny(placesAround(place))) return []
   const standing = userId ? store.list([place], { limit: MOST_UNPROMPTED }).rows : []
   const matches = store.search(placesAround(place), text.slice(0, 200))
-  // Matches on a common word must not crowd out an allergy.
+  // Put important memories, such as an allergy, right after the best match, so that weak matches cannot crowd them out.
   const candidates = matches.toSpliced(1, 0, ...standing.filter(({ importance }) => importance >= ALWAYS_RELEVANT))
   let room = scope.use(configuration).read(memorySettings).memory.recall_chars
   const lines = [...new Set(candidates.map(quote))].slice(0, MOST_RECALLED).filter((line) => {

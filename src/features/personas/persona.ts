@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { Failure } from '../../core/failure.ts'
 import type { Pack, Style } from './pack.ts'
 
-/** The prompt is paid for in every request. */
+/** A persona's prompt costs tokens in every request, so its length is limited. */
 const LONGEST_PROMPT = 20_000
 
 export interface Persona {
@@ -17,7 +17,7 @@ export interface Persona {
   tools: readonly string[] | undefined
   /** Absent: all of them. */
   skills: readonly string[] | undefined
-  /** Neither need exist. */
+  /** These paths need not exist. */
   stickersFolder: string
   knowledgeFolder: string
 }

@@ -75,7 +75,7 @@ export class Personas {
       const meanwhile = persona ? '仍按之前的运行' : '修好之前用默认角色代替，并且不使用工具'
       this.#scope.use(logger).error(`角色 ${id} 读不了，${meanwhile}`, error)
     }
-    // The unreadable files may well have narrowed the tools, so the stand-in gets none.
+    // The fallback persona gets no tools or skills, because the unreadable files may have restricted them.
     persona ??= toPersona(id, join(this.folder, id), { ...DEFAULT_PACK, tools: [], skills: [] })
     this.#loaded.set(id, persona)
     return persona

@@ -103,7 +103,7 @@ export async function createJob(request: Request, context: ToolContext) {
 function draft(request: Request, scope: Scope, caller: Caller, named: Chat | undefined, role: Role): NewJob {
   const { owners, timezone } = scope.use(configuration).read(coreSettings)
   const person = request.recipient ?? caller.userId
-  // Only one's own private reminder stays with the group that it was set in, to fall back on.
+  // A private reminder for oneself keeps the group where it was set, as a fallback if the private message fails.
   const isOwn = isSameChat(named, caller.chat) && person === caller.userId
   const prefersPrivate = request.target === 'user'
   const inPrivate = person ?? owners[0]
@@ -129,7 +129,7 @@ function checkLimits({ kind, creator, dueAt, repeat }: NewJob, scope: Scope, { v
   const { max_pending, shortest_repeat_minutes } = scope.use(configuration).read(scheduleSettings).reminders
   const now = Date.now()
   const shortest = shortest_repeat_minutes * MINUTE
-  // A task that sets its own successor is a repeat, and one that no owner chose.
+  // A scheduled task that schedules another could repeat for ever, so it is treated as a repeating one.
   const isChained = via === 'schedule' && kind === 'task'
   if (role === 'owner' && via !== 'schedule') return
   if ((repeat && shortestGap(repeat, now) < shortest) || (isChained && dueAt - now < shortest)) {

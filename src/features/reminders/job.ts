@@ -32,7 +32,7 @@ export interface Job extends NewJob {
   id: number
   status: JobStatus
   remark?: string
-  /** A task whose turn began and was never seen to end. */
+  /** The task's turn has begun and no end is recorded, as after a crash. */
   isStarted: boolean
 }
 

@@ -111,7 +111,7 @@ export class Jobs {
     }
   }
 
-  /** Repeats that go by the clock on the wall, and are not due yet. */
+  /** Repeats set for a time of day, rather than an interval, that are not due yet. */
   byWallClock(): Job[] {
     return this.#select(`status = 'pending' AND due_at > ? AND repeat ->> 'type' != 'interval'`, Date.now())
   }
@@ -125,7 +125,10 @@ export class Jobs {
     return this.end(id, 'cancelled')
   }
 
-  /** Those to attempt first, whether their time has come or not. A lane is one chat's reminders, or its tasks. */
+  /**
+   * The jobs to attempt next, due or not. Jobs with the same `lane` (one chat's reminders, or its tasks) run in
+   * order.
+   */
   upcoming(limit: number): { id: number; lane: string; attemptAt: number }[] {
     const sql = `SELECT id, concat(kind, chat_type, chat_id) AS lane, attempt_at AS attemptAt FROM jobs INDEXED BY jobs_to_attempt
       WHERE self_id = ? AND status = 'pending' ORDER BY attempt_at, id LIMIT ?`

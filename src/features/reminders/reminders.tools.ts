@@ -69,7 +69,7 @@ export const listReminders = defineTool({
       offset,
       limit: Math.min(limit, LONGEST_PAGE),
     })
-    // A turn that is not marked as having read private data could pass it on unasked.
+    // Private text is shown only to a turn that is already private. Any other could pass it on without confirmation.
     const seesPrivate = ({ creator }: Job) =>
       caller.turn?.privacy.isPrivate !== false &&
       ((isAtLeast(role, 'admin') && !caller.groups) ||

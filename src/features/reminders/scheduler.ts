@@ -21,14 +21,14 @@ const LONGEST_SLEEP = 30 * SECOND
 const RETRY_AFTER = 30 * SECOND
 const FIRST_BACK_OFF = 2 * SECOND
 const LONGEST_BACK_OFF = 5 * MINUTE
-/** How often a due job asks whether an account is back. Over HTTP alone nothing else would tell. */
+/** How often to probe an offline account while a job is due. An HTTP connection does not announce its return. */
 const OFFLINE_PROBE = 3 * SECOND
 const LATE_AFTER = MINUTE
 /** Sends go one at a time, so that a crash can repeat only one. A send this slow no longer holds up other chats. */
 const PATIENCE = 3 * SECOND
 const LOOKAHEAD = 200
 
-/** Sleeps until the next job is due, whatever their number, and records what became of each. */
+/** Delivers jobs as they fall due, with one timer for all of them, and records each outcome. */
 class Scheduler {
   readonly #scope: Scope
   readonly #client: QQAccount
@@ -41,9 +41,12 @@ class Scheduler {
   readonly #unrecorded = new Set<number>()
   readonly #outcomes: Backlog
   #lastLane: string | undefined
-  /** The zone that pending repeats are known to follow. */
+  /** The time zone in which the pending repeats were last worked out. */
   #zone: string | undefined
-  /** What fell due before this, fell due while the host was stopped or the account offline. */
+  /**
+   * Since when delivery has been possible. A job due earlier was missed, with the host stopped or the account
+   * offline.
+   */
   #ableSince = Date.now()
   #isStopping = false
   #rouse = () => {}
@@ -81,7 +84,7 @@ class Scheduler {
   }
 
   async #run(): Promise<void> {
-    // The account's first step is to connect, which comes after this.
+    // The scheduler starts before the account connects, so give that a moment.
     await this.#sleep(SECOND)
     while (!this.#isStopping) {
       try {
@@ -104,9 +107,9 @@ class Scheduler {
       .upcoming(LOOKAHEAD + this.#unrecorded.size)
       .filter(({ id, lane }) => !this.#running.has(lane) && !this.#unrecorded.has(id))
     const due = waiting.filter(({ attemptAt }) => attemptAt <= now)
-    // Chats take turns, since each is paced by itself.
+    // Alternate between chats: sends are paced per chat, so another chat's job need not wait.
     const next = due.find(({ lane }) => lane !== this.#lastLane) ?? due[0]
-    // Until the account has said who it is, the rows could be another's.
+    // Rows are stored by QQ number, so wait until the connection has told us this account's.
     if (next && !(this.#client.knownSelfId && this.#client.online)) return this.#awaitAccount()
     const job = next && this.#jobs.find(next.id)
     if (!job) return this.#sleep((waiting[0]?.attemptAt ?? Number.POSITIVE_INFINITY) - now)
@@ -162,7 +165,7 @@ class Scheduler {
     if (repeat && result !== 'revoked') {
       const { nextOccurrence } = await import('../../time-phrases/recurrence.ts')
       const { timezone } = this.#scope.use(configuration).read(coreSettings)
-      // However many occurrences were missed, they have now been made up for by one.
+      // One delivery makes up for all missed occurrences, so the next is counted from now.
       const next = nextOccurrence(repeat, Math.max(dueAt, Date.now()), timezone)
       if (next !== undefined) return () => this.#jobs.advance(id, next, remark)
     }
@@ -193,7 +196,7 @@ class Scheduler {
   }
 }
 
-/** A task does not start until that is written down. */
+/** A task runs only once its start is stored. If storing fails, as on a full disk, it is tried later. */
 function laterIfUnstored(error: unknown): Outcome {
   if (error instanceof StorageFailure) return { result: 'later', remark: error.message }
   throw error

@@ -12,7 +12,7 @@ import { pinnedSkills } from './pins.ts'
 import type { Skill } from './skill.ts'
 import { type SkillSet, skills } from './skills.ts'
 
-/** Without these, a skill could not be read to its end, nor unloaded. */
+/** Tools that stay available whatever a skill allows. Without them it could not be read to its end, nor unloaded. */
 const SKILL_TOOL = /^(list|load|get|read|search|unload|reload)_skill/
 
 /** What the chat's persona allows. Outside a chat there is no persona. */

@@ -15,7 +15,7 @@ const MOST_OFFERED = 3
 const MOST_NAMED = 20
 const SHOWN_DESCRIPTION = 200
 const CUTOFF = 0.3
-/** A skill has few words to be found by, so it need not match as well as a tool. */
+/** The share of a tool's minimum search score that a skill needs, as it has fewer words to match. */
 const SHARE_OF_BAR = 0.6
 const QUERY_CHARS = 300
 

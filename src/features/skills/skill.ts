@@ -81,7 +81,7 @@ function splitFrontMatter(file: string, text: string) {
       hint: '在文件最前面的两行 --- 之间写上 name 和 description',
     })
   }
-  // With a line in place of the dashes, line numbers are the file's own.
+  // Keep a line where the opening `---` was, so that errors give the file's own line numbers.
   const yaml = `${match[1]}\n${match[2]}`.replace(UNQUOTED_COLON, (_line, key, words) => key + JSON.stringify(words))
   return { yaml, markdown: text.slice(match[0].length) }
 }

@@ -13,7 +13,7 @@ import { type SkillSet, skills } from './skills.ts'
 const PAGE_CHARS = 20_000
 /** A turn's results are cut at 6,000 characters. */
 const TURN_PAGE_CHARS = 5000
-/** It is paid for in every turn. */
+/** A pinned skill's text costs tokens in every turn, so its length is limited. */
 const LONGEST_PINNED = 8000
 const FILES_NAMED = 20
 

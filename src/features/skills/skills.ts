@@ -103,7 +103,7 @@ export class Skills {
 function sortOut(readings: Reading[]): SkillSet {
   const byName = new Map<string, Skill>()
   const broken: BrokenSkill[] = []
-  // Of two with one name, it belongs to the one whose folder has that name too.
+  // If two skills declare the same name, the one whose folder has that name keeps it.
   const isRightful = (reading: Reading) => Number('name' in reading && reading.name === reading.id)
   for (const reading of readings.sort((a, b) => isRightful(b) - isRightful(a))) {
     if ('failure' in reading) broken.push(reading)

@@ -29,7 +29,7 @@ function forModel(task: Task, unsent: OutputFile[]): string {
 }
 
 function forPeople(task: Task, unsent: OutputFile[]): string {
-  // A later turn would read these words as background, without knowing that they are private.
+  // Leave out a private task's details: a later turn would read this message without knowing that it is private.
   if (task.isPrivate) return `后台任务 ${task.id} ${STATUS_LABELS[task.status]}。想看详情就跟我说一声。`
   const files = unsent.length > 0 && `还没发出的文件：${unsent.map(describeFile).join('、')}。要的话跟我说一声。`
   const resumable = ['failed', 'interrupted'].includes(task.status) && '想接着做就跟我说一声。'

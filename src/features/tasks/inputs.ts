@@ -13,7 +13,7 @@ import { taskSettings } from './settings.ts'
 import type { NewTask } from './task.ts'
 import { tasks } from './tasks.ts'
 
-/** Its inputs, its archive, the next archive while that is written, and its outputs. */
+/** A task's disk use, in workspace sizes: its inputs, its archive, the next archive being written, and its outputs. */
 const WORKSPACES_ON_DISK = 4
 
 /** Copies the inputs and queues the task. If one cannot be had, there is no task. */

@@ -28,7 +28,7 @@ export function earlierRuns(transcript: Message[]): Message[] {
   const kept = settled.filter((message) => !dropped.has(message))
   const last = kept.at(-1)
   if (!last || (last.role === 'assistant' && last.calls.length === 0)) return kept
-  // Some servers insist that an assistant's message stands between a tool's or a user's and the next user's.
+  // Some servers reject a user's message that directly follows a tool result or another user's message.
   return [...kept, { role: 'assistant', text: '（暂停）', calls: [] }]
 }
 

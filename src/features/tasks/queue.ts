@@ -17,7 +17,7 @@ const workload = sharedService('task workload', () => ({
   eased: new Emitter(),
 }))
 
-/** Starts an account's tasks as room allows, stops those that are cancelled, and has their news told. */
+/** Starts an account's tasks within the limits, stops cancelled ones, and announces their results and questions. */
 class TaskQueue {
   readonly #scope: Scope
   readonly #store: Tasks
@@ -63,7 +63,7 @@ class TaskQueue {
     const store = this.#store
     if (this.#isClosing) return
     try {
-      // Until the account has said who it is, the rows could be another's.
+      // Rows are stored by QQ number, so wait until the connection has told us this account's.
       if (!client.knownSelfId) {
         const hasWork = store.list({ statuses: ['queued', 'running'] }).total + store.unannounced().length > 0
         if (hasWork && client.online)
@@ -129,7 +129,7 @@ class TaskQueue {
     } finally {
       this.#announcing.delete(id)
     }
-    // It may have had more news meanwhile.
+    // The task's status may have changed again while it was being announced.
     this.#reviewNow()
   }
 

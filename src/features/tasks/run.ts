@@ -22,7 +22,7 @@ import { Workspace } from './workspace.ts'
 
 /** How long a task that was stopped has to save its workspace. */
 const GRACE = 8 * SECOND
-/** Saving between steps takes at most one part in this many of a task's time. */
+/** Saves between steps are spaced so that they take at most 1/SAVING_SHARE of a task's time. */
 const SAVING_SHARE = 10
 const CHEAP_SAVE = SECOND / 4
 const LONGEST_REPORT = 3000
@@ -105,7 +105,7 @@ export class TaskRun {
     const store = this.#store
     const { id, chat, creator, modelCalls } = this.#task
     const { settings } = this.#spec
-    // What a turn read in private must not be able to leave.
+    // A task that holds private data gets no network, so that it cannot send the data out.
     const isOnline = settings.network === 'public' && store.find(id)?.isPrivate === false
     if (isOnline) await connectNetwork(sandbox, scope.use(addressGuard), settings, this.#disconnecting.signal)
 
@@ -150,7 +150,7 @@ export class TaskRun {
     )
   }
 
-  /** So that a crash, or the memory limit, costs the last step and not the whole run. */
+  /** Saves the workspace between steps, so that a crash or the memory limit does not lose the whole run. */
   async #saveNowAndThen(workspace: Workspace): Promise<void> {
     const started = performance.now()
     if (started < this.#nextSave) return

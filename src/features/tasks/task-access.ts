@@ -25,14 +25,14 @@ export const taskId = z.int().positive()
 export const isCreator = ({ creator }: Task, { userId, name }: Caller): boolean =>
   creator.userId === userId && creator.token === name
 
-/** One begun outside any chat may have been given anything, so it counts as private. */
+/** A task begun outside any chat may have been given any data, so it counts as private too. */
 export const isSecret = ({ isPrivate, chat }: Task): boolean => isPrivate || !chat
 
 /** What starting a task, or continuing one, demands. */
 export async function prepareRun(plan: CallPlan): Promise<void> {
   const { scope, caller } = plan
   if (caller.chat && caller.userId === undefined) throw new Failure('denied', '这一轮没有人提出请求，不能发起任务')
-  // Or a task's own report could keep tasks running for ever.
+  // A turn woken by a task's report may not start one, or tasks could start each other for ever.
   if (caller.via === 'task') throw new Failure('denied', '要等调用者本人开口，才能发起或继续任务')
   const limit = scope.use(configuration).read(taskSettings).tasks.daily_per_user
   chargeDaily(plan, { name: 'tasks', label: '后台任务', limit })
@@ -40,8 +40,8 @@ export async function prepareRun(plan: CallPlan): Promise<void> {
 }
 
 /**
- * Finds a task and states what reaching it demands. What one reads of one's own task, in its own chat, is not kept
- * from the group for the tool's role's sake. Its delivery there was confirmed when the task was.
+ * Finds a task and declares the rights needed to reach it. Reading one's own task in its own chat is not private,
+ * whatever role the tool needs: confirming the task also confirmed that its results go there.
  */
 export async function reachTask(plan: CallPlan, id: number): Promise<Task> {
   const { caller } = plan
@@ -53,7 +53,7 @@ export async function reachTask(plan: CallPlan, id: number): Promise<Task> {
   if (isOwn && (plan.effect === 'read' || isDelivery)) plan.role = 'member'
   if (!isHere) plan.touchUnknown(` ${id} 号任务`)
   if (!isCreator(task, caller)) plan.require(isSecret(task) ? 'owner' : 'admin', '查看或操作别人的任务')
-  // Set this way, it takes effect before the pipeline decides where the call speaks.
+  // `lookups`, not `result`: the turn must be private before the pipeline decides where the call speaks.
   if (!isHere || isSecret(task)) plan.lookups.markPrivate()
   return task
 }

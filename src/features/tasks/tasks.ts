@@ -97,7 +97,7 @@ export class Tasks {
     return this.#move(id, ENDED, assignments, text, Number(isPrivate))
   }
 
-  /** In the order of their turn. */
+  /** In the order in which they will start. */
   queued(): Task[] {
     return this.#select(`status = 'queued' ORDER BY changed_at, id`)
   }
@@ -119,7 +119,7 @@ export class Tasks {
     return this.#move(id, ['running'], assignments, status, report, Number(status === 'waiting_input'))
   }
 
-  /** Those whose chat has yet to hear how they stand. */
+  /** Tasks whose latest status has not been announced in their chat. */
   unannounced(): Task[] {
     return this.#select('NOT is_announced ORDER BY changed_at, id')
   }

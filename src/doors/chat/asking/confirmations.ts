@@ -41,7 +41,7 @@ export class Confirmations {
 
   constructor(scope: Scope) {
     this.#account = scope.use(qqAccount)
-    // The simulator's group numbers may be real groups' too.
+    // A simulated account shares nothing with the real ones, whose groups may have the same numbers.
     this.#recent = scope.use(deployment).simulated ? new Set() : scope.use(recentQuestions)
   }
 
@@ -80,7 +80,7 @@ export class Confirmations {
     const isOpen = !latest.outcome
     // An account that did not ask leaves the answer to the one that did.
     if (latest.account !== this.#account) return isOpen
-    // An event can arrive twice when the implementation reports on two channels.
+    // A message can arrive twice, when the QQ back end reports over both WebSocket and HTTP.
     if (questions.some(({ lastAnswer }) => lastAnswer?.id === message.id)) return true
     latest.lastAnswer = { id: message.id, receivedAt: Date.now() }
 
@@ -114,7 +114,7 @@ export class Confirmations {
       const earlier = this.#questionsTo(question.userId, question.chats)
       const standing = earlier.filter((one) => !question.supersedes(one))
       const open = standing.find(({ outcome }) => !outcome)
-      // They have not been heard from since a question went unanswered, and a late answer to it would land on this one.
+      // An earlier question went unanswered after this request was made. A late 确认 for it would approve this one.
       if (standing.some(({ outcome, endedAt }) => outcome === 'void' && endedAt >= question.request.receivedAt)) {
         question.end('void')
       } else if (open) await Promise.race([open.ended, question.ended])
@@ -134,7 +134,7 @@ export class Confirmations {
   }
 }
 
-/** A doubled 确认 must find nothing to approve, so the next question waits until the answers have stopped. */
+/** Holds back the next question until the answers have stopped, so that a 确认 sent twice cannot approve it too. */
 async function untilQuiet(question: Question, earlier: Question[], pause: number): Promise<void> {
   while (!question.outcome) {
     const answeredAt = Math.max(...[question, ...earlier].map(({ lastAnswer }) => lastAnswer?.receivedAt ?? 0))

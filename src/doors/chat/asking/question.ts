@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { QQAccount } from '../../../qq/account.ts'
 import { type Chat, isSameChat } from '../../../qq/chat.ts'
 
-/** An answer may overtake the receipt for its question, when the two travel on different sockets. */
+/** How long an answer waits for QQ to acknowledge its question. On different sockets, the answer can arrive first. */
 const RECEIPT_GRACE_MS = 200
 
 /** The words of the caller that led to a question. */
@@ -38,7 +38,7 @@ export class Question {
   endedAt = Number.POSITIVE_INFINITY
   /** The latest answer to it, whether or not it counted. */
   lastAnswer: { id: number; receivedAt: number } | undefined
-  /** The person has been told that an answer did not count. Once is enough. */
+  /** The person has been told that an answer did not count. They are told only once. */
   isExplained = false
   readonly #receipt: Promise<void>
   #onReceipt = () => {}
@@ -73,19 +73,22 @@ export class Question {
     this.#onEnd(outcome)
   }
 
-  /** Whether an answer could be taken for one to this question. Every account in a group hears the same answer. */
+  /** Whether this person's answer in this chat could be meant for the question. In a group, all accounts receive it. */
   listensTo(account: QQAccount, userId: number, chat: Chat): boolean {
     const isAudible = chat.type === 'group' || account === this.account
     return isAudible && userId === this.userId && this.chats.some((one) => isSameChat(one, chat))
   }
 
-  /** Only the person can move on from a question: by asking for something else once it has been put to them. */
+  /**
+   * Whether this replaces `earlier`: it does if the person asked the bot for something else after `earlier` was
+   * sent.
+   */
   supersedes(earlier: Question): boolean {
     const { request } = this
     return request.isAddressed && request !== earlier.request && request.receivedAt >= earlier.sentAt
   }
 
-  /** Whether it was in the chat by the time of a message that has just arrived. */
+  /** Whether the question had reached the chat by `time`, so that a message written then can be an answer to it. */
   async wasShownBy(time: Date): Promise<boolean> {
     if (!this.wasSent || time < this.request.time) return false
     return Promise.race([this.#receipt.then(() => true), sleep(RECEIPT_GRACE_MS, false, { ref: false })])

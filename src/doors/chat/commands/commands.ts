@@ -31,7 +31,7 @@ const help: Command = {
 
 const COMMANDS: Command[] = [help, ...TOOL_COMMANDS, usageCommand, ...OWNER_COMMANDS]
 
-/** Also as the emoji that a phone keyboard offers for it. */
+/** The # that starts a command: half-width, full-width, or the keycap emoji that phone keyboards offer. */
 const HASH = /^[\s\p{Cf}]*[#＃]\ufe0f?\u20e3?/u
 const FILLER = /^[\s\p{Cf}\p{P}~～]*$/u
 

@@ -31,7 +31,7 @@ const status: Command = {
   },
 }
 
-/** A group that has settings of its own keeps them while it is off. */
+/** Lists or unlists the current group. One that has settings of its own gets `enabled: false`, and so keeps them. */
 function switchGroup({ scope, caller: { chat } }: Invocation, isOn: boolean): void {
   if (chat.type !== 'group') throw new Failure('param', '这个命令要在群里发')
   const file = editableConfig(scope)

@@ -50,7 +50,7 @@ const undo: Command = {
     if (!last) return '你没有可以撤销的操作。'
     try {
       if (!(await last.undo.isUnchanged())) return `没有撤销“${last.undo.label}”：它后来又被改过了。`
-      // Reverting is not itself something to revert, and the persona has no say in it.
+      // The undo is not itself recorded as undoable, and the persona's tool list does not apply to it.
       const turn = { privacy: caller.turn.privacy, confirm: caller.turn.confirm, onUndoable() {} }
       const { name, arguments: args } = last.undo.call
       const result = await scope
@@ -60,7 +60,7 @@ const undo: Command = {
     } catch (error) {
       const failure = toFailure(error)
       if (failure.outcomeUnknown) throw failure
-      // One that can never work, as when its target has left, must not bar the way to those before it.
+      // Give up after a second failure, as when the target has left, so that earlier actions can still be undone.
       if (last.hasFailed) return `${failure}\n已放弃撤销“${last.undo.label}”，再发 #撤销 会撤销更早的操作。`
       stacks.push(caller.chat, caller.userId, { ...last, hasFailed: true })
       throw failure

@@ -6,7 +6,7 @@ import type { Scope } from '../../../core/scope.ts'
 import { hasTrait } from '../../../runtime/catalog.ts'
 import { registry } from '../../../runtime/registry.ts'
 
-/** Models imitate the labels that they read. */
+/** The label that precedes each message in the prompt. Models sometimes copy it into their answers. */
 const OWN_LABEL = /^【#-?\d+ \d+ 你】(?:[^：\n]{1,24}：)?/
 const SILENCE_MARK = /[[【(（] ?不回复 ?[\]】)）]/g
 
@@ -18,7 +18,7 @@ export function isSpeech(scope: Scope, call: CallTrace): boolean {
   return tool !== undefined && hasTrait(tool.entry, 'speaks') && mayHaveRun(call)
 }
 
-/** Nothing but the mark of silence, however the model dressed it. */
+/** Whether the text is only `SILENCE`, with whatever brackets or punctuation. */
 export const isSilence = (text: string): boolean => /^[\p{P}\s`]*不回复[\p{P}\s`]*$/u.test(text)
 
 /** The model's last words as they will be sent. Empty if it chose silence, or has already tried to `say` them. */
@@ -26,7 +26,7 @@ export function closingWords({ text }: LoopResult, calls: CallTrace[], reason: W
   const written = text.replace(OWN_LABEL, '')
   const unmarked = written.replace(SILENCE_MARK, '')
   const last = calls.at(-1)
-  // Where no answer is owed, what stands beside the mark is the model's reason for keeping silent.
+  // Text beside the silence mark is sent only if an answer is owed. Otherwise it is the model explaining its silence.
   const owesAnswer = last ? !(last.name === 'say' && mayHaveRun(last)) : reason !== 'name' && reason !== 'follow-up'
   if (isSilence(written) || (unmarked !== written && !owesAnswer)) return ''
   const words = markdownToPlainText(unmarked.trim())
@@ -45,7 +45,7 @@ export function apologyFor(scope: Scope, result: LoopResult, calls: CallTrace[])
   if (failure?.kind === 'unsupported') {
     return '我还没有接上模型：请主人在面板的“模型”页添加服务商，或填写 config.yaml 的 models.providers 和 models.chat。#帮助 里的命令现在就能用。'
   }
-  // Told only to try again, a person would have the same thing done twice.
+  // Say that some actions took effect, or the person would try again and have them done twice.
   const done = writes.some((call) => !isSpeech(scope, call)) ? '前面已经执行的操作仍然有效，重来之前先看一下。' : ''
   if (failure?.kind === 'limit') return `${failure.message}。${done}`
   const hasNoAnswer = !done && (end === 'failed' || end === 'answered')

@@ -46,9 +46,9 @@ export class ModelSession {
       return await this.#request(this.#history, turn, step)
     } catch (error) {
       if (!isRejection(error) || this.#history.length === 0) throw error
-      // A small context window or a content filter would otherwise refuse this chat from now on.
+      // Retry without history: one that is too long, or trips a content filter, would fail every later turn too.
       const reply = await this.#request([], turn, step)
-      // A model that was merely down a moment ago proves nothing against the history.
+      // Drop the history only if the model that now answered is one that had rejected it.
       if (!error.rejectedBy.includes(reply.message.model)) return reply
       this.#scope.use(logger).warn(`模型不接受${describeChat(this.#chat)}的对话历史，已把它清空`)
       this.#scope.use(exchanges).drop(this.#chat)

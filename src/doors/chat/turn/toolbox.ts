@@ -51,7 +51,7 @@ export function toolboxFor(pipeline: Pipeline, caller: Caller, { signal, onCall,
         throw new Failure('limit', `一轮最多发 ${MESSAGES_PER_TURN} 次消息`, { hint: '结束本轮' })
       }
       if (name === 'say' && isSilence(String(args.content))) return { text: '没有发送', ends: end_turn === true }
-      // What the model means to wait for may have come while it was thinking.
+      // The message that the model wants to wait for may have arrived while it was thinking.
       if (name === 'wait' && hasNews()) return { text: '有新消息' }
       const started = performance.now()
       const outcome = await pipeline.call(call.name, call.arguments, caller, { signal, maxChars: RESULT_CHARS })
@@ -73,7 +73,7 @@ function unwrap(pipeline: Pipeline, call: Pick<ToolCall, 'name' | 'arguments'>) 
   return unwrap(pipeline, { name: args.name.trim(), arguments: isRecord(args.arguments) ? args.arguments : {} })
 }
 
-/** Spelling out a default does not make a call a different one. */
+/** Fills in defaults, so that a call which spells one out counts as a repeat of a call which omits it. */
 function withDefaults(args: Record<string, unknown>, tool: NamedTool | undefined, { chat }: Caller) {
   const defaults = Object.entries(tool?.form.schema.properties ?? {}).map(([key, property]) => [
     key,

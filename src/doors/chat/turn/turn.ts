@@ -78,7 +78,8 @@ export class ModelTurn {
     this.#audience.privacy.inherit(request?.privacy)
     this.#caller = {
       via: request?.via ?? 'chat',
-      // In someone else's private chat, the reader must not get what only the creator may see.
+      // A task that reports to someone else's private chat runs without its creator's rights, so it cannot
+      // leak their data.
       userId: chat.type === 'private' && chat.id !== userId ? undefined : userId,
       chat,
       groupRole,

@@ -2,7 +2,7 @@ import { isDirect, type WakeReason } from '../../../conversation/wake.ts'
 import type { MessageEvent } from '../../../qq/events.ts'
 import { plainText } from '../../../qq/segments.ts'
 
-/** The longest wait, and the wait after a message without words, in pauses. */
+/** The longest wait, and the wait after a message without words, as multiples of the usual pause. */
 const LONGEST_WAIT = 5
 const WORDLESS_WAIT = 3
 const MOST_MESSAGES = 20
@@ -33,7 +33,7 @@ export class Bursts {
     return this.#open.get(userId)
   }
 
-  /** Whether the person has yet to pause. */
+  /** Whether the burst is still waiting for the person to stop typing, rather than for its turn. */
   isGathering(userId: number): boolean {
     return this.#open.get(userId)?.timer !== undefined
   }
@@ -66,7 +66,7 @@ export class Bursts {
     return burst
   }
 
-  /** A recalled message asks for nothing. */
+  /** Takes a recalled message out of its burst, and drops a burst that is left empty. */
   withdraw(messageId: number): void {
     for (const burst of this.#open.values()) {
       burst.messages = burst.messages.filter(({ id }) => id !== messageId)
@@ -74,7 +74,7 @@ export class Bursts {
     }
   }
 
-  /** Stops waiting for pauses. */
+  /** Makes every burst ready now, without waiting for its sender to pause. */
   flush(): void {
     for (const burst of this.#open.values()) if (burst.timer) this.#ready(burst)
   }

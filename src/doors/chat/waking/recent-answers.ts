@@ -3,7 +3,7 @@ import { HOUR, MINUTE, SECOND } from '../../../core/time.ts'
 const RAPID = 10 * SECOND
 const BRISK = 30 * SECOND
 const MOST_RAPID_ROUNDS = 9
-/** What a round counts for when it looks human: slower, interleaved with other people, or getting something done. */
+/** The weight of a round that looks human: it was slower, others were answered in between, or it used a tool. */
 const LIGHT_ROUND = 0.25
 const REST = MINUTE
 
@@ -14,7 +14,10 @@ interface Partner {
   mayFollowUp: boolean
 }
 
-/** The back-and-forth with each person in one chat: who may follow up, and who answers back like another bot. */
+/**
+ * Whom the bot has lately answered in one chat, to allow follow-ups and stop loops with other bots. A round is one
+ * message and its answer.
+ */
 export class RecentAnswers {
   readonly #partners = new Map<number, Partner>()
   #lastAnswered: number | undefined
@@ -30,7 +33,7 @@ export class RecentAnswers {
     this.#lastAnswered = userId
   }
 
-  /** True once for each answer: for the next thing that the person says. */
+  /** Whether this is the person's first message since they were answered, and came `within` ms of that. */
   takeFollowUp(userId: number, within: number, now = Date.now()): boolean {
     const partner = this.#partners.get(userId)
     if (!partner?.mayFollowUp) return false
@@ -38,7 +41,7 @@ export class RecentAnswers {
     return now - partner.answeredAt < within
   }
 
-  /** `stop` comes once, as a rest begins. */
+  /** After too many rapid rounds it says `stop` once, and then `ignore` for a minute. */
   judge(userId: number, now = Date.now()): 'answer' | 'stop' | 'ignore' {
     const partner = this.#partners.get(userId)
     if (!partner) return 'answer'

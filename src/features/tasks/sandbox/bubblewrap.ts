@@ -69,7 +69,7 @@ function confinement({ settings, hidden }: SandboxSpec, nodeMount: string[]): st
     ...MADE_UP_FILES.flatMap(({ fd, path }) => ['--file', `${fd}`, path]),
     ...nodeMount,
     ...writable.flatMap(({ path, bytes }) => ['--size', `${bytes}`, '--tmpfs', path]),
-    // Both are otherwise writable memory with no limit.
+    // Left writable, /dev and / would let a task fill the host's memory.
     ...['--remount-ro', '/dev', '--remount-ro', '/', '--chdir', WORKSPACE],
     ...['/usr/bin/prlimit', `--nproc=${settings.max_processes}`, `--data=${settings.memory_mb * MEGABYTE}`],
     ...[`--fsize=${(settings.workspace_mb + 1) * MEGABYTE}`, '--nofile=1024', '--core=0'],

@@ -11,7 +11,7 @@ import type { Runner, SandboxSpec } from './runner.ts'
 /** The name under which `featureCapabilities` reports it. */
 export const SANDBOX_CAPABILITY = 'sandbox'
 
-/** So that installing a runner, or starting Docker, needs no restart. */
+/** How long "no sandbox" is believed before looking again, so that installing one needs no restart. */
 const ABSENCE_KEPT = MINUTE
 const HOW_TO_GET_ONE = '在 Linux 上安装 bubblewrap（apt install bubblewrap），或在任何系统上安装 Docker'
 

@@ -7,7 +7,7 @@ import { GuestFailure, type Sandbox } from './sandbox.ts'
 
 const KEPT_BYTES_EACH_END = 6000
 const MOST_OUTPUT = 16 * MEGABYTE
-/** A process left in the background may keep the output open for ever. */
+/** How long to wait for output after a command exits: a background process may keep the pipe open for ever. */
 const DRAIN_MS = 2000
 
 const ENVIRONMENT = {
@@ -18,7 +18,7 @@ const ENVIRONMENT = {
 }
 
 export interface CommandOptions {
-  /** `$1` and so on, so that a name never has to be quoted. */
+  /** Passed to the script as `$1` and so on, so that a file name never needs shell quoting. */
   args?: string[]
   input?: Chunks
   env?: Record<string, string>

@@ -27,7 +27,7 @@ function confinement(settings: TaskSettings, { limitsCpu, volumes }: Engine): st
   return [
     ...['--network=none', '--read-only', '--cap-drop=ALL', '--security-opt=no-new-privileges', '--ipc=private'],
     ...[`--user=${SANDBOX_USER}:${SANDBOX_USER}`, '--hostname=sandbox', `--workdir=${WORKSPACE}`],
-    // The same figure twice means no swap.
+    // `--memory-swap` equal to `--memory` turns swap off.
     ...[`--memory=${memory}`, `--memory-swap=${memory}`, `--pids-limit=${settings.max_processes}`],
     ...(limitsCpu ? ['--cpus=1'] : []),
     ...[`--shm-size=${SHARED_MEMORY_BYTES}`, '--ulimit=core=0', '--no-healthcheck'],
