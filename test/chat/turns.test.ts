@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { turnContext } from '../../src/conversation/turn-context.ts'
+import { turnEvents } from '../../src/conversation/turn-events.ts'
 import { chatWaker } from '../../src/conversation/wake.ts'
 import { groupChat } from '../../src/qq/chat.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP, OWNER, testChat } from '../support/chat.ts'
@@ -248,4 +249,28 @@ test('the host’s question to confirm never reaches the model', async () => {
   await turns(1)
   expect(sentTo(GROUP)).toEqual([expect.stringContaining('秒内回复'), '踢了'])
   expect(model.requests.at(-1).raw).not.toContain('秒内回复')
+})
+
+test('a turn tells of each thing that happens in it, in order', async () => {
+  const { account, model, mention, say, sentTo, until, turns } = await testChat()
+  const events = []
+  account.use(turnEvents).on((event) => events.push(event))
+  model.script(toolCall('kick_member', { user_id: OTHER }), '踢了')
+  mention(OWNER, '踢了小明')
+  await until(() => events.some(({ type }) => type === 'question'))
+  say(OWNER, '确认')
+  await turns(1)
+  expect(events).toMatchObject([
+    { type: 'started', turn: { userId: OWNER, reason: 'mention' } },
+    { type: 'request', prompt: { messages: [{ text: expect.stringContaining('踢了小明') }] } },
+    { type: 'response', reply: { message: { calls: [{ name: 'kick_member' }] } } },
+    { type: 'question', text: expect.stringContaining('小明') },
+    { type: 'answer', isConfirmed: true },
+    { type: 'call', call: { name: 'kick_member', outcome: 'ok' } },
+    { type: 'request' },
+    { type: 'response' },
+    { type: 'spoke', message: { chat: { id: GROUP } } },
+    { type: 'ended', outcome: 'spoke', steps: 2 },
+  ])
+  expect([new Set(events.map(({ turn }) => turn)).size, sentTo(GROUP).at(-1)]).toEqual([1, '踢了'])
 })
