@@ -39,12 +39,12 @@ export function repeats(text: string, piece: string): number {
 
 /** Ranks short texts that are all at hand, by which pieces they share with the query. */
 export function rankByWords<Item>(items: Item[], textOf: (item: Item) => string, query: string): Scored<Item>[] {
-  const candidates = items.map((item) => ({ item, text: fold(textOf(item)) }))
-  const holders = (piece: string) => candidates.filter(({ text }) => text.includes(piece)).length
-  const weights = new Map(piecesOf(query).map((piece) => [piece, rarity(items.length, holders(piece))]))
-  return bestFirst(
-    candidates.map(({ item, text }) => ({ item, score: overlap(weights, (piece) => Number(text.includes(piece))) })),
-  )
+  const candidates = items.map((item) => ({ item, text: fold(textOf(item)), score: 0 }))
+  for (const piece of piecesOf(query)) {
+    const holders = candidates.filter(({ text }) => text.includes(piece))
+    for (const holder of holders) holder.score += rarity(candidates.length, holders.length)
+  }
+  return bestFirst(candidates)
 }
 
 /** The share of a query's words that a text holds, from 0 to 1. Both are folded. */

@@ -4,7 +4,10 @@ import { foldWidthAndCase } from '../core/text.ts'
 // pairs of adjacent characters.
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`
-const RUN = new RegExp(String.raw`([${UNSPACED}]+)|((?:(?![${UNSPACED}])[\p{L}\p{N}])+)((?<=\p{L})[+#]{1,2})?`, 'gu')
+const RUN = new RegExp(
+  String.raw`([${UNSPACED}]+)|((?:[a-z\d]|(?![${UNSPACED}a-z\d])[\p{L}\p{N}])+)((?<=\p{L})[+#]{1,2})?`,
+  'gu',
+)
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u')
 const SPACES = /[\s\p{Cc}]+/u
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu
@@ -24,11 +27,11 @@ export const startsUnspaced = (text: string): boolean => STARTS_UNSPACED.test(te
 
 /** The runs of a folded text. Spaces and punctuation fall away. */
 export function runsOf(folded: string): Run[] {
-  return Array.from(folded.matchAll(RUN), ([, unspaced, word = '', signs = '']) => ({
-    text: unspaced ?? word,
-    isUnspaced: unspaced !== undefined,
-    signs,
-  }))
+  const runs: Run[] = []
+  for (let match = RUN.exec(folded); match; match = RUN.exec(folded)) {
+    runs.push({ text: match[1] ?? match[2] ?? '', isUnspaced: match[1] !== undefined, signs: match[3] ?? '' })
+  }
+  return runs
 }
 
 /** `火锅店` gives `火锅` and `锅店`. A lone character stands for itself. */
@@ -46,7 +49,8 @@ export function pairsOf(text: string): string[] {
 export function indexedPairsOf(text: string): string[] {
   const pairs = pairsOf(text)
   const [, last] = pairs.at(-1) ?? ''
-  return last ? [...pairs, last] : pairs
+  if (last) pairs.push(last)
+  return pairs
 }
 
 /** A sentence's distinct words and pairs. Each is a substring of the folded sentence. */

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { parse } from 'yaml'
+import { addIrmiaForms } from '../../extensions/imitations/irmia/tools.ts'
 import { knownImplementations } from '../../qq/protocols.ts'
 import type { ToolEntry } from '../../runtime/catalog.ts'
 import { BUILTIN_CATEGORIES } from '../../runtime/categories.ts'
@@ -23,6 +24,7 @@ export async function scanCatalog(): Promise<Catalog> {
   }
   const position = ({ forms }: ToolEntry) => (BUILTIN_CATEGORIES as string[]).indexOf(forms[0].category)
   entries.sort((a, b) => position(a) - position(b))
+  addIrmiaForms(entries)
   const index = buildSearchIndex(entries)
   return { entries, load: loadTool, searchIndex: () => index }
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../../core/failure.ts'
 import { type Caller, restrict } from '../../../runtime/caller.ts'
-import type { NamedTool } from '../../../runtime/catalog.ts'
+import type { NamedTool, ToolEntry, ToolForm } from '../../../runtime/catalog.ts'
 import { toForm } from '../../../runtime/form.ts'
 import type { AdaptedTool, Catalog, ToolCode } from '../../../runtime/registry.ts'
 import { Delegation } from '../../../runtime/values.ts'
@@ -23,26 +23,38 @@ const DIFFERENCES: Record<string, (builtin: ToolCode) => Partial<ToolCode>> = {
   }),
 }
 
-function imitate({ entry, form }: NamedTool, shape: z.ZodRawShape | undefined): AdaptedTool {
-  const narrower = shape && z.object(shape)
+type Entry = ToolEntry & { irmiaForm?: ToolForm }
+
+/** Adds the set's form to each entry that has one. The build does this, so that start-up converts no schema. */
+export function addIrmiaForms(entries: Entry[]): void {
+  const shapes = narrowerParameters()
+  for (const entry of entries) {
+    for (const form of entry.forms) {
+      const shape = shapes[form.name]
+      if (shape) entry.irmiaForm = toForm(form.name, form.category, form.description, z.object(shape))
+      else if (SAME_PARAMETERS.includes(form.name)) entry.irmiaForm = form
+    }
+  }
+}
+
+function adapt(name: string, builtin: ToolCode): ToolCode {
+  const shape = narrowerParameters()[name]
+  const input = (builtin.aliases?.[name]?.input ?? builtin.input) as z.ZodType<unknown, Record<string, unknown>>
+  return {
+    ...builtin,
+    ...DIFFERENCES[name]?.(builtin),
+    aliases: {},
+    input: shape ? z.object(shape).pipe(input) : input,
+  }
+}
+
+function imitate(entry: ToolEntry, form: ToolForm): AdaptedTool {
   let adapted: ToolCode | undefined
   return {
     // Choosing the set unlocks its credential tools, which stay the owner's.
     entry: { ...entry, traits: entry.traits.filter((trait) => trait !== 'locked') },
-    form: narrower ? toForm(form.name, form.category, form.description, narrower) : form,
-    adapt(builtin) {
-      const input = (builtin.aliases?.[form.name]?.input ?? builtin.input) as z.ZodType<
-        unknown,
-        Record<string, unknown>
-      >
-      adapted ??= {
-        ...builtin,
-        ...DIFFERENCES[form.name]?.(builtin),
-        aliases: {},
-        input: narrower?.pipe(input) ?? input,
-      }
-      return adapted
-    },
+    form,
+    adapt: (builtin) => (adapted ??= adapt(form.name, builtin)),
   }
 }
 
@@ -52,10 +64,8 @@ export function irmiaTools(catalog: Catalog): ReadonlyMap<string, NamedTool> {
   let tools = toolsByCatalog.get(catalog)
   if (tools) return tools
   tools = new Map()
-  const shapes = narrowerParameters()
-  for (const entry of catalog.entries) {
-    const form = entry.forms.find(({ name }) => Object.hasOwn(shapes, name) || SAME_PARAMETERS.includes(name))
-    if (form) tools.set(form.name, imitate({ entry, form }, shapes[form.name]))
+  for (const entry of catalog.entries as Entry[]) {
+    if (entry.irmiaForm) tools.set(entry.irmiaForm.name, imitate(entry, entry.irmiaForm))
   }
   toolsByCatalog.set(catalog, tools)
   return tools
