@@ -70,7 +70,7 @@ async function perform({ account, cancellation, origin }: Use, name: Operation, 
     const { label } = await account.implementation()
     throw new Refusal('unsupported', `${label} 没有这个功能（${name}）`, { class: 'unsupported' })
   }
-  if (MODERATION.has(name)) await account.outbox.moderation.turnOf(origin.askedBy)
+  if (MODERATION.has(name)) await account.outbox.moderation.turnOf(origin)
   const chat = (POSTS[name] as Untyped<Chat>)?.(...args)
   let result: unknown
   if (chat) {

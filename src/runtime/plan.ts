@@ -55,10 +55,11 @@ export class CallPlan {
   }
 
   get qq(): QQ {
-    const { userId, message, turn } = this.caller
+    const { userId, name, via, message, turn } = this.caller
     return new QQ(this.scope.use(qqAccount), this.#cancellation, {
       purpose: turn ? 'turn' : 'call',
       askedBy: userId,
+      client: name ?? via,
       isOwners: this.callerRole === 'owner',
       answers: message,
       onSent: (sent) => (turn?.origin ?? turn)?.onSent?.(sent),

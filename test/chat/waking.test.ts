@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { configFile } from '../../src/core/config-file.ts'
 import { intents } from '../../src/features/attention/intents.ts'
 import { atSegment, replySegment, textSegment } from '../../src/qq/segments.ts'
 import { speaker } from '../support/app.ts'
@@ -230,6 +231,25 @@ describe('a turn that nobody asked for', () => {
     })
     expect(model.requests[2].last).toMatch(/release 好了[\s\S]*等发版/)
     expect(account.use(intents).list({ type: 'group', id: GROUP })).toEqual([])
+  })
+
+  test('does not come for an intent whose creator has left, or whose tool is switched off', async () => {
+    const { ask, say, sim, root, until, traces, account } = await testChat()
+    const watched = () => account.use(intents).list({ type: 'group', id: GROUP })
+    const watch = (userId, word) => {
+      const when = [{ type: 'topic', keywords: [word] }]
+      return ask(userId, '盯着点', [toolCall('attention', { action: 'intend', when, minutes: 30, reason: word })])
+    }
+    await watch(MEMBER, '发版')
+    await watch(MANAGER, '上线')
+    sim.cause.leave({ groupId: GROUP, userId: MEMBER })
+    say(OTHER, '发版了')
+    await until(() => watched().length === 1)
+    root.use(configFile).save([{ path: ['builtinTools', 'disabledTools'], value: ['attention'] }])
+    say(OTHER, '上线了')
+    await until(() => watched().length === 0)
+    await ask(OTHER, '在吗')
+    expect(traces.map(({ reason }) => reason)).toEqual(['mention', 'mention', 'mention'])
   })
 
   test('comes once at the time that an intent names', async () => {

@@ -154,3 +154,18 @@ test('the page is served under a strict policy, with a new nonce each time', asy
   expect(policy).not.toBe(second.headers.get('content-security-policy'))
   expect(await first.text()).toContain(`nonce="${/'nonce-(.+?)'/.exec(policy)[1]}"`)
 })
+
+test('a placeholder key alters nothing that the panel shows, and stars for a real one are never saved', async () => {
+  const { api } = await testPanel()
+  const provider = { protocol: 'openai', base_url: 'http://127.0.0.1:11434/v1', api_key: 'ollama' }
+  await api.edit([['models', 'providers', 'ollama'], provider], [['models', 'chat'], ['ollama/qwen3']])
+  expect(JSON.stringify(await api.get('/config'))).toContain('"ollama/qwen3"')
+  await api.edit([
+    ['models', 'chat'],
+    ['ollama/qwen3', 'ollama/glm'],
+  ])
+
+  const { id, updated, content } = await api.post('/memories', { place: 'user:20003', content: `令牌是 ${TOKEN}` })
+  expect(content).toBe('令牌是 ***')
+  await expect(api.put('/memories', { id, updated, content: `${content}，别外传` })).rejects.toThrow('被隐去的密钥')
+})

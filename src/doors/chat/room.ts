@@ -11,7 +11,7 @@ import {
 import { configuration } from '../../core/config.ts'
 import { logger } from '../../core/log.ts'
 import type { Scope } from '../../core/scope.ts'
-import type { Intent } from '../../features/attention/intents.ts'
+import { type Intent, intents } from '../../features/attention/intents.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { type Chat, describeChat } from '../../qq/chat.ts'
 import type { MessageEvent } from '../../qq/events.ts'
@@ -78,9 +78,10 @@ export class Room implements ChatState {
   /** Starts a turn that nobody asked for. Reasons that come up while it waits share it. */
   volunteer(reason: 'attention' | 'ambient', intent?: Intent): void {
     const turn = async () => {
-      const { intents = [] } = this.#volunteering ?? {}
+      const woken = this.#volunteering?.intents ?? []
       this.#volunteering = undefined
-      const cause = { reason, intents }
+      const cause = { reason, intents: await this.scope.use(intents).standing(woken) }
+      if (reason === 'attention' && cause.intents.length === 0) return
       if (!reasonToSkip(this, cause)) await this.#run(cause)
     }
     this.#volunteering ??= { timer: setTimeout(() => this.#queue(turn), this.#pause * UNASKED_WAIT), intents: [] }

@@ -19,7 +19,7 @@ export async function oneBotOf({ account, cancellation }: QQ): Promise<OneBot> {
 export async function callAction(qq: QQ, action: string, params: Fields): Promise<unknown> {
   const bot = await oneBotOf(qq)
   const chat = postsTo(action, params)
-  if (moderates(action)) await qq.account.outbox.moderation.turnOf(qq.origin.askedBy)
+  if (moderates(action)) await qq.account.outbox.moderation.turnOf(qq.origin)
   if (!chat) return bot.write(action, maskStrings(params))
   const message = params.message ?? params.messages
   let reply: unknown

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import QuickLRU from 'quick-lru'
+import type { Origin } from './origin.ts'
 
 /** So many actions in a row go at once. More than that is bulk. */
 const UNPACED_ACTIONS = 5
@@ -9,23 +10,24 @@ const KEPT_PEOPLE = 1000
 export class BulkPace {
   readonly #interval: () => number
   /** When each asker's actions so far would be over, had every one of them been paced. */
-  readonly #busyUntil = new QuickLRU<number | undefined, number>({ maxSize: KEPT_PEOPLE })
+  readonly #busyUntil = new QuickLRU<number | string, number>({ maxSize: KEPT_PEOPLE })
 
   constructor(interval: () => number) {
     this.#interval = interval
   }
 
-  async turnOf(askedBy: number | undefined): Promise<void> {
-    const wait = this.reserve(askedBy)
+  async turnOf(origin: Origin): Promise<void> {
+    const wait = this.reserve(origin)
     if (wait > 0) await sleep(wait)
   }
 
   /** Books one action, and returns how many milliseconds it must wait. */
-  reserve(askedBy: number | undefined): number {
+  reserve({ askedBy, client = '' }: Origin): number {
+    const asker = askedBy ?? client
     const interval = this.#interval()
     const now = performance.now()
-    const busyUntil = Math.max(this.#busyUntil.get(askedBy) ?? 0, now) + interval
-    this.#busyUntil.set(askedBy, busyUntil)
+    const busyUntil = Math.max(this.#busyUntil.get(asker) ?? 0, now) + interval
+    this.#busyUntil.set(asker, busyUntil)
     return Math.max(0, Math.round(busyUntil - now - UNPACED_ACTIONS * interval))
   }
 }

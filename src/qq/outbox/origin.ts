@@ -22,6 +22,8 @@ export interface Origin {
   purpose?: keyof typeof PURPOSES
   /** The person at whose request it is sent. */
   askedBy?: number
+  /** Tells apart callers who are no person in chat: an MCP token's name, or else the door. */
+  client?: string
   /** The owner's requests are counted, but never refused. */
   isOwners?: boolean
   /** The incoming message that it answers. The official API lets a bot say little that answers none. */
