@@ -48,6 +48,7 @@ export type TurnEvent =
   | { type: 'question'; text: string }
   /** Not confirmed also if the question expired, or could not be put. */
   | { type: 'answer'; isConfirmed: boolean }
+  /** A message reached the chat, or the caller in private instead. Questions and apologies count too. */
   | { type: 'spoke'; message: MessageEvent }
   | TurnEnded
 

@@ -264,6 +264,7 @@ test('a turn tells of each thing that happens in it, in order', async () => {
     { type: 'started', turn: { userId: OWNER, reason: 'mention' } },
     { type: 'request', prompt: { messages: [{ text: expect.stringContaining('踢了小明') }] } },
     { type: 'response', reply: { message: { calls: [{ name: 'kick_member' }] } } },
+    { type: 'spoke', message: { chat: { id: GROUP } } },
     { type: 'question', text: expect.stringContaining('小明') },
     { type: 'answer', isConfirmed: true },
     { type: 'call', call: { name: 'kick_member', outcome: 'ok' } },
