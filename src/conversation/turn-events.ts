@@ -5,7 +5,7 @@ import type { Privacy } from '../core/privacy.ts'
 import { accountService } from '../core/scope.ts'
 import type { Prompt, Reply } from '../llm/messages.ts'
 import type { Chat } from '../qq/chat.ts'
-import type { MessageEvent } from '../qq/events.ts'
+import type { Message } from '../qq/events.ts'
 import type { WakeOutcome, WakeReason } from './wake.ts'
 
 /** Which turn an event belongs to. All events of one turn carry the same object. */
@@ -48,8 +48,8 @@ export type TurnEvent =
   | { type: 'question'; text: string }
   /** Not confirmed also if the question expired, or could not be put. */
   | { type: 'answer'; isConfirmed: boolean }
-  /** A message reached the chat, or the caller in private instead. Questions and apologies count too. */
-  | { type: 'spoke'; message: MessageEvent }
+  /** The turn or one of its tools sent a message, or may have, to any chat. Questions and apologies count too. */
+  | { type: 'spoke'; message: Pick<Message, 'chat' | 'segments'> }
   | TurnEnded
 
 export const callsIn = (events: TurnEvent[]): CallTrace[] =>

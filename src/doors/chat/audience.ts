@@ -96,6 +96,7 @@ export class Audience implements Turn {
 
   onSent(message: Pick<Message, 'chat' | 'segments'>): void {
     this.#sent.push(message)
+    this.#options.emit?.({ type: 'spoke', message })
   }
 
   /**
@@ -144,6 +145,7 @@ export class Audience implements Turn {
       purpose: 'answer',
       askedBy: this.#userId,
       answers: this.#options.answers,
+      onSent: (message) => this.#options.emit?.({ type: 'spoke', message }),
     })
   }
 

@@ -136,19 +136,13 @@ export class ModelTurn {
     this.#state.scope.use(turnEvents).emit({ ...event, turn: this.#info })
   }
 
-  #onSent(message: MessageEvent & { askedBy?: number }): void {
-    const { chat, feed, running } = this.#state
-    const { userId } = this.#cause
-    const isHere = running === this.#cause && isSameChat(message.chat, chat)
-    const isToCaller = this.#audience.isDiverted && message.chat.type === 'private' && message.chat.id === userId
-    if (isHere) {
-      this.#memory.sent.push(message.id)
-      feed.claim(message.id)
-    }
-    this.#hasSentInPrivate ||= isToCaller
-    // A reply to someone else's command can reach the chat while this turn runs.
-    const isOwn = message.askedBy === userId || message.askedBy === this.#caller.userId
-    if (isOwn && (isHere || isToCaller)) this.#emit({ type: 'spoke', message })
+  /** Sees all that the account sends, whoever asked for it. */
+  #onSent({ id, chat }: MessageEvent): void {
+    const state = this.#state
+    this.#hasSentInPrivate ||= this.#audience.isDiverted && chat.type === 'private' && chat.id === this.#cause.userId
+    if (state.running !== this.#cause || !isSameChat(chat, state.chat)) return
+    this.#memory.sent.push(id)
+    state.feed.claim(id)
   }
 
   async #think(): Promise<LoopResult> {
