@@ -11,6 +11,7 @@ import { describeSegments } from '../qq/describe.ts'
 import type { Message, Sender } from '../qq/events.ts'
 import { QQ } from '../qq/qq.ts'
 import { displayName } from '../qq/roster.ts'
+import { firstOf } from '../qq/segments.ts'
 import { asNumber } from '../qq/values.ts'
 import { type FoundMessage, findMessage } from './lookup.ts'
 
@@ -46,7 +47,7 @@ export function defuse(text: string): string {
 export const messageMark = (messageId: number): string => `#${messageId} `
 
 export const quotedId = ({ segments }: Message): number | undefined =>
-  asNumber(segments.find(({ type }) => type === 'reply')?.data.id) || undefined
+  asNumber(firstOf('reply', segments)?.data.id) || undefined
 
 /**
  * Writes messages for a model, one to a line: `【#8812 20002 群管理】值班乙：开会了`. What stands in 【】 comes from

@@ -65,6 +65,7 @@ export interface Use {
 type Untyped<Result = unknown> = ((...args: unknown[]) => Result) | undefined
 
 async function perform({ account, cancellation, origin }: Use, name: Operation, args: unknown[]): Promise<unknown> {
+  cancellation?.throwIfAborted()
   const operation = (await account.backend()).operations(name, cancellation) ?? (DEFAULTS[name] as Untyped)
   if (!operation) {
     const { label } = await account.implementation()

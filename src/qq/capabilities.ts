@@ -25,7 +25,7 @@ export type Ability =
   | 'raw packets'
   | 'group messages'
   | 'private messages'
-  | `${'flash' | 'keyboard' | 'location' | 'mface' | 'music' | 'poke' | 'share' | 'tts' | 'xml' | 'dice' | 'rps'} segment`
+  | `${'flash' | 'json' | 'keyboard' | 'location' | 'mface' | 'music' | 'poke' | 'share' | 'tts' | 'xml' | 'dice' | 'rps'} segment`
   /** It turns any audio into a voice message. */
   | 'voice conversion'
   /** `recogniseText` takes a picture that QQ has not seen. */

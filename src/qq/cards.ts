@@ -1,4 +1,4 @@
-import type { Segment } from './segments.ts'
+import type { RawSegment } from './segments.ts'
 import { asFields, asText, type Fields } from './values.ts'
 
 /** What a reader sees of a JSON or XML card. */
@@ -12,7 +12,7 @@ export interface Card {
 
 const XML_ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" }
 
-export function readCard({ type, data }: Segment): Card {
+export function readCard({ type, data }: RawSegment): Card {
   return type === 'xml' ? readXmlCard(asText(data.data)) : readJsonCard(parse(data.data))
 }
 

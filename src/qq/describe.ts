@@ -3,7 +3,8 @@ import { clip } from '../core/text.ts'
 import { readCard } from './cards.ts'
 import { type Forward, forwardIn, MAX_FORWARD_DEPTH } from './resources.ts'
 import { displayName } from './roster.ts'
-import type { Segment } from './segments.ts'
+import type { RawSegment } from './segments.ts'
+import { isSticker } from './segments.ts'
 import { asFields, asNumber, asText, type Fields } from './values.ts'
 
 export interface DescribeOptions {
@@ -28,7 +29,7 @@ const PLAIN_KINDS = new Map([
 ])
 
 /** A message's content as a reader sees it, with the ids that tools need to open its attachments. */
-export function describeSegments(segments: readonly Segment[], options: DescribeOptions = {}, depth = 0): string {
+export function describeSegments(segments: readonly RawSegment[], options: DescribeOptions = {}, depth = 0): string {
   return segments.map((segment) => describeSegment(segment, options, depth)).join('')
 }
 
@@ -40,7 +41,7 @@ const tag = (...words: unknown[]) => `[${[...new Set(words.map(asText))].filter(
 const detail = (value: unknown) => clip(asText(value), DETAIL_CHARS)
 const link = (value: unknown) => clip(asText(value), URL_CHARS)
 
-function describeSegment(segment: Segment, options: DescribeOptions, depth: number): string {
+function describeSegment(segment: RawSegment, options: DescribeOptions, depth: number): string {
   const { type, data } = segment
   if (type === 'text') return asText(data.text)
   const handle = (id: unknown) => (options.brief ? '' : link(id))
@@ -56,7 +57,7 @@ function describeSegment(segment: Segment, options: DescribeOptions, depth: numb
     case 'mface':
       return tag('表情包', captionOf(data))
     case 'image':
-      return tag(isSticker(data) ? '表情包' : '图片', captionOf(data), handle(data.file))
+      return tag(isSticker(segment) ? '表情包' : '图片', captionOf(data), handle(data.file))
     case 'record':
       return tag('语音', handle(data.file))
     case 'video':
@@ -118,8 +119,6 @@ function describeInline({ items }: Forward, options: DescribeOptions, depth: num
   const rest = items.length > shown.length ? `；另有 ${items.length - shown.length} 条未展开` : ''
   return `(署名未经核实) ${shown.join('；')}${rest}`
 }
-
-const isSticker = (data: Fields) => Boolean(data.emoji_id) || asNumber(data.sub_type ?? data.subType) > 0
 
 const captionOf = ({ summary }: Fields) =>
   detail(summary)

@@ -2,6 +2,7 @@ import { Failure } from '../core/failure.ts'
 import type { Message } from './events.ts'
 import type { QQ } from './qq.ts'
 import { type Forward, forwardIn, MAX_FORWARD_DEPTH } from './resources.ts'
+import type { Segment } from './segments.ts'
 
 const MOST_ITEMS = 1000
 const MOST_FETCHES = 20
@@ -54,7 +55,7 @@ export async function unfoldForward(qq: QQ, outermost: Message[], options: Unfol
   async function add(messages: Message[], depth: number): Promise<void> {
     for (const message of messages) {
       const forwards = message.segments.map(forwardIn)
-      const segments = message.segments.map((segment, index) => {
+      const segments = message.segments.map((segment, index): Segment => {
         const forward = forwards[index]
         return forward ? { type: 'forward', data: { id: forward.id } } : segment
       })

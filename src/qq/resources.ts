@@ -1,5 +1,6 @@
 import { readCard } from './cards.ts'
 import type { Message } from './events.ts'
+import type { RawSegment } from './segments.ts'
 import { type Segment, toSegments } from './segments.ts'
 import { asDate, asFields, asNumber, asRows, asText, type Fields } from './values.ts'
 
@@ -16,7 +17,7 @@ const ID_FIELDS = new Map([
 ])
 
 /** The ids that the implementation gave to a message's attachments. Nothing that a sender types is among them. */
-export function resourceIdsOf(segments: readonly Segment[]): string[] {
+export function resourceIdsOf(segments: readonly RawSegment[]): string[] {
   return segments
     .flatMap(({ type, data }) => ID_FIELDS.get(type)?.map((key) => asText(data[key])) ?? [])
     .filter(Boolean)
@@ -28,7 +29,7 @@ export interface Forward {
   items: Message[]
 }
 
-export function forwardIn(segment: Segment): Forward | undefined {
+export function forwardIn(segment: RawSegment): Forward | undefined {
   const { type, data } = segment
   if (type === 'forward') return { id: asText(data.id), items: asRows(data.content).map(toForwardItem) }
   if (type === 'node') return { id: '', items: [toForwardItem(data)] }

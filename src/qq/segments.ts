@@ -1,6 +1,55 @@
 import { isRecord } from '../core/json-schema.ts'
 
-export interface Segment {
+/** Implementations give a number either way, and stored rows keep what they gave. */
+type Numeric = string | number
+
+/** To send, `file` is `base64://` or what `takeContent` gave. Received, it is the back end's id and `url` expires. */
+type Attached = { file?: string; file_id?: string; url?: string; file_size?: Numeric }
+
+/** Each kind's `data`. History stores this form, and the seeds' tools take it as arguments. */
+export interface SegmentData {
+  text: { text: string }
+  /** `qq` is a person's number, or `all`. */
+  at: { qq: Numeric; name?: string }
+  reply: { id: Numeric }
+  face: { id: Numeric }
+  /** A sticker from QQ's shop. */
+  mface: Attached & { emoji_id: string; emoji_package_id: Numeric; key?: string; summary?: string }
+  /** A `sub_type` above 0 makes it a sticker. One from the shop may come as an image with an `emoji_id`. */
+  image: Attached & { summary?: string; sub_type?: Numeric; emoji_id?: string; type?: 'flash' }
+  record: Attached
+  video: Attached & { thumb?: string }
+  /** Received only. Its `file` is only a name, which the sender chooses. */
+  file: Attached & { name?: string; busid?: Numeric; file_hash?: string }
+  /** A merged forward. Some come with their items, which `forwardIn` reads. */
+  forward: { id: string; content?: unknown }
+  /** One item of a merged forward: a real message by its id, or any content under any name. */
+  node: { id?: Numeric; user_id?: Numeric; nickname?: string; time?: number; content?: readonly Segment[] }
+  json: { data: string }
+  xml: { data: string }
+  markdown: { content: string }
+  /** Buttons, in QQ's own form. */
+  keyboard: { content: { rows: { buttons: object[] }[] } }
+  share: { url: string; title: string; content?: string; image?: string }
+  /** A song by its platform and id, or with the type `custom` by the rest. */
+  music: { type: string; id?: Numeric; url?: string; audio?: string; title?: string; content?: string; image?: string }
+  location: { lat: Numeric; lon: Numeric; title?: string; content?: string }
+  contact: { type: string; id: Numeric }
+  dice: { result?: Numeric }
+  rps: { result?: Numeric }
+  poke: { qq?: Numeric }
+  tts: { text: string }
+}
+
+export type SegmentOf<Type extends keyof SegmentData> = {
+  [Each in Type]: { type: Each; data: SegmentData[Each] }
+}[Type]
+
+/** A received message may also hold kinds and fields that are not listed, so a reader needs a default case. */
+export type Segment = SegmentOf<keyof SegmentData>
+
+/** A segment that nothing has checked: as a caller wrote it, or for a reader that takes every stored spelling. */
+export interface RawSegment {
   type: string
   data: Record<string, unknown>
 }
@@ -26,14 +75,14 @@ export function parseCq(message: string): Segment[] {
   for (const { 0: code, 1: type = '', 2: fields = '', index } of message.matchAll(CQ_CODE)) {
     takeTextUpTo(index)
     const entries = [...fields.matchAll(/,([^,=]+)=([^,]*)/g)].map(([, key, value = '']) => [key, unescapeCq(value)])
-    segments.push({ type, data: Object.fromEntries(entries) })
+    segments.push({ type, data: Object.fromEntries(entries) } as Segment)
     position = index + code.length
   }
   takeTextUpTo(message.length)
   return segments
 }
 
-export function formatCq(segments: readonly Segment[]): string {
+export function formatCq(segments: readonly RawSegment[]): string {
   const spell = (value: unknown) => (typeof value === 'object' ? JSON.stringify(value) : String(value))
   return segments
     .map(({ type, data }) => {
@@ -51,13 +100,13 @@ export function toSegments(message: unknown): Segment[] {
     .flat()
     .flatMap((item) =>
       isRecord(item) && typeof item.type === 'string'
-        ? { type: item.type, data: isRecord(item.data) ? item.data : {} }
+        ? ({ type: item.type, data: isRecord(item.data) ? item.data : {} } as Segment)
         : [],
     )
 }
 
 /** Only what was typed, without mentions, images and the like. */
-export function plainText(segments: readonly Segment[]): string {
+export function plainText(segments: readonly RawSegment[]): string {
   return segments.map(({ type, data }) => (type === 'text' ? String(data.text ?? '') : '')).join('')
 }
 
@@ -69,7 +118,14 @@ export interface Author {
 }
 
 /** One item of a merged forward. */
-export const nodeSegment = ({ userId, name, time }: Author, content: readonly Segment[]): Segment => ({
-  type: 'node',
+export const nodeSegment = <Item>({ userId, name, time }: Author, content: readonly Item[]) => ({
+  type: 'node' as const,
   data: { user_id: userId, nickname: name, time, content },
 })
+
+export const isSticker = ({ type, data }: RawSegment): boolean =>
+  type === 'mface' || (type === 'image' && (Boolean(data.emoji_id) || Number(data.sub_type ?? data.subType) > 0))
+
+/** The first segment of a kind. */
+export const firstOf = <Type extends keyof SegmentData>(type: Type, segments: readonly Segment[]) =>
+  segments.find((segment) => segment.type === type) as SegmentOf<Type> | undefined

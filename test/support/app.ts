@@ -77,7 +77,7 @@ async function prepare({ config = {}, files = {}, connection: given, ...simulato
   return { sim, connection, home, root, logged }
 }
 
-function doors(account: Scope) {
+export function doors(account: Scope) {
   const tools = () => account.use(pipeline)
   return {
     account,

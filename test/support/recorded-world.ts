@@ -1,5 +1,5 @@
 import { groupChat, privateChat } from '../../src/qq/chat.ts'
-import type { Segment } from '../../src/qq/segments.ts'
+import type { RawSegment } from '../../src/qq/segments.ts'
 import { atSegment, replySegment, textSegment } from '../../src/qq/segments.ts'
 import type { Speech } from '../../src/qq/simulator/incoming.ts'
 import type { Simulator } from '../../src/qq/simulator/simulator.ts'
@@ -90,7 +90,7 @@ function addForward(sim: Simulator, id: string) {
   const { messages } = sim.world
   const snowluma = sim.dialect === 'snowluma'
   const innerId = snowluma ? 'invented-res-inner' : '7000000000000000017'
-  const item = (seq: number, userId: number, segments: Segment[], chat = groupChat(G)) =>
+  const item = (seq: number, userId: number, segments: RawSegment[], chat = groupChat(G)) =>
     messages.compose({ chat, userId, segments, seq: snowluma ? seq : 1013 })
   messages.forwards.set(innerId, [item(5, 20005, text('里层'), snowluma ? privateChat(20005) : undefined)])
   messages.forwards.set(id, [

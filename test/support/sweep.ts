@@ -1,5 +1,6 @@
 import { simulatedMediaOrigin } from '../../src/media/received.ts'
 import { qqAccount } from '../../src/qq/account.ts'
+import type { RawSegment } from '../../src/qq/segments.ts'
 import type { Dialect } from '../../src/qq/simulator/dialect-names.ts'
 import type { Speech } from '../../src/qq/simulator/incoming.ts'
 import type { World } from '../../src/qq/simulator/world.ts'
@@ -33,13 +34,15 @@ const LINK = 'https://example.invalid/page'
 
 type Fixtures = Awaited<ReturnType<typeof furnishedHost>>['fixtures']
 
+const dataOf = ({ segments }: { segments: RawSegment[] }) => segments[0]?.data ?? {}
+
 /** By a parameter's name. */
 const usualValues = ({ text, forward, picture }: Fixtures) => ({
   group_id: GROUP,
   ...Object.fromEntries(['user_id', 'user', 'target_uin', 'at_user', 'who'].map((key) => [key, PERSON])),
   ...Object.fromEntries(['message_id', 'reply_to', 'before'].map((key) => [key, text.id])),
   ...Object.fromEntries(['url', 'file', 'file_url', 'image', 'image_url', 'base64'].map((key) => [key, PIXEL])),
-  forward_id: forward.segments[0]?.data.id,
+  forward_id: dataOf(forward).id,
   file_id: '/file-1',
   folder_id: '/folder-1',
   image_urls: [PIXEL],
@@ -47,7 +50,7 @@ const usualValues = ({ text, forward, picture }: Fixtures) => ({
   emoji_id: '76',
   segments: [
     { type: 'reply', data: { id: text.id } },
-    { type: 'image', data: { file: picture.segments[0]?.data.file } },
+    { type: 'image', data: { file: dataOf(picture).file } },
   ],
   interval: 1,
   character: '小朋友',
@@ -66,7 +69,7 @@ function overrides({
   notice,
   mood,
 }: Fixtures): Record<string, JsonObject> {
-  const inForward = { id: forward.segments[0]?.data.id }
+  const inForward = { id: dataOf(forward).id }
   const withVoice = { message_id: voice.id }
   return {
     mute_member: { user_id: PERSON },
@@ -94,16 +97,16 @@ function overrides({
     send_protocol_packet: { cmd: 'Test.Echo', pb_data: '0801' },
     like_qzone_post: { tid: mood },
     delete_qzone_mood: { tid: mood },
-    get_image: { file: picture.segments[0]?.data.file },
-    get_record: { file: voice.segments[0]?.data.file },
-    get_file: { file_id: picture.segments[0]?.data.file },
+    get_image: { file: dataOf(picture).file },
+    get_record: { file: dataOf(voice).file },
+    get_file: { file_id: dataOf(picture).file },
     parse_image: { message_id: picture.id },
     parse_video: { message_id: video.id },
     look: { message: picture.id },
     transcribe: { message: voice.id },
     parse_voice: withVoice,
     voice_to_text: withVoice,
-    convert_voice: { file: voice.segments[0]?.data.file },
+    convert_voice: { file: dataOf(voice).file },
     parse_mface: { message_id: sticker.id },
     send_mface: { emoji_id: 'abc', emoji_package_id: 1, key: 'key' },
     set_essence_msg: { message_id: card.id },

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { violationsOf } from '../../scripts/import-rules.ts'
 
-const LAYERS = [['doors'], ['features'], ['net', 'store'], ['core']]
+const LAYERS = [['doors'], ['features'], ['qq'], ['net', 'store'], ['core']]
 
 test.each([
   [{ 'doors/a/x.ts': ['features/a/x.ts', 'doors/a/y.ts'], 'features/a/x.ts': ['features/b/x.ts', 'core/x.ts'] }, []],
@@ -13,6 +13,15 @@ test.each([
   [
     { 'features/a/x.ts': ['features/b/x.ts'], 'features/b/y.ts': ['features/a/y.ts'] },
     ['circle: features/a → features/b → features/a'],
+  ],
+  [
+    {
+      'qq/onebot/protocol.ts': [],
+      'qq/protocols.ts': ['qq/onebot/protocol.ts'],
+      'features/raw-onebot/x.ts': ['qq/onebot/x.ts'],
+      'features/a/x.ts': ['qq/x.ts', 'qq/onebot/x.ts'],
+    },
+    ['features/a/x.ts imports qq/onebot/x.ts, which is in a back end'],
   ],
 ])('lint judges the imports %j', (imports, violations) => {
   expect(violationsOf(new Map(Object.entries(imports)), LAYERS)).toEqual(violations)

@@ -1,4 +1,5 @@
 import { buffer } from 'node:stream/consumers'
+import { isReadOnly } from '../../core/environment.ts'
 import { Failure, messageOf } from '../../core/failure.ts'
 import { commandFailure } from '../../core/file-access.ts'
 import { findHome } from '../../core/home.ts'
@@ -7,7 +8,6 @@ import { decodeText } from '../../core/text-file.ts'
 import { builtCatalog } from '../../host/catalog/built.ts'
 import { findHost } from '../../host/find.ts'
 import { type OwnerOptions, ownerCaller } from '../../host/owner.ts'
-import { isReadOnly } from '../../qq/onebot/environment.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
 
 interface CallOptions {

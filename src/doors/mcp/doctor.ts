@@ -1,7 +1,7 @@
+import { isReadOnly } from '../../core/environment.ts'
 import { Failure, messageOf } from '../../core/failure.ts'
 import { folders } from '../../core/home.ts'
 import { irmiaTools } from '../../extensions/imitations/irmia/tools.ts'
-import { isReadOnly } from '../../qq/onebot/environment.ts'
 import { attempt, type Check, type Finding } from '../../runtime/finding.ts'
 import { registry } from '../../runtime/registry.ts'
 

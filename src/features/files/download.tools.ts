@@ -61,6 +61,7 @@ export const downloadGroupFileToFile = defineTool({
   role: 'owner',
   traits: ['local files'],
   timeoutMs: TRANSFER_TIMEOUT,
+  needs: { through: 'groupFileUrl' },
   input: z.object({ group_id: groupId, file_id: listedId, save_path: place.save_path, filename: place.filename }),
   async run({ group_id, file_id, ...to }, context) {
     const file = await context.qq.api.findGroupFile(group_id, file_id)

@@ -23,6 +23,7 @@ export const getGroupFiles = defineTool({
   description: '列出群文件和文件夹',
   effect: 'read',
   role: 'member',
+  needs: { qq: 'listGroupFiles' },
   input: z.object({
     group_id: groupId,
     folder_id: folderId,
@@ -58,6 +59,7 @@ export const getFileUrl = defineTool({
   description: '取群文件的下载链接',
   effect: 'read',
   role: 'member',
+  needs: { qq: 'groupFileUrl' },
   input: z.object({ group_id: groupId, file_id: listedId }),
   run: async ({ group_id, file_id }, { qq }) => ({ url: await qq.api.groupFileUrl(group_id, file_id) }),
 })
@@ -84,6 +86,7 @@ export const deleteGroupFile = defineTool({
   description: '删除群文件，无法恢复',
   effect: 'destructive',
   role: 'manager',
+  needs: { qq: 'deleteGroupFile' },
   input: z.object({ group_id: groupId, file_id: listedId }),
   async prepare({ group_id, file_id }, plan) {
     const file = plan.caller.turn && (await plan.qq.api.findGroupFile(group_id, file_id))
@@ -139,7 +142,7 @@ export const createGroupFolder = defineTool({
   description: '新建群文件夹',
   effect: 'write',
   role: 'manager',
-  needs: { botRole: 'admin' },
+  needs: { botRole: 'admin', qq: 'createGroupFolder' },
   input: z.object({ group_id: groupId, name: entryName, parent_id: folderId }),
   prepare({ parent_id = ROOT_FOLDER }) {
     if (parent_id !== ROOT_FOLDER) throw new Failure('unsupported', 'QQ 的群文件夹不能嵌套', { hint: '去掉 parent_id' })
@@ -156,7 +159,7 @@ export const deleteGroupFolder = defineTool({
   description: '删除群文件夹和里面的全部文件，无法恢复',
   effect: 'destructive',
   role: 'manager',
-  needs: { botRole: 'admin' },
+  needs: { botRole: 'admin', qq: 'deleteGroupFolder' },
   input: z.object({ group_id: groupId, folder_id: listedId.refine((id) => id !== ROOT_FOLDER, '根目录不能删') }),
   async prepare({ group_id, folder_id }, plan) {
     const listing = plan.caller.turn && (await plan.qq.api.listGroupFiles(group_id))

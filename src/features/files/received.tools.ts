@@ -66,6 +66,7 @@ export const canSendImage = defineTool({
   description: '查协议端能不能发图片',
   effect: 'read',
   role: 'member',
+  needs: { through: 'canSend' },
   input: z.object({}),
   run: async (_args, { qq }) => ({ yes: await qq.api.canSend('image') }),
 })
@@ -76,6 +77,7 @@ export const canSendRecord = defineTool({
   description: '查协议端能不能发语音',
   effect: 'read',
   role: 'member',
+  needs: { through: 'canSend' },
   input: z.object({}),
   run: async (_args, { qq }) => ({ yes: await qq.api.canSend('record') }),
 })

@@ -26,6 +26,7 @@ export const uploadGroupFile = defineTool({
   effect: 'write',
   role: 'manager',
   timeoutMs: TRANSFER_TIMEOUT,
+  needs: { through: 'uploadFile' },
   input: z.object({ group_id: groupId, file_url: content, name: entryName.optional(), folder_id: folderId }),
   run: ({ file_url, name, folder_id }, context) => upload(context, file_url, name, folder_id),
 })
@@ -37,6 +38,7 @@ export const uploadPrivateFile = defineTool({
   effect: 'write',
   role: 'manager',
   timeoutMs: TRANSFER_TIMEOUT,
+  needs: { through: 'uploadFile' },
   input: z.object({ user_id: privateChatId, file_url: content, name: entryName.optional() }),
   run: ({ file_url, name }, context) => upload(context, file_url, name),
 })
@@ -48,6 +50,7 @@ export const sendFileMessage = defineTool({
   effect: 'write',
   role: 'manager',
   timeoutMs: TRANSFER_TIMEOUT,
+  needs: { through: 'uploadFile' },
   input: z
     .object({
       file: content,

@@ -14,6 +14,7 @@ export const getGroupList = defineTool({
   effect: 'read',
   role: 'admin',
   traits: ['frequent'],
+  needs: { qq: 'listGroups' },
   input: z.object({ no_cache: noCache, ...paging }),
   run: async (args, { qq }) => page(await qq.api.listGroups(args), args).map(groupRow),
 })
@@ -38,6 +39,7 @@ export const getGroupInfo = defineTool({
   description: '查群名和人数',
   effect: 'read',
   role: 'member',
+  needs: { qq: 'getGroup' },
   input: z.object({ group_id: groupId, no_cache: noCache }),
   aliases: { get_current_group: { description: '查当前群的群名和人数' } },
   run: (args, { qq }) => qq.api.getGroup(args.group_id, args),

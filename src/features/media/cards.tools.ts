@@ -21,6 +21,7 @@ export const sendMusic = defineTool({
   effect: 'write',
   role: 'member',
   traits: ['speaks', 'sends query'],
+  needs: { qq: 'music segment' },
   input: z
     .object({
       type: z.enum(['qq', '163', 'xm', 'custom']),

@@ -7,6 +7,7 @@ import type { Message } from '../../qq/events.ts'
 import type { Received } from '../../qq/operations/media.ts'
 import { resourceIdsOf } from '../../qq/resources.ts'
 import type { Segment } from '../../qq/segments.ts'
+import { isSticker } from '../../qq/segments.ts'
 import { asNumber } from '../../qq/values.ts'
 import { locateMessage, messageNumber } from '../../runtime/fields/messages.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
@@ -24,8 +25,7 @@ const KINDS = {
     isFileNamed(segment, /\.(jpe?g|png|gif|webp|avif|hei[cf]|bmp|tiff?)$/i),
   语音: ({ type }: Segment) => type === 'record',
   视频: (segment: Segment) => segment.type === 'video' || isFileNamed(segment, /\.(mp4|mov|mkv|webm|avi|flv|wmv)$/i),
-  表情包: ({ type, data }: Segment) =>
-    type === 'mface' || (type === 'image' && (Boolean(data.emoji_id) || asNumber(data.sub_type ?? data.subType) > 0)),
+  表情包: isSticker,
 }
 
 export type Kind = keyof typeof KINDS

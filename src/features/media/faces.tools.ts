@@ -62,6 +62,7 @@ export const sendDice = defineTool({
   effect: 'write',
   role: 'member',
   traits: ['speaks'],
+  needs: { qq: 'dice segment' },
   input: z.object(eitherChat),
   run: (_args, context) => deliver(context, { type: 'dice', data: {} }),
 })
@@ -73,6 +74,7 @@ export const sendRps = defineTool({
   effect: 'write',
   role: 'member',
   traits: ['speaks'],
+  needs: { qq: 'rps segment' },
   input: z.object(eitherChat),
   run: (_args, context) => deliver(context, { type: 'rps', data: {} }),
 })

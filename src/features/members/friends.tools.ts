@@ -12,6 +12,7 @@ export const getFriendList = defineTool({
   effect: 'read',
   role: 'admin',
   traits: ['frequent'],
+  needs: { qq: 'listFriends' },
   input: z.object(paging),
   run: async (args, { qq }) => page(await qq.api.listFriends(), args),
 })

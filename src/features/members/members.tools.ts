@@ -13,6 +13,7 @@ export const getGroupMemberList = defineTool({
   effect: 'read',
   role: 'member',
   traits: ['frequent'],
+  needs: { qq: 'listMembers' },
   input: z.object({
     group_id: groupId,
     no_cache: noCache,
@@ -30,6 +31,7 @@ export const getGroupMemberInfo = defineTool({
   effect: 'read',
   role: 'member',
   traits: ['frequent'],
+  needs: { qq: 'getMember' },
   input: z.object({ group_id: groupId, user_id: memberId, no_cache: noCache }),
   aliases: {
     member_info: {

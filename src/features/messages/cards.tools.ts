@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { addressGuard } from '../../net/guard.ts'
 import { parseHttpUrl } from '../../net/url.ts'
+import type { RawSegment } from '../../qq/segments.ts'
 import { nodeSegment, type Segment, textSegment } from '../../qq/segments.ts'
 import { eitherChat } from '../../runtime/fields/chats.ts'
 import { messageNumber } from '../../runtime/fields/messages.ts'
@@ -25,7 +26,7 @@ const card = z.object({
   data: z.string().max(20_000).optional().describe('json 或 xml 的原文'),
 })
 
-function cardSegment(given: z.output<typeof card>, context: z.RefinementCtx): Segment {
+function cardSegment(given: z.output<typeof card>, context: z.RefinementCtx): RawSegment {
   const { template, title = template === 'image' ? '[图片]' : '', desc = '', image = '', source = '', data } = given
   if (template === 'json' || template === 'xml') return { type: template, data: { data } }
   const { url = template === 'image' ? image : '' } = given
@@ -47,6 +48,7 @@ export const sendCard = defineTool({
   effect: 'write',
   role: 'member',
   traits: ['speaks'],
+  needs: { qq: 'json segment' },
   input: card.extend(eitherChat).transform(({ group_id, user_id, ...given }, context) => ({
     group_id,
     user_id,
@@ -66,11 +68,11 @@ const receivedCard = (id: number | undefined, forwardAs: { nickname?: string } |
   new Reference('content', async (plan) => {
     const messageId = id ?? (await fallbackId(plan.caller, 'quoted'))
     const { segments } = await locateOriginal(plan, messageId)
-    const found = segments.find(({ type }) => type === 'json' || type === 'xml')
+    const found = segments.find((segment) => segment.type === 'json' || segment.type === 'xml')
     if (!found) throw new Failure('param', `消息 ${messageId} 里没有卡片`)
     await requireSendable(plan.qq, found.type)
     plan.lookups.markPrivate(plan.leavesCurrentChat)
-    const content = [{ type: found.type, data: { data: found.data.data } }]
+    const content: Segment[] = [{ type: found.type, data: { data: found.data.data } }]
     return [forwardAs ? [nodeSegment(await authorOf(plan, forwardAs), content)] : content]
   })
 
@@ -81,6 +83,7 @@ export const resendQuotedCard = defineTool({
   effect: 'write',
   role: 'member',
   traits: ['speaks'],
+  needs: { qq: 'json segment' },
   input: z
     .object({
       ...eitherChat,

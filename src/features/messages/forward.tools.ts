@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { splitNaturally } from '../../conversation/split.ts'
 import { Failure } from '../../core/failure.ts'
 import { isSameChat, privateChat } from '../../qq/chat.ts'
-import { type Segment, textSegment, toSegments } from '../../qq/segments.ts'
+import { type RawSegment, textSegment, toSegments } from '../../qq/segments.ts'
 import { eitherChat } from '../../runtime/fields/chats.ts'
 import { numberOrName } from '../../runtime/fields/members.ts'
 import { unixSeconds } from '../../runtime/fields/messages.ts'
@@ -18,10 +18,10 @@ const MARKUP = /(\[@[^\]\s]{1,100}\]|\[(?:图片|image|img)[:：][^\]\s]+\]|\[(?
 
 const short = z.string().max(100).optional()
 const body = z.union([messageText, rawSegments])
-const asSegments = (given: string | Segment[]) => (typeof given === 'string' ? [textSegment(given)] : given)
+const asSegments = (given: string | RawSegment[]) => (typeof given === 'string' ? [textSegment(given)] : given)
 
 /** Text in which `[@123]` is a mention, `[图片:url]` a picture and `[表情:14]` a face. */
-function fromMarkup(text: string): Segment[] {
+function fromMarkup(text: string): RawSegment[] {
   return text.split(MARKUP).flatMap((part, position) => {
     if (position % 2 === 0) return part ? textSegment(part) : []
     if (part.startsWith('[@')) return { type: 'at', data: { qq: part.slice(2, -1) } }
@@ -50,7 +50,10 @@ const nodes = z
     })),
   )
 
-const ownNode = (content: Segment[], nickname?: string): Segment => ({ type: 'node', data: { nickname, content } })
+const ownNode = (content: RawSegment[], nickname?: string): RawSegment => ({
+  type: 'node',
+  data: { nickname, content },
+})
 
 /** The first owner's private chat. What was meant for them must not go to a chat that was named as well. */
 const toMaster = new Reference('chat', (plan) => {

@@ -4,6 +4,7 @@ import { clip } from '../../core/text.ts'
 import { defuse } from '../../history/transcript.ts'
 import { privateChat } from '../../qq/chat.ts'
 import { displayName } from '../../qq/roster.ts'
+import type { Segment } from '../../qq/segments.ts'
 import { textSegment } from '../../qq/segments.ts'
 import type { Caller } from '../../runtime/caller.ts'
 import { runBatch } from '../../runtime/fields/batch.ts'
@@ -48,7 +49,7 @@ export const sendToMaster = defineTool({
   },
   async run({ message, image_url, master_index, all_masters }, context) {
     const { qq, scope, caller, role } = context
-    const image = image_url ? [{ type: 'image', data: { file: await inlineImage(image_url, context) } }] : []
+    const image: Segment[] = image_url ? [{ type: 'image', data: { file: await inlineImage(image_url, context) } }] : []
     const segments = [textSegment(role === 'owner' ? message : relayed(message, caller)), ...image]
     const owners = all_masters ? ownersOf(scope) : [ownerAt(scope, master_index)]
     return runBatch(

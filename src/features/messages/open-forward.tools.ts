@@ -32,6 +32,7 @@ export const openForward = defineTool({
   description: '展开一条消息里的合并转发（聊天记录），含嵌套的',
   effect: 'read',
   role: 'member',
+  needs: { through: 'getForward' },
   input: z.object({
     message: locatedMessage.describe('消息的 # 号'),
     forward: z.int().positive().optional().describe('第几个转发'),

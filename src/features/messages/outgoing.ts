@@ -3,10 +3,12 @@ import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { isSameChat } from '../../qq/chat.ts'
 import type { Cover } from '../../qq/operations/messages.ts'
+import type { RawSegment } from '../../qq/segments.ts'
 import { type Segment, textSegment } from '../../qq/segments.ts'
 import { asText } from '../../qq/values.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { declareMessages } from '../../runtime/fields/disturbance.ts'
+import type { CheckedSegment } from '../../runtime/fields/segments.ts'
 import { withMedia } from '../../runtime/fields/segments.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
 
@@ -15,13 +17,13 @@ export const interval = z.int().min(0).max(5000).optional().describe('间隔毫�
 
 /** What every sending tool's arguments come to. */
 export interface Outgoing {
-  messages: Segment[][]
+  messages: CheckedSegment[][]
   cover?: Cover
   interval?: number
 }
 
 /** The parts of an ordinary message, those that were given. */
-export function compose(parts: { at?: string | number; text?: string; image?: string }): Segment[] {
+export function compose(parts: { at?: string | number; text?: string; image?: string }): RawSegment[] {
   const { at, text, image } = parts
   return [
     ...(at ? [{ type: 'at', data: { qq: at } }] : []),

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { describeSegments } from '../../qq/describe.ts'
-import { type Segment, textSegment } from '../../qq/segments.ts'
+import { type RawSegment, textSegment } from '../../qq/segments.ts'
 import { asDate } from '../../qq/values.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { decode, encodedBytes, readingsOf, valuesAt, type WireValue } from './protobuf.ts'
@@ -29,7 +29,7 @@ const textAt = (bytes: WireValue, ...path: number[]) => valuesAt(bytes, ...path)
 const numberAt = (bytes: WireValue, ...path: number[]) =>
   Number(valuesAt(bytes, ...path).find((value) => typeof value === 'bigint')) || undefined
 
-function segmentsOf(element: WireValue): Segment[] {
+function segmentsOf(element: WireValue): RawSegment[] {
   const text = textAt(element, 1, 1)
   const face = numberAt(element, 2, 1)
   if (text !== undefined) return [textSegment(text)]

@@ -1,5 +1,5 @@
 import { Failure } from '../../core/failure.ts'
-import type { Segment } from '../segments.ts'
+import type { RawSegment } from '../segments.ts'
 import type { Fields } from '../values.ts'
 import type { Quirks } from './dialects/quirks.ts'
 
@@ -9,11 +9,11 @@ const TEXT_FIELDS = ['qq', 'id', 'user_id', 'uin']
 /** Segments that some implementation needs more for. Any other message goes without asking which one it is. */
 const VARYING = ['dice', 'rps', 'music']
 
-export const dependsOnDialect = (segments: readonly Segment[]) =>
+export const dependsOnDialect = (segments: readonly RawSegment[]) =>
   segments.some(({ type, data }) => VARYING.includes(type) || 'thumb' in data)
 
 /** A message in the strictest form that every implementation takes. */
-export function toOutgoing(segments: readonly Segment[], quirks?: Quirks): Segment[] {
+export function toOutgoing(segments: readonly RawSegment[], quirks?: Quirks): RawSegment[] {
   const outgoing = segments
     .filter(({ type, data }) => type !== 'text' || data.text !== '')
     .map((segment) => strictest(segment, quirks))
@@ -21,7 +21,7 @@ export function toOutgoing(segments: readonly Segment[], quirks?: Quirks): Segme
   return outgoing
 }
 
-function strictest({ type, data }: Segment, quirks?: Quirks): Segment {
+function strictest({ type, data }: RawSegment, quirks?: Quirks): RawSegment {
   const { thumb, ...strict }: Fields = { ...data, ...quirks?.segmentExtras({ type, data }) }
   // Implementations spell these in two ways.
   if (thumb) strict[quirks?.videoCoverKey ?? 'thumb'] = thumb

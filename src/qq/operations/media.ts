@@ -1,12 +1,12 @@
 import { Failure } from '../../core/failure.ts'
 import type { Chat } from '../chat.ts'
 import type { SendNow } from '../outbox/outbox.ts'
-import type { Segment } from '../segments.ts'
+import type { RawSegment } from '../segments.ts'
 import type { Fields } from '../values.ts'
 
 /** An image, voice clip, video or file in a message. Of a bare id the chat is unknown, and the type a guess. */
 export interface Received {
-  segment: Segment
+  segment: RawSegment
   chat?: Chat
 }
 

@@ -1,4 +1,4 @@
-import type { Segment } from '../segments.ts'
+import type { RawSegment } from '../segments.ts'
 import { contentName, type MediaFile } from './media.ts'
 import type { Qq } from './qq.ts'
 import { hostPath } from './segment-shapes.ts'
@@ -24,7 +24,7 @@ export function openSource(qq: Qq, source: string, extension = ''): MediaFile {
 }
 
 /** A segment that the bot sends, with its content moved into the world's media. */
-export function storeSent(qq: Qq, segment: Segment): Segment {
+export function storeSent(qq: Qq, segment: RawSegment): RawSegment {
   const extension = EXTENSIONS.get(segment.type)
   if (extension === undefined) return segment
   const { file, url, ...rest } = segment.data
@@ -35,7 +35,7 @@ export function storeSent(qq: Qq, segment: Segment): Segment {
 }
 
 /** The same for a segment from someone else, whose `file` may be just a name, with or without a `url`. */
-export function storeReceived(qq: Qq, segment: Segment): Segment {
+export function storeReceived(qq: Qq, segment: RawSegment): RawSegment {
   const { file, url, file_size: size = 0, ...rest } = segment.data
   if (!EXTENSIONS.has(segment.type)) return segment
   if (/^(base64|https?):/.test(String(file ?? url))) return storeSent(qq, segment)

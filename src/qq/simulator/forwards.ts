@@ -1,22 +1,22 @@
 import type { Chat } from '../chat.ts'
-import { type Segment, toSegments } from '../segments.ts'
+import { type RawSegment, toSegments } from '../segments.ts'
 import type { Message } from './messages.ts'
 import type { Qq } from './qq.ts'
 
 export const DEEPEST_FORWARD = 3
 
-export const isNode = (segment: Segment): boolean => segment.type === 'node'
+export const isNode = (segment: RawSegment): boolean => segment.type === 'node'
 
 /** Stores `node` segments as a merged forward, and returns the `forward` segment that stands for them. */
 export function mergeNodes(
   qq: Qq,
   chat: Chat,
-  nodes: Segment[],
-  store: (segments: Segment[]) => Segment[],
+  nodes: RawSegment[],
+  store: (segments: RawSegment[]) => RawSegment[],
   depth = 1,
-): Segment {
+): RawSegment {
   const { messages } = qq.world
-  const itemOf = ({ data }: Segment): Message[] => {
+  const itemOf = ({ data }: RawSegment): Message[] => {
     const id = Number(data.id)
     // SnowLuma takes a negative id for no id, and Lagrange has no nodes by id.
     if (id && !qq.is('lagrange') && !(id < 0 && qq.is('snowluma'))) {

@@ -1,5 +1,5 @@
 import { groupChat, privateChat } from '../chat.ts'
-import { type Segment, textSegment } from '../segments.ts'
+import { type RawSegment, textSegment } from '../segments.ts'
 import { storeReceived } from './attachments.ts'
 import { isNode, mergeNodes } from './forwards.ts'
 import { messageEvent } from './message-shapes.ts'
@@ -11,7 +11,7 @@ export interface Speech {
   groupId?: number
   userId: number
   /** A string is plain text. `node` segments make a merged forward. */
-  message: string | Segment[]
+  message: string | RawSegment[]
   /** For a test that needs a particular id, such as a negative one. */
   messageId?: number
   /** Epoch milliseconds. The default is now. */
@@ -31,7 +31,7 @@ export function receive(qq: Qq, { groupId, userId, message: content, messageId, 
   }
 
   const given = typeof content === 'string' ? [textSegment(content)] : content
-  const store = (segments: Segment[]) => segments.map((segment) => storeReceived(qq, segment))
+  const store = (segments: RawSegment[]) => segments.map((segment) => storeReceived(qq, segment))
   const segments = given.some(isNode) ? [mergeNodes(qq, chat, given.filter(isNode), store)] : store(given)
   const message = world.addMessage({ id: messageId, chat, viaGroupId, userId, segments, time })
   announceFiles(qq, message)

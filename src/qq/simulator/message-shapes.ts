@@ -1,4 +1,4 @@
-import type { Segment } from '../segments.ts'
+import type { RawSegment } from '../segments.ts'
 import { DEEPEST_FORWARD } from './forwards.ts'
 import type { Message } from './messages.ts'
 import { inSeconds, type Qq } from './qq.ts'
@@ -18,7 +18,7 @@ function authorOf(qq: Qq, { chat, userId, nickname, seat }: Message) {
   }
 }
 
-function commonFields(qq: Qq, message: Message, segments: Segment[]) {
+function commonFields(qq: Qq, message: Message, segments: RawSegment[]) {
   const { chat, viaGroupId } = message
   const raw = rawMessage(qq, segments)
   return {
@@ -123,7 +123,7 @@ export function forwardItem(qq: Qq, item: Message, depth = 1): object {
 }
 
 /** NapCat gives a nested forward's items inline. */
-function withInnerForward(qq: Qq, segment: Segment, depth: number): Segment {
+function withInnerForward(qq: Qq, segment: RawSegment, depth: number): RawSegment {
   const items =
     segment.type === 'forward' && depth < DEEPEST_FORWARD && qq.world.messages.forwards.get(String(segment.data.id))
   return items

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto'
 import { type Chat, chatKey, type GroupRole, isSameChat } from '../chat.ts'
-import type { Segment } from '../segments.ts'
+import type { RawSegment } from '../segments.ts'
 import { BoundedMap, MEBIBYTE } from './bounded.ts'
 
 export interface Message {
@@ -16,7 +16,7 @@ export interface Message {
   /** The author's card and role in the group at that time. */
   seat?: { card: string; role: GroupRole }
   time: number
-  segments: Segment[]
+  segments: RawSegment[]
   /** Sent before the implementation started, so known to QQ alone. */
   backlog?: boolean
   recalled?: boolean

@@ -1,5 +1,5 @@
 import type { Chat } from '../chat.ts'
-import { plainText, type Segment, textSegment, toSegments } from '../segments.ts'
+import { plainText, type RawSegment, textSegment, toSegments } from '../segments.ts'
 import { storeSent } from './attachments.ts'
 import type { PerDialect } from './dialect-names.ts'
 import { isNode, mergeNodes } from './forwards.ts'
@@ -24,7 +24,7 @@ export const EMPTY_MESSAGE = {
 }
 
 /** A `message` parameter as segments. */
-export function readMessage(qq: Qq, message: unknown, autoEscape = false): Segment[] {
+export function readMessage(qq: Qq, message: unknown, autoEscape = false): RawSegment[] {
   if (typeof message !== 'string') return toSegments(message)
   // SnowLuma does this even to text that it was told to escape.
   if (qq.is('snowluma') && message.startsWith('[')) {
@@ -37,18 +37,18 @@ export function readMessage(qq: Qq, message: unknown, autoEscape = false): Segme
 }
 
 /** The bot speaks, if the implementation and QQ let it. */
-export function send(qq: Qq, chat: Chat, given: Segment[], viaGroupId?: number): Message {
+export function send(qq: Qq, chat: Chat, given: RawSegment[], viaGroupId?: number): Message {
   const segments = sendable(qq, given)
   if (segments.length === 0) qq.refuse(EMPTY_MESSAGE)
   if (segments.some(isNode) && !segments.every(isNode) && qq.is('napcat'))
     qq.refuse('转发消息不能和普通消息混在一起发送')
-  const store = (each: Segment[]) => sendable(qq, each).map((segment) => storeSent(qq, segment))
+  const store = (each: RawSegment[]) => sendable(qq, each).map((segment) => storeSent(qq, segment))
   const stored = segments.some(isNode) ? [mergeNodes(qq, chat, segments.filter(isNode), store)] : store(segments)
   return post(qq, { chat, viaGroupId, segments: stored }, segments)
 }
 
 /** QQ's half of sending. `asGiven` is the message before its media was stored. */
-export function post(qq: Qq, draft: Omit<Draft, 'userId'>, asGiven: Segment[]): Message {
+export function post(qq: Qq, draft: Omit<Draft, 'userId'>, asGiven: RawSegment[]): Message {
   const { chat } = draft
   checkMaySpeak(qq, chat)
   const viaGroupId = chat.type === 'private' && !qq.world.friends.has(chat.id) ? draft.viaGroupId : undefined
@@ -58,7 +58,7 @@ export function post(qq: Qq, draft: Omit<Draft, 'userId'>, asGiven: Segment[]): 
   return message
 }
 
-function sendable(qq: Qq, segments: Segment[]): Segment[] {
+function sendable(qq: Qq, segments: RawSegment[]): RawSegment[] {
   return segments.filter(({ type, data }) => {
     if (qq.is('lagrange') && [data.qq, data.id, data.user_id].some((id) => typeof id === 'number')) {
       qq.refuse('an id inside a segment must be a string', 'param')

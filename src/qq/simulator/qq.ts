@@ -1,7 +1,7 @@
 import { Emitter } from '../../core/emitter.ts'
 import { SECOND } from '../../core/time.ts'
 import type { Chat } from '../chat.ts'
-import type { Segment } from '../segments.ts'
+import type { RawSegment } from '../segments.ts'
 import { Changes } from './changes.ts'
 import { populate } from './default-world.ts'
 import { type Dialect, type PerDialect, valueFor } from './dialect-names.ts'
@@ -21,7 +21,7 @@ export interface SentMessage {
   chat: Chat
   messageId: number
   /** As the implementation understood them: CQ codes parsed, media still in the form that it came in. */
-  segments: Segment[]
+  segments: RawSegment[]
   text: string
 }
 

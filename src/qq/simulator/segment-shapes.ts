@@ -1,11 +1,11 @@
-import { formatCq, type Segment } from '../segments.ts'
+import { formatCq, type RawSegment } from '../segments.ts'
 import type { Message } from './messages.ts'
 import type { Qq } from './qq.ts'
 
-type Data = Segment['data']
+type Data = RawSegment['data']
 
 /** Returns the segment as the dialect reports it, or nothing if it drops it. */
-type Shape = (data: Data, qq: Qq, message: Message) => Segment | undefined
+type Shape = (data: Data, qq: Qq, message: Message) => RawSegment | undefined
 
 /** Where NapCat and others say that they keep a file, on their own host. */
 export const hostPath = (name: string): string => `/qq-data/${name}`
@@ -87,14 +87,14 @@ const SHAPES: Record<string, Shape> = {
   },
 }
 
-export function reportedSegments(qq: Qq, message: Message): Segment[] {
+export function reportedSegments(qq: Qq, message: Message): RawSegment[] {
   return message.segments.flatMap((segment) =>
     Object.hasOwn(SHAPES, segment.type) ? (SHAPES[segment.type]?.(segment.data, qq, message) ?? []) : segment,
   )
 }
 
-export function rawMessage(qq: Qq, segments: Segment[]): string {
+export function rawMessage(qq: Qq, segments: RawSegment[]): string {
   if (!qq.is('snowluma')) return formatCq(segments)
-  const spell = (segment: Segment) => formatCq([segment])
+  const spell = (segment: RawSegment) => formatCq([segment])
   return segments.map((each) => (each.type === 'text' ? spell(each).replaceAll(',', '&#44;') : spell(each))).join('')
 }

@@ -1,7 +1,7 @@
 import { Failure } from '../../core/failure.ts'
 import type { Message } from '../../qq/events.ts'
 import { displayName, type Member } from '../../qq/roster.ts'
-import type { Segment } from '../../qq/segments.ts'
+import type { RawSegment, Segment } from '../../qq/segments.ts'
 import { type Author, nodeSegment } from '../../qq/segments.ts'
 import { asNumber, asText, type Fields } from '../../qq/values.ts'
 import type { CallPlan } from '../plan.ts'
@@ -53,8 +53,10 @@ export async function nodeOfMessage(plan: CallPlan, id: number): Promise<Segment
   const { sender, time, segments } = await locateOriginal(plan, id)
   if (await plan.qq.api.canForwardById(id)) return { type: 'node', data: { id } }
   plan.lookups.markPrivate(plan.leavesCurrentChat)
-  const content = segments
-    .filter(({ type }) => type !== 'reply')
-    .map(({ type, data }) => ({ type, data: data.url ? { ...data, file: data.url } : data }))
+  const content = segments.filter(({ type }) => type !== 'reply').map(byLink)
   return nodeSegment({ userId: sender.userId, name: displayName(sender), time: Math.floor(+time / 1000) }, content)
 }
+
+/** A received attachment is sent again by its link. */
+const byLink = <Each extends RawSegment>(segment: Each): Each =>
+  segment.data.url ? { ...segment, data: { ...segment.data, file: segment.data.url } } : segment

@@ -8,6 +8,7 @@ import { isSameChat } from '../../qq/chat.ts'
 import { inline } from '../../qq/payload.ts'
 import type { QQ } from '../../qq/qq.ts'
 import { MAX_FORWARD_DEPTH } from '../../qq/resources.ts'
+import type { RawSegment, SegmentData } from '../../qq/segments.ts'
 import { atSegment, nodeSegment, replySegment, type Segment, textSegment, toSegments } from '../../qq/segments.ts'
 import { asNumber, asText, type Fields } from '../../qq/values.ts'
 import type { CallPlan } from '../plan.ts'
@@ -41,7 +42,13 @@ interface Room {
   depth: number
 }
 
-type Check = (data: Fields, plan: CallPlan, room: Room) => Segment | Promise<Segment>
+/** A checked segment, whose attachment has yet to be read by `withMedia`. */
+export type CheckedSegment =
+  | Segment
+  | { type: keyof typeof MEDIA_FIELDS; data: { file: MediaSource } }
+  | { type: 'node'; data: Omit<SegmentData['node'], 'content'> & { content: readonly CheckedSegment[] } }
+
+type Check = (data: Fields, plan: CallPlan, room: Room) => CheckedSegment | Promise<CheckedSegment>
 
 function required(type: string, key: string, value: unknown): string {
   if (asText(value)) return asText(value)
@@ -142,13 +149,13 @@ const CHECKS: Record<string, Check> = {
   },
 }
 
-async function checkMessage(segments: readonly Segment[], plan: CallPlan, room: Room): Promise<Segment[]> {
+async function checkMessage(segments: readonly RawSegment[], plan: CallPlan, room: Room): Promise<CheckedSegment[]> {
   const nodes = segments.filter(({ type }) => type === 'node').length
   if (nodes > 0 && nodes < segments.length) throw new Failure('param', 'node 不能和别的消息段放在同一条消息里')
   if (segments.every(({ type, data }) => type === 'text' && !asText(data.text)))
     throw new Failure('param', '消息是空的')
   spend(room, 'segments', segments.length)
-  const checked: Segment[] = []
+  const checked: CheckedSegment[] = []
   for (const { type, data } of segments) {
     const check = Object.hasOwn(CHECKS, type) ? CHECKS[type] : undefined
     if (!check) {
@@ -164,11 +171,11 @@ async function checkMessage(segments: readonly Segment[], plan: CallPlan, room: 
 }
 
 /** Messages to the call's target, with every mention, reply, forward and attachment in them authorised. */
-export function messagesReference(messages: readonly (readonly Segment[])[]): Reference<Segment[][]> {
+export function messagesReference(messages: readonly (readonly RawSegment[])[]): Reference<CheckedSegment[][]> {
   return new Reference('content', async (plan) => {
     if (!plan.target) throw new Failure('param', '现在不在聊天里，需要用 group_id 或 user_id 指明对象')
     const room = { left: { segments: MOST_SEGMENTS, media: MOST_MEDIA, chars: MOST_CHARS }, depth: 0 }
-    const checked: Segment[][] = []
+    const checked: CheckedSegment[][] = []
     for (const segments of messages) checked.push(await checkMessage(segments, plan, room))
     return checked
   })
@@ -178,25 +185,31 @@ export function messagesReference(messages: readonly (readonly Segment[])[]): Re
 export const rawSegments = z
   .array(z.object({ type: z.string().max(30), data: z.record(z.string(), z.unknown()).optional() }))
   .min(1)
-  .transform(toSegments)
+  .transform((given): RawSegment[] => toSegments(given))
 
 /** A picture as the `base64://` that actions take. */
 export async function inlineImage(source: MediaSource, context: MediaContext): Promise<string> {
   return inline(await forQQ(await source.load(context, 'image')))
 }
 
+const isUnread = (segment: CheckedSegment): segment is Extract<CheckedSegment, { data: { file: MediaSource } }> =>
+  'file' in segment.data && segment.data.file instanceof MediaSource
+
 /** Checked segments, with the content of their attachments read. */
-export async function withMedia(segments: readonly Segment[], context: MediaContext): Promise<Segment[]> {
+export async function withMedia(segments: readonly CheckedSegment[], context: MediaContext): Promise<Segment[]> {
   const loaded: Segment[] = []
-  for (const { type, data } of segments) {
-    const { file, content } = data
-    if (file instanceof MediaSource) {
+  for (const segment of segments) {
+    if (isUnread(segment)) {
+      const { type, data } = segment
       const kind = type === 'record' ? 'audio' : 'video'
-      const bytes = type === 'image' ? await inlineImage(file, context) : inline((await file.load(context, kind)).bytes)
-      loaded.push({ type, data: { file: bytes } })
-    } else if (type === 'node' && Array.isArray(content)) {
-      loaded.push({ type, data: { ...data, content: await withMedia(content, context) } })
-    } else loaded.push({ type, data })
+      const file =
+        type === 'image' ? await inlineImage(data.file, context) : inline((await data.file.load(context, kind)).bytes)
+      loaded.push({ type, data: { file } })
+    } else if (segment.type !== 'node') loaded.push(segment)
+    else {
+      const { content, ...data } = segment.data
+      loaded.push({ type: 'node', data: content ? { ...data, content: await withMedia(content, context) } : data })
+    }
   }
   return loaded
 }

@@ -4,7 +4,7 @@ import { qqNumber } from '../../../core/settings.ts'
 import { type Chat, isSameChat } from '../../../qq/chat.ts'
 import { describeSegments } from '../../../qq/describe.ts'
 import type { NoticeEvent } from '../../../qq/events.ts'
-import { type Segment, textSegment } from '../../../qq/segments.ts'
+import { type RawSegment, textSegment } from '../../../qq/segments.ts'
 import type { Message } from '../../../qq/simulator/messages.ts'
 import type { World } from '../../../qq/simulator/world.ts'
 import { imageResponse } from '../../../runtime/panel/images.ts'
@@ -23,9 +23,9 @@ function nameIn(world: World, chat: Chat, userId: number): string {
 
 function showMessage(world: World, { id, chat, userId, time, segments, recalled, seat }: Message) {
   const nameOf = (person: number) => nameIn(world, chat, person)
-  const spelt = (segment: Segment) =>
+  const spelt = (segment: RawSegment) =>
     segment.type === 'at' && Number(segment.data.qq) ? textSegment(`@${nameOf(Number(segment.data.qq))}`) : segment
-  const words = (some: Segment[]) => describeSegments(some.map(spelt), { brief: true })
+  const words = (some: RawSegment[]) => describeSegments(some.map(spelt), { brief: true })
   const ofType = (wanted: string) => segments.filter(({ type }) => type === wanted)
   const quoted = world.messages.get(Number(ofType('reply')[0]?.data.id))
   const forwarded = ofType('forward').flatMap(({ data }) => world.messages.forwards.get(String(data.id)) ?? [])

@@ -1,4 +1,4 @@
-import { formatCq, type Segment, toSegments } from '../../../qq/segments.ts'
+import { formatCq, type RawSegment, toSegments } from '../../../qq/segments.ts'
 import { currentCall, request } from '../../custom/guest/calls.ts'
 import { fileText, makeForwardMsg, toWire } from './messages.ts'
 
@@ -51,7 +51,7 @@ export async function getMessage(message_id: unknown) {
     message_id: message_id ?? '',
     include_raw: true,
   })
-  const message: Segment[] = JSON.parse(String(segments))
+  const message: RawSegment[] = JSON.parse(String(segments))
   return {
     ...rest,
     ...{ time: seconds(time), message_type: rest.group_id ? 'group' : 'private' },

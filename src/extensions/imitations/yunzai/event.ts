@@ -1,3 +1,4 @@
+import type { RawSegment } from '../../../qq/segments.ts'
 import { currentCall } from '../../custom/guest/calls.ts'
 import { reply } from '../chatai/api.ts'
 import { bot, getMessage, pickGroup, pickMember, pickUser } from './bot.ts'
@@ -10,7 +11,7 @@ export function getEvent() {
   const { chat, userId: user_id, message, groupRole: role } = currentCall()?.facts ?? {}
   if (!chat) return null
   const group_id = chat.type === 'group' ? chat.id : undefined
-  const segments = message?.segments ?? []
+  const segments: RawSegment[] = message?.segments ?? []
   const dataOf = (wanted: string) => segments.flatMap(({ type, data }) => (type === wanted ? [data] : []))
   const quoted = dataOf('reply')[0]?.id
   const mentioned = dataOf('at').map(({ qq }) => Number(qq))

@@ -1,5 +1,5 @@
 import { isRecord } from '../../../core/json-schema.ts'
-import type { Segment } from '../../../qq/segments.ts'
+import type { RawSegment } from '../../../qq/segments.ts'
 
 // Yunzai's messages: a string, a flat segment such as `{ type: 'at', qq }`, or an array of both.
 
@@ -18,9 +18,9 @@ export const segment = {
 export const fileText = (file: unknown): unknown =>
   file instanceof Uint8Array ? `base64://${Buffer.from(file).toString('base64')}` : file
 
-export const flatten = ({ type, data }: Segment) => ({ ...data, type })
+export const flatten = ({ type, data }: RawSegment) => ({ ...data, type })
 
-export function toWire(message: unknown): Segment[] {
+export function toWire(message: unknown): RawSegment[] {
   return [message].flat(2).flatMap((part) => {
     if (part === undefined || part === null || part === '') return []
     if (!isRecord(part)) return { type: 'text', data: { text: String(part) } }
@@ -33,7 +33,7 @@ export function toWire(message: unknown): Segment[] {
 }
 
 /** A merged forward, as a message that can be sent. */
-export function makeForwardMsg(nodes: unknown): Segment[] {
+export function makeForwardMsg(nodes: unknown): RawSegment[] {
   return [nodes].flat().map((node) => {
     const fields = isRecord(node) && node.type === 'node' && isRecord(node.data) ? node.data : node
     const hasAuthor = isRecord(fields) && (fields.message ?? fields.content) !== undefined

@@ -1,4 +1,5 @@
 import type { Message } from '../../events.ts'
+import { firstOf } from '../../segments.ts'
 import { asRows, malformedReply } from '../../values.ts'
 import type { OneBot } from '../calls.ts'
 import { toMessage } from '../events.ts'
@@ -24,7 +25,7 @@ export async function getForward(bot: OneBot, forwardId: string): Promise<Messag
 export async function getForwardInMessage(bot: OneBot, messageId: string): Promise<Message[]> {
   // SnowLuma takes a negative message id for a forward id.
   if (messageId.startsWith('-') || !(await bot.quirks()).opensForwardByMessageId) {
-    const forward = (await getMessage(bot, Number(messageId))).segments.find(({ type }) => type === 'forward')
+    const forward = firstOf('forward', (await getMessage(bot, Number(messageId))).segments)
     if (forward) return getForward(bot, String(forward.data.id))
   }
   return readForward(bot, { message_id: messageId })

@@ -1,5 +1,5 @@
 import type { Message } from '../../events.ts'
-import type { Segment } from '../../segments.ts'
+import type { RawSegment } from '../../segments.ts'
 
 type AnchorOf = (message: Pick<Message, 'id' | 'sequence'>) => object[]
 
@@ -29,7 +29,7 @@ export interface Quirks {
   /** Whether a private chat's history can be paged from the account's own message. */
   pagesFromOwnMessage: boolean
   /** What a segment needs besides its usual data. */
-  segmentExtras(segment: Segment): object | undefined
+  segmentExtras(segment: RawSegment): object | undefined
   /** Whether `get_msg` says which group a message is in. */
   namesGroupOfMessage: boolean
   /** The time that `get_msg` gives is off by its host's time zone. */
