@@ -2,6 +2,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { doors, testApp } from '../../test/support/app.ts'
 import { createLogger } from '../core/log.ts'
 import { Scope } from '../core/scope.ts'
+import { maskSecrets } from '../core/secrets.ts'
 import { openAccount } from '../host/account.ts'
 import { database, openDatabase } from '../store/database.ts'
 import { qqAccount } from './account.ts'
@@ -9,6 +10,7 @@ import { lookUpIn } from './backend.ts'
 import { EventBus } from './bus.ts'
 import { groupChat } from './chat.ts'
 import { messageIds } from './message-ids.ts'
+import { onebotConnection } from './onebot/protocol.ts'
 import { QQ } from './qq.ts'
 import { textSegment } from './segments.ts'
 
@@ -94,4 +96,9 @@ test('a message id is above OneBot’s, the same on every connection to the home
   issued.push(ids.idOf(10001, 'milky:group:2:42'))
   expect(new Set(issued).size).toBe(4)
   expect(Math.min(...issued)).toBeGreaterThan(2 ** 32)
+})
+
+test('a token is masked before its connection has been opened', () => {
+  onebotConnection({ ws_url: 'ws://127.0.0.1:1/?access_token=token-in-the-url', access_token: 'token-in-the-entry' })
+  expect(maskSecrets('token-in-the-url token-in-the-entry')).toBe('*** ***')
 })

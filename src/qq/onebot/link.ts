@@ -1,7 +1,6 @@
 import { Emitter } from '../../core/emitter.ts'
 import { Failure } from '../../core/failure.ts'
 import type { Logger } from '../../core/log.ts'
-import { registerSecret } from '../../core/secrets.ts'
 import { SECOND } from '../../core/time.ts'
 import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../refusal.ts'
 import type { Fields } from '../values.ts'
@@ -72,8 +71,6 @@ export class Link {
   constructor(entry: OneBotEntry, log: Logger) {
     const { http_url, ws_url, listen, access_token, transport } = entry
     const { http_access_token = access_token, ws_access_token = access_token } = entry
-    const inUrls = [http_url, ws_url].map((url) => url && new URL(url).searchParams.get('access_token'))
-    for (const token of [access_token, http_access_token, ws_access_token, ...inUrls]) registerSecret(token ?? '')
 
     const observer: SocketObserver = {
       onEvent: (event) => {

@@ -1,3 +1,4 @@
+import { registerSecret } from '../../core/secrets.ts'
 import type { Connection, Protocol } from '../backend.ts'
 import { connectionFromEnvironment, namesConnection } from './environment.ts'
 import { DEFAULT_TIMEOUT, type OneBotEntry, onebotSettings } from './settings.ts'
@@ -36,6 +37,7 @@ const CHANNELS = ['http', 'ws'] as const
 
 /** `guessed` are the channels whose address is only the usual default. */
 export function onebotConnection(entry: OneBotEntry, guessed: readonly string[] = []): Connection {
+  registerTokens(entry)
   return {
     protocol: onebot,
     entry,
@@ -53,6 +55,12 @@ export function onebotConnection(entry: OneBotEntry, guessed: readonly string[] 
         isOptional: guessed.includes(transport),
       })),
   }
+}
+
+/** Before the back end is loaded, since text can leave before then. */
+function registerTokens({ http_url, ws_url, access_token, http_access_token, ws_access_token }: OneBotEntry): void {
+  const inUrls = [http_url, ws_url].map((url) => url && new URL(url).searchParams.get('access_token'))
+  for (const token of [access_token, http_access_token, ws_access_token, ...inUrls]) registerSecret(token ?? '')
 }
 
 function describe({ http_url, ws_url, listen, transport = 'auto', timeout_ms }: OneBotEntry): string {
