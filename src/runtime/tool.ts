@@ -1,4 +1,5 @@
 import type * as z from 'zod'
+import type { Wording } from './asking/wording.ts'
 import type { BuiltinCategory, Category } from './categories.ts'
 import type { ToolContext } from './context.ts'
 import type { CallPlan } from './plan.ts'
@@ -12,6 +13,9 @@ export interface Alias<Args> {
   description?: string
   input?: z.ZodType<Args>
 }
+
+/** Declared as a method, so that a tool with particular arguments still counts as a `ToolDefinition`. */
+type Summary<Args> = { word(args: Args, wording: Wording): string }['word']
 
 export interface ToolDefinition<Input extends z.ZodType = z.ZodType> {
   name: string
@@ -31,6 +35,11 @@ export interface ToolDefinition<Input extends z.ZodType = z.ZodType> {
   aliases?: Record<string, Alias<z.output<Input>>>
   /** Tells the policy what these particular arguments demand. It has no effects, and may run twice. */
   prepare?(args: Resolved<z.output<Input>>, plan: CallPlan): void | Promise<void>
+  /**
+   * What the call will do, for the person asked to confirm it: the words between 要 and 吗, without the chat. A fixed
+   * phrase is followed by the call's texts. A function shows all that matters itself.
+   */
+  summary?: string | Summary<Resolved<z.output<Input>>>
   /** Returns one value or throws a `Failure`. */
   run(args: Resolved<z.output<Input>>, context: ToolContext): unknown
 }
