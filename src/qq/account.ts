@@ -87,7 +87,7 @@ export class QQAccount implements BackendAccount {
     if (this.knownSelfId) return this.knownSelfId
     const login = (await (await this.backend()).operations('getLogin')?.()) as Login | undefined
     this.knownSelfId ??= login?.user_id || undefined
-    if (!this.knownSelfId) throw malformedReply('get_login_info')
+    if (!this.knownSelfId) throw malformedReply('getLogin')
     return this.knownSelfId
   }
 
