@@ -138,7 +138,7 @@ test('a URL is downloaded here and uploaded as bytes, leaving nothing behind', a
 test('Lagrange is given a path in the shared folder, which is emptied afterwards', async () => {
   const shared_folder = temporaryFolder({ 'theirs.txt': '' })
   const { account, run } = await mediaApp({ dialect: 'lagrange', config: { media: { shared_folder } } })
-  const { link } = account.use(qqAccount)
+  const { link } = await account.use(qqAccount).backend()
   const call = link.call.bind(link)
   const read = []
   // The simulator sees no disk, so the test reads the path in its stead.
