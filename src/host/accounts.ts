@@ -82,13 +82,13 @@ export class Accounts {
 
 /** Starts a simulator for a scope, with a database and files of its own. */
 export async function simulate(account: Scope, state = foldersOf(account.use(folders).home, { simulated: true })) {
-  const { connectionTo, startSimulator } = await import('../qq/simulator/simulator.ts')
+  const { startSimulator } = await import('../qq/simulator/simulator.ts')
   const simulator = await startSimulator({ token: crypto.randomUUID() })
   account.onClose(() => simulator.close())
   account.provide(simulatedMediaOrigin, simulator.httpUrl)
   account.provide(folders, state)
   account.provide(database, openDatabase(account))
-  return { simulator, connection: connectionTo(simulator) }
+  return { simulator, connection: simulator.connection }
 }
 
 export async function startAccount(account: Scope, connection: Connection, simulated: boolean): Promise<void> {

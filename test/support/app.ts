@@ -10,7 +10,7 @@ import { qqAccount } from '../../src/qq/account.ts'
 import { groupChat, privateChat } from '../../src/qq/chat.ts'
 import { onebotConnection } from '../../src/qq/onebot/protocol.ts'
 import type { OneBotEntry } from '../../src/qq/onebot/settings.ts'
-import type { SimulatorOptions } from '../../src/qq/simulator/simulator.ts'
+import type { PlayedProtocol, SimulatorOptions } from '../../src/qq/simulator/simulator.ts'
 import type { Caller, Undo } from '../../src/runtime/caller.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
 import { catalog } from './catalog.ts'
@@ -21,7 +21,11 @@ import { temporaryFolder } from './temporary.ts'
 
 export const OWNER: Caller = { via: 'cli', role: 'owner' }
 
-export interface AppOptions extends SimulatorOptions {
+export interface AppOptions extends Omit<SimulatorOptions, 'qq' | 'dialect'> {
+  /** The protocol through which the account is reached. The default is OneBot. */
+  qq?: PlayedProtocol
+  /** That protocol's implementation. */
+  dialect?: string
   /** Sections of `config.yaml`. */
   config?: JsonObject
   files?: Files
@@ -57,11 +61,11 @@ export function speaker(
 }
 
 async function prepare({ config = {}, files = {}, connection: given, ...simulatorOptions }: AppOptions) {
-  const sim = await testSimulator(simulatorOptions)
-  const connection = given ?? { ws_url: sim.wsUrl, access_token: sim.token }
+  const sim = await testSimulator(simulatorOptions as SimulatorOptions)
+  const connection = given ? onebotConnection(given) : sim.connection
   const values = {
     owners: [20001],
-    onebot: [connection],
+    ...(given ? { onebot: [given] } : sim.config),
     panel: { port: 0 },
     sending: { chat_interval_ms: 0, account_interval_ms: 0 },
     ...config,
@@ -94,7 +98,7 @@ export async function testApp(options: AppOptions = {}) {
   await openHome(app.root, app.home, catalog)
   return {
     ...app,
-    ...doors(openAccount(app.root, { connection: onebotConnection(connection), writeAudit: auditToDatabase })),
+    ...doors(openAccount(app.root, { connection, writeAudit: auditToDatabase })),
   }
 }
 

@@ -5,7 +5,7 @@ import type { ClientOptions, Transport } from '@modelcontextprotocol/client'
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { expect, onTestFinished } from 'vitest'
-import type { Simulator } from '../../src/qq/simulator/simulator.ts'
+import type { OneBotPlayer } from '../../src/qq/simulator/onebot/player.ts'
 import type { JsonObject } from './json.ts'
 import { temporaryFolder } from './temporary.ts'
 
@@ -20,7 +20,7 @@ interface Place {
 }
 
 /** Variables that point both channels at a simulator, so that no default address is ever dialled. */
-export const environmentFor = (sim: Simulator) => ({
+export const environmentFor = (sim: OneBotPlayer) => ({
   ONEBOT_HTTP_URL: sim.httpUrl,
   ONEBOT_WS_URL: sim.wsUrl,
   ONEBOT_ACCESS_TOKEN: sim.token,

@@ -6,8 +6,8 @@ import { expect } from 'vitest'
 import { history } from '../../src/history/history.ts'
 import { wavOf } from '../../src/media/audio.ts'
 import { hasChineseFont } from '../../src/media/draw.ts'
-import type { Speech } from '../../src/qq/simulator/incoming.ts'
-import type { Simulator } from '../../src/qq/simulator/simulator.ts'
+import type { OneBotPlayer } from '../../src/qq/simulator/onebot/player.ts'
+import type { Speech } from '../../src/qq/simulator/speech.ts'
 import type { AppOptions } from './app.ts'
 import { testApp, testHost } from './app.ts'
 import { loopbackServer } from './loopback.ts'
@@ -59,7 +59,7 @@ export async function fileServer(files: Files) {
   return { ...server, hits }
 }
 
-function equip<App extends { sim: Simulator }>(app: App) {
+function equip<App extends { sim: OneBotPlayer }>(app: App) {
   const { sim } = app
   return {
     ...app,

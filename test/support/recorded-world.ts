@@ -1,8 +1,8 @@
 import { groupChat, privateChat } from '../../src/qq/chat.ts'
 import type { RawSegment } from '../../src/qq/segments.ts'
 import { atSegment, replySegment, textSegment } from '../../src/qq/segments.ts'
-import type { Speech } from '../../src/qq/simulator/incoming.ts'
-import type { Simulator } from '../../src/qq/simulator/simulator.ts'
+import type { OneBotPlayer } from '../../src/qq/simulator/onebot/player.ts'
+import type { Speech } from '../../src/qq/simulator/speech.ts'
 import type { Json, JsonObject } from './json.ts'
 import { present } from './present.ts'
 
@@ -12,7 +12,7 @@ const segment = (type: string, data: JsonObject) => [{ type, data }]
 const face = { type: 'face', data: { id: '14' } }
 
 /** What happened on QQ to cause each recorded event. */
-export function causes(sim: Simulator, { event, name }: Json, idOf: (name: string) => number) {
+export function causes(sim: OneBotPlayer, { event, name }: Json, idOf: (name: string) => number) {
   const says = (userId: number, message: Speech['message']) =>
     sim.say({ groupId: G, userId, message, messageId: event.message_id })
   const whispers = (userId: number, message: Speech['message']) =>
@@ -86,7 +86,7 @@ export function causes(sim: Simulator, { event, name }: Json, idOf: (name: strin
 }
 
 /** The two-level forward that the recordings' QQ holds. */
-function addForward(sim: Simulator, id: string) {
+function addForward(sim: OneBotPlayer, id: string) {
   const { messages } = sim.world
   const snowluma = sim.dialect === 'snowluma'
   const innerId = snowluma ? 'invented-res-inner' : '7000000000000000017'
@@ -101,11 +101,11 @@ function addForward(sim: Simulator, id: string) {
 }
 
 /** Where the recordings' invented QQ forgot a change that the simulator's remembers, the world is set back first. */
-export function setStage(sim: Simulator, name: string, pending: Json[]) {
+export function setStage(sim: OneBotPlayer, name: string, pending: Json[]) {
   const { world } = sim
   const reopen = (type: string) => {
     const request = pending.find((each) => each.type === type)
-    world.requests.set(request.flag, request)
+    world.requests.set(request.id, request)
   }
   const steps: Record<string, () => unknown> = {
     'ok.send_like': () => present(world.group(G)).members.delete(20009),
@@ -122,7 +122,7 @@ export function setStage(sim: Simulator, name: string, pending: Json[]) {
     'qq_calls_failing.get_group_list': () => sim.setOnline(false),
     'request.group_system_msg': () => {
       sim.setOnline(true)
-      for (const { flag } of pending) world.requests.delete(flag)
+      for (const { id } of pending) world.requests.delete(id)
       reopen('add')
     },
   }
@@ -130,7 +130,7 @@ export function setStage(sim: Simulator, name: string, pending: Json[]) {
 }
 
 /** What the notes say was passed on to QQ, as the state that it leaves. */
-export function effects(sim: Simulator) {
+export function effects(sim: OneBotPlayer) {
   const { world } = sim
   const napcat = sim.dialect === 'napcat'
   const mutedFor = () =>

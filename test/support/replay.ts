@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http'
 import { request as httpRequest } from 'node:http'
 import { text as readText } from 'node:stream/consumers'
 import { WebSocket } from 'ws'
-import type { Simulator } from '../../src/qq/simulator/simulator.ts'
+import type { OneBotPlayer } from '../../src/qq/simulator/onebot/player.ts'
 import type { Json, JsonObject } from './json.ts'
 
 /** Keys whose values the recordings invent, or that differ between runs. Only their types are compared. */
@@ -21,7 +21,7 @@ interface Address {
 
 type Change = (leaf: Json, key: string, parent: JsonObject) => unknown
 
-function addressOf(sim: Simulator, { name, transport, request: { path, auth } }: Json): Address {
+function addressOf(sim: OneBotPlayer, { name, transport, request: { path, auth } }: Json): Address {
   const token = auth.endsWith('wrong') ? 'wrong' : sim.token
   const usesHttpPort = name.includes('sent_to_') ? transport === 'ws' : transport === 'http'
   const url = new URL(path, (usesHttpPort ? sim.httpUrl : sim.wsUrl).replace(/^\w+/, transport))
@@ -90,7 +90,7 @@ async function overWebSocket({ url, headers }: Address, body?: string, meanwhile
 }
 
 /** Sends a recorded request to the simulator, and writes down its answer as the recordings do. */
-export function replay(sim: Simulator, line: Json, ids: Ids) {
+export function replay(sim: OneBotPlayer, line: Json, ids: Ids) {
   const given = ids.translate(line.request.body)
   const body = typeof given === 'object' ? JSON.stringify(given).replace('<3 MiB of x>', 'x'.repeat(3 << 20)) : given
   if (line.transport === 'http') return overHttp(addressOf(sim, line), line.request, body)

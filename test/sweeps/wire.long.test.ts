@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { DIALECTS } from '../../src/qq/onebot/dialects/index.ts'
-import { parameterReader } from '../../src/qq/simulator/parameters.ts'
+import { parameterReader } from '../../src/qq/simulator/onebot/parameters.ts'
 import { speaker } from '../support/app.ts'
 import { argumentsFor, furnishedHost, sweptTools } from '../support/sweep.ts'
 

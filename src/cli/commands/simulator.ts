@@ -1,5 +1,5 @@
 import { Failure, messageOf } from '../../core/failure.ts'
-import { DIALECTS } from '../../qq/simulator/dialect-names.ts'
+import { DIALECTS } from '../../qq/simulator/onebot/dialect-names.ts'
 import { startSimulator } from '../../qq/simulator/simulator.ts'
 import { stopRequested } from '../signals.ts'
 

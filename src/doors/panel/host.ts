@@ -1,10 +1,10 @@
 import type { Scope } from '../../core/scope.ts'
-import type { Simulator } from '../../qq/simulator/simulator.ts'
+import type { Player } from '../../qq/simulator/player.ts'
 
 /** A simulated account that shares nothing writable with the real ones. */
 export interface Stage {
   account: Scope
-  simulator: Simulator
+  simulator: Player
   /** The simulated person who owns the bot there. */
   owner: number
 }

@@ -5,7 +5,7 @@ import { DAY } from '../../core/time.ts'
 import { history } from '../../history/history.ts'
 import { groupChat, privateChat } from '../../qq/chat.ts'
 import { atSegment, replySegment, textSegment } from '../../qq/segments.ts'
-import { DIALECTS } from '../../qq/simulator/dialect-names.ts'
+import { DIALECTS } from '../../qq/simulator/onebot/dialect-names.ts'
 
 const HERE = groupChat(300001)
 const textsOf = ({ messages }) => messages.map(({ text }) => text)

@@ -5,7 +5,7 @@ import { testSimulator } from '../../../test/support/simulator.ts'
 import { groupChat } from '../chat.ts'
 import { inline, payloadOf } from '../payload.ts'
 import { textSegment } from '../segments.ts'
-import { DIALECTS } from '../simulator/dialect-names.ts'
+import { DIALECTS } from '../simulator/onebot/dialect-names.ts'
 import { ActionRefusal } from './refusal.ts'
 import { ForwardSocket } from './transport/forward.ts'
 

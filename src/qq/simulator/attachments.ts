@@ -1,9 +1,8 @@
 import type { RawSegment } from '../segments.ts'
-import { contentName, type MediaFile } from './media.ts'
-import type { Qq } from './qq.ts'
-import { hostPath } from './segment-shapes.ts'
+import { contentName, type Media, type MediaFile } from './media.ts'
 
-const EXTENSIONS = new Map([
+/** By the types of segment that have content. */
+export const EXTENSIONS = new Map([
   ['image', '.jpg'],
   ['record', '.amr'],
   ['video', '.mp4'],
@@ -11,36 +10,34 @@ const EXTENSIONS = new Map([
 ])
 
 /**
- * The file that a `file` parameter means. The simulator is a host of its own: it has none of the caller's paths,
- * and it takes a URL on trust, without fetching it.
+ * The file that `base64://`, a link or a name means. The simulator is a host of its own: it has none of the caller's
+ * paths, and it takes a link on trust, without fetching it.
  */
-export function openSource(qq: Qq, source: string, extension = ''): MediaFile {
-  const { media } = qq.world
-  const prefix = (qq.is('napcat', 'llonebot') ? /^(base64:\/\/|data:[^,]*;base64,)/ : /^base64:\/\//).exec(source)
-  if (prefix) return media.addBytes(Buffer.from(source.slice(prefix[0].length), 'base64'), extension)
+export function findSource(media: Media, source: string, extension = ''): MediaFile | undefined {
+  if (source.startsWith('base64://')) return media.addBytes(Buffer.from(source.slice(9), 'base64'), extension)
   if (/^https?:\/\//.test(source)) return media.add({ name: contentName(source, extension), size: 0, url: source })
-  const name = source.replace(/^file:\/\//, '').replace(hostPath(''), '')
-  return media.get(name) ?? qq.refuse(`ENOENT: no such file or directory, open '${source.slice(0, 200)}'`)
+  return media.get(source)
 }
 
-/** A segment that the bot sends, with its content moved into the world's media. */
-export function storeSent(qq: Qq, segment: RawSegment): RawSegment {
+/** The segment as the world keeps it: `file` is the name of its content. */
+export function holding(
+  media: Media,
+  { type, data: { file, url, ...rest } }: RawSegment,
+  { name }: MediaFile,
+): RawSegment {
+  if (type === 'file') media.fileIds.set(String(rest.file_id ?? name), name)
+  return { type, data: { name, ...rest, file: name } }
+}
+
+/** Moves a segment's content into the world's media. Its `file` may be just a name, with or without a `url`. */
+export function storeReceived(media: Media, segment: RawSegment): RawSegment {
   const extension = EXTENSIONS.get(segment.type)
   if (extension === undefined) return segment
-  const { file, url, ...rest } = segment.data
-  const source = String((qq.is('napcat', 'llonebot') ? url || file : file || url) ?? '')
-  const { name } = openSource(qq, source, extension)
-  if (segment.type === 'file') qq.world.media.fileIds.set(String(rest.file_id ?? name), name)
-  return { type: segment.type, data: { name, ...rest, file: name } }
-}
-
-/** The same for a segment from someone else, whose `file` may be just a name, with or without a `url`. */
-export function storeReceived(qq: Qq, segment: RawSegment): RawSegment {
   const { file, url, file_size: size = 0, ...rest } = segment.data
-  if (!EXTENSIONS.has(segment.type)) return segment
-  if (/^(base64|https?):/.test(String(file ?? url))) return storeSent(qq, segment)
+  const source = String(file ?? url)
+  const content = /^(base64|https?):/.test(source) && findSource(media, source, extension)
+  if (content) return holding(media, segment, content)
   const name = String(file ?? rest.name)
-  if (url || !qq.world.media.get(name))
-    qq.world.media.add({ name, size: Number(size), url: url ? String(url) : undefined })
+  if (url || !media.get(name)) media.add({ name, size: Number(size), url: url ? String(url) : undefined })
   return { type: segment.type, data: { name, ...rest, file: name } }
 }

@@ -1,7 +1,7 @@
 import { HOUR, MINUTE } from '../../core/time.ts'
 import { type GroupRole, groupChat } from '../chat.ts'
 import { textSegment } from '../segments.ts'
-import { ROOT_FOLDER, type World } from './world.ts'
+import { ROOT_FOLDER, World } from './world.ts'
 
 const JOINED = 1_759_136_000_000
 const LAST_ACTIVE = 1_760_000_000_000
@@ -10,8 +10,8 @@ const NICKNAMES = { 20001: '群主甲', 20002: '管理乙', 20003: '小红', 200
 type Seat = [userId: number, role: GroupRole, card?: string]
 
 /** The groups, people, old messages and files of the wire recordings. */
-export function populate(world: World): void {
-  const bot = world.self.userId
+export function defaultWorld({ selfId: bot = 10001, signedMessageIds = true } = {}): World {
+  const world = new World({ userId: bot, nickname: '测试机器人' }, { signedMessageIds })
   for (const [userId, nickname] of Object.entries(NICKNAMES)) world.addPerson({ userId: Number(userId), nickname })
   world.addFriend({ ...world.person(20001), remark: '老甲' })
   world.addFriend(world.person(20003))
@@ -63,4 +63,5 @@ export function populate(world: World): void {
   first.folders.set('/folder-1', { id: '/folder-1', name: '资料', userId: 20002, time: LAST_ACTIVE })
   addFile('/file-1', '说明.txt', ROOT_FOLDER, '这是模拟器里的测试群。\n')
   addFile('/file-2', '会议记录.txt', '/folder-1', '下周一九点开会。\n')
+  return world
 }

@@ -1,6 +1,9 @@
+import { Emitter } from '../../core/emitter.ts'
 import { Failure } from '../../core/failure.ts'
+import { MINUTE, SECOND } from '../../core/time.ts'
 import type { GroupRole } from '../chat.ts'
 import { BoundedMap, MEBIBYTE } from './bounded.ts'
+import type { Happening, PendingRequest } from './happenings.ts'
 import { Media } from './media.ts'
 import { type Draft, type Message, Messages } from './messages.ts'
 import { Postings } from './postings.ts'
@@ -50,33 +53,30 @@ export interface Group {
   folders: BoundedMap<string, Folder>
 }
 
-export interface PendingRequest {
-  flag: string
-  id: number
-  /** `add` asks to join a group; `invite` asks the bot into one. */
-  type: 'friend' | 'add' | 'invite'
-  userId: number
-  /** 0 for a friend request. */
-  groupId: number
-  comment: string
-}
+export const inSeconds = (time: number): number => Math.floor(time / SECOND)
+/** QQ's inner name for an account. */
+export const uidOf = (userId: number): string => `u_${userId}`
+
+const RANKS: Record<GroupRole, number> = { member: 0, admin: 1, owner: 2 }
+const RECALL_WINDOW = 2 * MINUTE
 
 export const ROOT_FOLDER = '/'
 export const FILES_PER_GROUP = 1500
 
-/** What QQ knows. Changing it directly tells nobody; `Changes` also sends the notices. */
+/** What QQ knows. Changing it directly tells nobody; `Changes` also tells the players. */
 export class World {
   readonly self: Person
   readonly groups = new Map<number, Group>()
   readonly friends = new Map<number, Friend>()
   /** Everyone with an account, strangers included. */
   readonly people = new Map<number, Person>()
-  readonly requests = new BoundedMap<string, PendingRequest>({ count: 200, bytes: MEBIBYTE })
+  readonly requests = new BoundedMap<number, PendingRequest>({ count: 200, bytes: MEBIBYTE })
   /** Today's profile likes, by who received them. */
   readonly likes = new Map<number, { day: string; count: number }>()
   readonly media = new Media()
   readonly postings = new Postings()
   readonly messages: Messages
+  readonly happenings = new Emitter<Happening>()
   online = true
 
   constructor(self: Person, { signedMessageIds }: { signedMessageIds: boolean }) {
@@ -148,6 +148,26 @@ export class World {
     const message = this.messages.add({ ...draft, seat: member && { card: member.card, role: member.role } })
     if (member) member.lastSentTime = Math.max(member.lastSentTime, message.time)
     return message
+  }
+
+  botRole(group: Group): GroupRole {
+    return group.members.get(this.self.userId)?.role ?? 'member'
+  }
+
+  botOutranks(group: Group, role: GroupRole = 'member'): boolean {
+    return RANKS[this.botRole(group)] > RANKS[role]
+  }
+
+  botMayRecall({ chat, userId, time }: Message): boolean {
+    const group = chat.type === 'group' ? this.group(chat.id) : undefined
+    if (userId === this.self.userId && Date.now() - time <= RECALL_WINDOW) return true
+    const authorRole = userId === this.self.userId ? 'member' : group?.members.get(userId)?.role
+    return group !== undefined && this.botOutranks(group, authorRole)
+  }
+
+  isBotMuted(group: Group): boolean {
+    const mutedUntil = group.members.get(this.self.userId)?.mutedUntil ?? 0
+    return mutedUntil > Date.now() || (group.wholeMuted && !this.botOutranks(group))
   }
 
   /** For whoever scripts the world: naming a group that is not there is their mistake, not a refusal by QQ. */
