@@ -1,10 +1,7 @@
 import type { Config } from '../core/config.ts'
-import { port } from '../core/scope.ts'
+import { withOptions } from './options.ts'
 import type { Connection, Protocol } from './protocol.ts'
 import { type ModelList, modelSettings, protocolOf, splitModelName } from './settings.ts'
-
-/** How requests leave for addresses that the operator configured. */
-export const modelFetch = port<typeof fetch>('model fetch')
 
 export function connectionsOf(config: Config, list: ModelList): Connection[] {
   const { models } = config.read(modelSettings)
@@ -14,12 +11,14 @@ export function connectionsOf(config: Config, list: ModelList): Connection[] {
     const protocol = protocolOf(settings)
     if (!settings || !protocol) return []
     const baseUrl = addressOf(protocol, settings.base_url)
-    return { name, provider, model, protocol, baseUrl, apiKey: settings.api_key ?? '' }
+    const modelOptions = settings.models?.[model]?.options ?? {}
+    const options = withOptions(settings.options ?? {}, modelOptions, null)
+    return { name, provider, model, protocol, baseUrl, apiKey: settings.api_key ?? '', options, modelOptions }
   })
 }
 
 function addressOf({ baseUrl, version }: Protocol, given = baseUrl): string {
   // People paste the whole endpoint.
-  const url = given.replace(/\/+$/, '').replace(/\/(chat\/completions|messages)$/, '')
+  const url = given.replace(/\/+$/, '').replace(/\/(chat\/completions|messages|responses|embeddings)$/, '')
   return !version || /\/v\d\w*$/.test(url) ? url : `${url}/${version}`
 }

@@ -5,6 +5,7 @@ import { hello, payer, using, withBackup } from '../../test/support/models.ts'
 import { configuration } from '../core/config.ts'
 import { connectionsOf } from './connection.ts'
 import { connect } from './generate.ts'
+import { modelHttp } from './http.ts'
 import { modelUsage } from './usage.ts'
 
 describe('how a reply ends', () => {
@@ -41,7 +42,7 @@ describe('how a reply ends', () => {
   ])('%s: %s may pass', async (protocol, ending) => {
     const { server, scope } = await answering(protocol, ends(ending, partial))
     const [connection] = connectionsOf(scope.use(configuration), 'chat')
-    const generate = await connect(connection, fetch)
+    const generate = await connect(connection, scope.use(modelHttp))
     await expect(generate({ messages: [hello] })).rejects.toMatchObject({ reason: 'transient' })
     expect(server.hits).toBe(1)
   })

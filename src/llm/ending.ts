@@ -2,7 +2,14 @@ import { ModelFailure, missingFrom } from './refusal.ts'
 
 // The vendors' own words for how a reply ended. Gateways pass them on from one protocol to another.
 const FINISHED = ['stop', 'eos', 'tool_calls', 'end_turn', 'stop_sequence', 'tool_use', 'STOP']
-const CUT_OFF = ['length', 'max_tokens', 'model_context_window_exceeded', 'MAX_TOKENS', 'CONTINUATION']
+const CUT_OFF = [
+  'length',
+  'max_tokens',
+  'max_output_tokens',
+  'model_context_window_exceeded',
+  'MAX_TOKENS',
+  'CONTINUATION',
+]
 const BLOCKED =
   /^(content_filter|sensitive|refusal|SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED_CONTENT|SPII|OTHER|IMAGE_\w+)$/
 const BROKEN =

@@ -5,21 +5,20 @@ import { Failure, messageOf } from '../core/failure.ts'
 import { logger } from '../core/log.ts'
 import { type Scope, sharedService } from '../core/scope.ts'
 import { MINUTE, SECOND } from '../core/time.ts'
-import { connectionsOf, modelFetch } from './connection.ts'
+import { connectionsOf } from './connection.ts'
+import { PROGRESS } from './exchange.ts'
+import { CAUSES, explain, type ModelHealth } from './health.ts'
+import { modelHttp, wholeFetch } from './http.ts'
 import type { Connection } from './protocol.ts'
-import { ModelFailure, type Reason, refusalOf } from './refusal.ts'
-import { type ModelList, modelSettings } from './settings.ts'
+import { ModelFailure, type Reason } from './refusal.ts'
+import { MODEL_LISTS, type ModelList, modelSettings } from './settings.ts'
 
 const RETRY_DELAYS = [0.5 * SECOND, 2 * SECOND]
 const LONGEST_RETRY_DELAY = 10 * SECOND
 const SLOW_MODEL_REST = 5 * MINUTE
 
 /** What only the operator can mend. */
-const PROBLEMS: Partial<Record<Reason, string>> = {
-  key: '密钥被拒绝',
-  balance: '余额不足',
-  region: '服务商不支持这个地区',
-}
+const PROBLEMS: Reason[] = ['key', 'balance', 'region']
 
 export interface Incident {
   provider: string
@@ -34,8 +33,10 @@ export interface FallbackOptions {
   prefer?: string
   /** The one `provider/model` to try. */
   only?: string
-  /** For each request, in milliseconds. Defaults to `models.timeout_seconds`. */
+  /** How long a model may be silent, in milliseconds. Defaults to `models.timeout_seconds`. */
   timeout?: number
+  /** Asks each model once, however it fails. */
+  skipsRetries?: boolean
 }
 
 /** One try at one model. Its `fetch` ends at the deadline and throws on an HTTP error. */
@@ -47,6 +48,7 @@ export class Fallback {
   readonly incidents = new Emitter<Incident>()
   readonly #scope: Scope
   readonly #refusing = new Set<string>()
+  readonly #lastOutcome = new Map<string, ModelFailure | 'ok'>()
   readonly #restingUntil = new Map<string, number>()
 
   constructor(scope: Scope) {
@@ -54,10 +56,17 @@ export class Fallback {
   }
 
   /** Throws a `ModelFailure` on an HTTP error. */
-  readonly fetch: typeof fetch = async (url, init) => {
-    const response = await this.#scope.use(modelFetch)(url, init)
-    if (!response.ok) throw await refusalOf(response)
-    return response
+  readonly fetch: typeof fetch = (url, init) => wholeFetch(this.#scope.use(modelHttp))(url, init)
+
+  /** Every model that a list names, once. */
+  health(): ModelHealth[] {
+    const { models } = this.#scope.use(configuration).read(modelSettings)
+    return [...new Set(MODEL_LISTS.flatMap((list) => models[list]))].map((name) => {
+      const last = this.#lastOutcome.get(name)
+      if (!last) return { name, state: 'unused', reason: '启动以来还没有用过' }
+      if (last === 'ok') return { name, state: 'ok', reason: '上一次请求正常' }
+      return { name, state: 'failing', reason: explain(last) }
+    })
   }
 
   async run<T>(list: ModelList, options: FallbackOptions, attempt: Attempt<T>): Promise<T> {
@@ -73,15 +82,15 @@ export class Fallback {
         failures.push([connection, error])
       }
     }
-    const rejections = failures.filter(([, { reason }]) => reason === 'rejected')
-    const [, decisive] = rejections[0] ?? failures[0] ?? []
+    const [, decisive] = failures.find(([, { reason }]) => reason === 'rejected') ?? failures[0] ?? []
     if (!decisive) {
       throw new Failure('unsupported', `还没有配置 models.${list}`, {
         hint: `在 config.yaml 的 models.providers 里加上服务商，再把 服务商名/模型名 填进 models.${list}`,
       })
     }
     const causes = failures.map(([{ name }, { message }]) => `${name}：${message}`).join('\n')
-    throw Object.assign(new ModelFailure(decisive.reason, causes), { rejectedBy: rejections.map(([{ name }]) => name) })
+    const refusedBy = failures.flatMap(([{ name }, { mayBeContent }]) => (mayBeContent ? name : []))
+    throw Object.assign(new ModelFailure(decisive.reason, causes), { refusedBy })
   }
 
   #inOrder(list: ModelList, { prefer, only }: FallbackOptions): Connection[] {
@@ -93,7 +102,7 @@ export class Fallback {
   }
 
   async #withRetries<T>(connection: Connection, options: FallbackOptions, attempt: Attempt<T>): Promise<T> {
-    for (const backOff of RETRY_DELAYS) {
+    for (const backOff of options.skipsRetries ? [] : RETRY_DELAYS) {
       try {
         return await this.#once(connection, options, attempt)
       } catch (error) {
@@ -112,6 +121,7 @@ export class Fallback {
     const request = new AbortController()
     const abort = () => request.abort()
     const timer = setTimeout(abort, timeout)
+    request.signal.addEventListener(PROGRESS, () => timer.refresh())
     options.signal?.addEventListener('abort', abort)
     try {
       options.signal?.throwIfAborted()
@@ -119,7 +129,7 @@ export class Fallback {
       return await attempt(connection, (url, init) => this.fetch(url, { ...init, signal }), signal)
     } catch (error) {
       options.signal?.throwIfAborted()
-      if (request.signal.aborted) throw new ModelFailure('slow', `${timeout / SECOND} 秒内没有答完`)
+      if (request.signal.aborted) throw new ModelFailure('slow', `${timeout / SECOND} 秒没有动静`)
       if (error instanceof ModelFailure || (error instanceof Failure && error.kind === 'param')) throw error
       // What remains is a dropped connection or a reply that could not be read.
       throw new ModelFailure('transient', describeCauses(error))
@@ -130,6 +140,7 @@ export class Fallback {
   }
 
   #noteSuccess({ name, provider }: Connection): void {
+    this.#lastOutcome.set(name, 'ok')
     this.#restingUntil.delete(name)
     if (!this.#refusing.delete(name)) return
     this.incidents.emit({ provider, state: 'recovered', message: `模型 ${name} 已恢复` })
@@ -138,11 +149,11 @@ export class Fallback {
   #noteFailure({ name, provider }: Connection, failure: ModelFailure): void {
     const { reason } = failure
     this.#scope.use(logger).warn(`模型 ${name} 请求失败`, failure)
+    this.#lastOutcome.set(name, failure)
     if (reason === 'slow') this.#restingUntil.set(name, Date.now() + SLOW_MODEL_REST)
-    const problem = PROBLEMS[reason]
-    if (!problem || this.#refusing.has(name)) return
+    if (!PROBLEMS.includes(reason) || this.#refusing.has(name)) return
     this.#refusing.add(name)
-    this.incidents.emit({ provider, state: reason, message: `模型 ${name} 的${problem}：${failure.hint}` })
+    this.incidents.emit({ provider, state: reason, message: `模型 ${name} 的${CAUSES[reason]}：${failure.hint}` })
   }
 }
 

@@ -50,6 +50,8 @@ export interface Prompt {
   system?: string
   messages: readonly Message[]
   tools?: readonly ToolDescription[]
+  /** The most that the reply may be, thinking aside. Without it the provider's own limit holds. */
+  replyTokens?: number
 }
 
 export interface TokenCount {

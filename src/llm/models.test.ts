@@ -5,7 +5,7 @@ import { ConfigSchema } from '../core/config-schema.ts'
 import { modelSettings } from './settings.ts'
 import { modelUsage } from './usage.ts'
 
-const PROTOCOLS = ['openai', 'anthropic', 'gemini']
+const PROTOCOLS = ['openai', 'responses', 'anthropic', 'gemini']
 const stored = ({ message }) =>
   JSON.parse(JSON.stringify({ ...message, calls: message.calls.map((call) => ({ ...call, result: '完成' })) }))
 

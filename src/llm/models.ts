@@ -1,7 +1,9 @@
 import { configuration } from '../core/config.ts'
 import { accountService, type Scope } from '../core/scope.ts'
+import { EMBEDDING_BATCH, type Embeddings, embedBatch } from './embeddings.ts'
 import { type Attempt, type FallbackOptions, modelFallback } from './fallback.ts'
 import { connect, type Generate } from './generate.ts'
+import { modelHttp } from './http.ts'
 import type { Attachment, Prompt, Reply, TokenCount } from './messages.ts'
 import type { Connection } from './protocol.ts'
 import { ModelFailure } from './refusal.ts'
@@ -76,6 +78,23 @@ export class Models {
     return this.call('speech', options, attempt, () => SPEECH_TOKENS)
   }
 
+  /** A vector for each text, all from one model: the first that answers, or `options.only`. */
+  async embed(texts: readonly string[], options: RequestOptions): Promise<Embeddings> {
+    const all: Embeddings = { model: options.only ?? '', vectors: [] }
+    for (let start = 0; start < texts.length; start += EMBEDDING_BATCH) {
+      const batch = texts.slice(start, start + EMBEDDING_BATCH)
+      const { model, vectors } = await this.call(
+        'embedding',
+        { ...options, only: all.model || undefined },
+        (connection, send) => embedBatch(connection, send, batch),
+        ({ tokens }) => tokens,
+      )
+      all.model = model
+      all.vectors.push(...vectors)
+    }
+    return all
+  }
+
   /** Runs any request against a model list. A transient failure repeats `attempt`. */
   async call<T>(
     list: ModelList,
@@ -99,7 +118,7 @@ export class Models {
 
   async #generate(connection: Connection, prompt: Prompt, deadline: AbortSignal): Promise<Reply> {
     const key = JSON.stringify({ ...connection, protocol: connection.protocol.name })
-    const generate = this.#connected.get(key) ?? (await connect(connection, this.#scope.use(modelFallback).fetch))
+    const generate = this.#connected.get(key) ?? (await connect(connection, this.#scope.use(modelHttp)))
     this.#connected.set(key, generate)
     return generate(prompt, deadline)
   }

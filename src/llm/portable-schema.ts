@@ -84,5 +84,6 @@ function anyValue(described: JsonSchema, dialect: SchemaDialect): JsonSchema {
 /** Validation reads JSON text where it expects an object, so text can stand in. */
 function anyObject({ description }: JsonSchema, dialect: SchemaDialect): JsonSchema {
   if (dialect === 'gemini') return { type: 'string', description: `${description ?? ''}（写成 JSON 对象文本）` }
-  return { type: 'object', ...(description && { description }) }
+  // Said outright, because some servers compile a bare object into a grammar that admits only `{}`.
+  return { type: 'object', additionalProperties: true, ...(description && { description }) }
 }

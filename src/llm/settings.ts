@@ -5,11 +5,13 @@ import { nearestName } from '../core/nearest.ts'
 import type { Preset, Protocol } from './protocol.ts'
 import * as definitions from './protocols/index.ts'
 
-export const MODEL_LISTS = ['chat', 'vision', 'transcribe', 'speech', 'image', 'video'] as const
+export const MODEL_LISTS = ['chat', 'vision', 'transcribe', 'speech', 'image', 'video', 'embedding'] as const
 export type ModelList = (typeof MODEL_LISTS)[number]
 
 const PROTOCOLS: Protocol[] = Object.values(definitions)
 const namesOf = ({ name, aliases = [] }: Protocol) => [name, ...aliases]
+
+const options = z.record(z.string(), z.unknown()).optional()
 
 const provider = z.object({
   protocol: z.string(),
@@ -21,6 +23,11 @@ const provider = z.object({
     .regex(/^[ -~]*$/, '密钥里有中文或全角字符，请重新复制')
     .optional()
     .describe('密钥'),
+  options: options.describe('并入每个对话请求的参数，例如关闭思考；值为 null 则去掉该参数'),
+  models: z
+    .record(z.string(), z.object({ options: options.describe('只用于这个模型的参数，优先于服务商的') }))
+    .optional()
+    .describe('个别模型的设置，键是模型名'),
 })
 export type Provider = z.output<typeof provider>
 
@@ -43,8 +50,9 @@ const models = z.object({
   speech: modelList('语音合成模型'),
   image: modelList('生成图片的模型'),
   video: modelList('生成视频的模型'),
+  embedding: modelList('按意思搜索用的向量模型'),
   voice: z.string().default('alloy').describe('语音合成的默认音色'),
-  timeout_seconds: z.number().positive().max(600).default(60).describe('一次模型请求最多等多久'),
+  timeout_seconds: z.number().positive().max(600).default(60).describe('模型多久没有动静就放弃这次请求'),
   daily_tokens_per_group: allowance('每个群每天最多用多少 token').default(5_000_000),
   daily_tokens_per_user: allowance('每个人每天最多用多少 token').default(2_000_000),
   daily_turns_per_user: allowance('每个人每天最多对话多少轮').default(300),

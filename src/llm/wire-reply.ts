@@ -1,6 +1,6 @@
 import type { LanguageModelV3GenerateResult } from '@ai-sdk/provider'
 import { faultOf, isCutOff, markCutOff } from './ending.ts'
-import { estimateTokens, type Prompt, type Reply, type ToolCall } from './messages.ts'
+import { estimateTokens, type Prompt, type Reply, type TokenCount, type ToolCall } from './messages.ts'
 import { readArguments, spokenText } from './repair.ts'
 
 /** A model's answer, cleaned so that it is safe to act on, store and send back. */
@@ -27,14 +27,17 @@ export function fromWireReply(result: LanguageModelV3GenerateResult, model: stri
     })
   const text = markCutOff(spokenText(texts.map((part) => part.text).join('')), ending)
   const native = { reasoning, text: texts.findLast((part) => part.providerMetadata)?.providerMetadata }
-  const { inputTokens, outputTokens } = result.usage
-  // A server that reports nothing must not make its use free of quota.
-  const input = count(inputTokens.total) || estimateTokens(prompt)
-  const output = count(outputTokens.total) || estimateTokens(result.content)
-  const tokens = { input, cached: Math.min(input, count(inputTokens.cacheRead)), output }
+  const tokens = tokensOf(result, prompt)
   const fault = faultOf(ending, !text && calls.length === 0, result.response?.body)
   if (fault) throw Object.assign(fault, { tokens })
   return { message: { role: 'assistant', text, calls, model, native }, tokens }
+}
+
+/** A server that reports nothing must not make its use free of quota. */
+export function tokensOf({ usage, content }: LanguageModelV3GenerateResult, prompt: Prompt): TokenCount {
+  const input = count(usage.inputTokens.total) || estimateTokens(prompt)
+  const output = count(usage.outputTokens.total) || estimateTokens(content)
+  return { input, cached: Math.min(input, count(usage.inputTokens.cacheRead)), output }
 }
 
 function count(reported: number | undefined): number {

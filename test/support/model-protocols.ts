@@ -2,12 +2,12 @@ import type { IncomingHttpHeaders } from 'node:http'
 import type { Json, JsonObject } from './json.ts'
 
 /**
- * The three model protocols from the server's side. `read` turns a request into one neutral shape, and throws for what
+ * The model protocols from the server's side. `read` turns a request into one neutral shape, and throws for what
  * real providers refuse; `write` turns a scripted answer into that protocol's reply. `issued` maps each call id that the
  * server gave out with reasoning to the opaque value that must come back.
  */
 
-export type Protocol = 'openai' | 'anthropic' | 'gemini'
+export type Protocol = 'openai' | 'responses' | 'anthropic' | 'gemini'
 
 export interface ModelCall {
   id?: string
@@ -104,7 +104,8 @@ export function checkRequest({ protocol, tools, messages, raw }: ModelRequest) {
 const openai: ServerSide = {
   keyOf: (headers) => headers.authorization?.replace('Bearer ', ''),
   read(body, issued) {
-    need(!body.stream && !body.tool_choice, 'stream and tool_choice are not supported')
+    need(!body.tool_choice, 'tool_choice is not supported')
+    need(body.stream || !body.stream_options, 'stream_options needs stream')
     need(body.tools?.length !== 0, 'tools must not be empty')
     const [first, ...rest] = body.messages
     const messages = (first.role === 'system' ? rest : body.messages).map((message: Json) => {
@@ -223,10 +224,60 @@ const gemini: ServerSide = {
   },
 }
 
-export const PROTOCOLS = { openai, anthropic, gemini }
+const responses: ServerSide = {
+  keyOf: openai.keyOf,
+  read(body, issued) {
+    need(body.store === false, 'nothing may be stored')
+    const messages: Conversation['messages'] = []
+    let system = ''
+    let reasoning: unknown
+    for (const item of body.input) {
+      const { type, role, call_id: id } = item
+      need(type !== 'item_reference', 'items are not persisted when store is false')
+      if (type === 'reasoning') reasoning = item.encrypted_content
+      else if (type === 'function_call_output') messages.push({ role: 'tool', id, text: item.output })
+      else if (type === 'function_call') {
+        need(!issued.has(id) || reasoning === `signed:${issued.get(id)}`, 'reasoning must be passed back')
+        if (messages.at(-1)?.role !== 'assistant') messages.push({ role: 'assistant', text: '', calls: [] })
+        messages.at(-1)?.calls?.push({ id, name: item.name, arguments: JSON.parse(item.arguments) })
+      } else if (role === 'system' || role === 'developer') system = textOf(item.content)
+      else {
+        const images = [item.content].flat().flatMap((part) => /^data:([^;]+);/.exec(part.image_url ?? '')?.[1] ?? [])
+        messages.push({ role, text: textOf(item.content), images, calls: [] })
+      }
+    }
+    const tools = (body.tools ?? []).map(({ name, parameters, strict }: Json) => {
+      need(strict === false, 'a strict schema must require every property')
+      return { name, schema: parameters }
+    })
+    return { system, messages, tools }
+  },
+  write: ({ text, calls, reasoning, usage }) => ({
+    status: 'completed',
+    output: [
+      ...(reasoning ? [{ type: 'reasoning', id: 'rs_1', summary: [], encrypted_content: `signed:${reasoning}` }] : []),
+      ...(text ? [{ type: 'message', id: 'msg_1', role: 'assistant', content: [{ type: 'output_text', text }] }] : []),
+      ...calls.map(({ id, name, arguments: given }) => ({
+        type: 'function_call',
+        id: `fc_${id}`,
+        call_id: id,
+        name,
+        arguments: JSON.stringify(given),
+      })),
+    ],
+    usage: {
+      input_tokens: usage.input,
+      input_tokens_details: { cached_tokens: usage.cached },
+      output_tokens: usage.output,
+    },
+  }),
+}
+
+export const PROTOCOLS = { openai, responses, anthropic, gemini }
 
 export function protocolOf(path: string): Protocol | undefined {
   if (path === '/v1/chat/completions') return 'openai'
+  if (path === '/v1/responses') return 'responses'
   if (path === '/v1/messages') return 'anthropic'
-  return /^\/v1beta\/models\/.+:generateContent$/.test(path) ? 'gemini' : undefined
+  return /^\/v1beta\/models\/.+:(generateContent|streamGenerateContent\?alt=sse)$/.test(path) ? 'gemini' : undefined
 }

@@ -7,6 +7,7 @@ import { messageOf } from '../../src/core/failure.ts'
 import { portOf } from './loopback.ts'
 import type { ModelCall, ModelReply, ModelRequest, Protocol } from './model-protocols.ts'
 import { checkRequest, PROTOCOLS, protocolOf } from './model-protocols.ts'
+import { eventsOf } from './model-streams.ts'
 
 export const MODEL_KEY = 'sk-scripted-model-key'
 
@@ -15,6 +16,8 @@ interface HttpReply {
   headers?: Record<string, string>
   body?: unknown
   drop?: boolean
+  /** Written piece by piece, in place of `body`. */
+  stream?: Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>
 }
 
 type Step = Partial<ModelReply> & HttpReply
@@ -27,10 +30,10 @@ export type ModelServer = Awaited<ReturnType<typeof startModelServer>>
 export const toolCall = (name: string, args = {}): ModelCall => ({ name, arguments: args })
 
 /**
- * A model server that speaks all three protocols and answers 400 to what real providers refuse.
+ * A model server that speaks every protocol, streams when asked to, and answers 400 to what real providers refuse.
  *
  * `script(...answers: Answer[])` queues one answer per request; after them comes `otherwise`. An answer is text, a `toolCall`,
- * `{ text, calls, reasoning, usage }`, `{ status, body, headers }`, `{ drop: true }`, or a function from the request to
+ * `{ text, calls, reasoning, usage }`, `{ status, body, headers }`, `{ stream }`, `{ drop: true }`, or a function from the request to
  * one of those. A request is `{ protocol, model, system, messages, tools, last, body, raw }`, where each message is
  * `{ role, text, calls, images }` and `last` is the text of the last one. `endpoints[path]` serves any other path.
  */
@@ -63,22 +66,30 @@ export async function startModelServer() {
     const next = queue.shift() ?? model.otherwise
     const given = await (typeof next === 'function' ? next(request) : next)
     const step: Step = typeof given === 'string' ? { text: given } : 'name' in given ? { calls: [given] } : given
+    if (step.stream) return step
     if (step.status || step.drop) return { ...failure(step.status, 'scripted failure'), ...step }
     const calls = (step.calls ?? []).map((call) => ({ id: `scripted_${++callCount}`, ...call }))
     if (step.reasoning && calls[0]) issued.get(key).set(calls[0].id, step.reasoning)
-    return { body: PROTOCOLS[protocol].write({ usage: { input: 100, cached: 60, output: 10 }, ...step, calls }) }
+    const whole = PROTOCOLS[protocol].write({ usage: { input: 100, cached: 60, output: 10 }, ...step, calls })
+    return body.stream || url.endsWith('alt=sse') ? { stream: [eventsOf(protocol, whole).join('')] } : { body: whole }
   }
 
   const server = createServer(async (incoming, outgoing) => {
     model.hits++
+    outgoing.on('close', () => (model.abandoned += Number(!outgoing.writableEnded)))
     const bytes = await buffer(incoming)
     const started = performance.now()
-    const { status = 200, headers, body, drop } = await answer(incoming, bytes)
+    const { status = 200, headers, body, drop, stream } = await answer(incoming, bytes)
     model.milliseconds += performance.now() - started
     if (drop) return outgoing.destroy()
-    outgoing.writeHead(status, { 'content-type': 'application/json', ...headers })
+    outgoing.writeHead(status, { 'content-type': stream ? 'text/event-stream' : 'application/json', ...headers })
+    for await (const piece of stream ?? []) {
+      if (outgoing.destroyed) return
+      outgoing.write(piece)
+    }
     outgoing.end(typeof body === 'string' || body instanceof Uint8Array ? body : JSON.stringify(body))
   }).listen(0, '127.0.0.1')
+  server.on('connection', () => model.connections++)
   await once(server, 'listening')
   const url = `http://127.0.0.1:${portOf(server)}`
 
@@ -86,6 +97,9 @@ export async function startModelServer() {
     url,
     /** Every HTTP request, refused ones included. */
     hits: 0,
+    /** Requests whose connection closed before their reply was complete. */
+    abandoned: 0,
+    connections: 0,
     /** Time spent checking requests and answering them. */
     milliseconds: 0,
     requests: [] as ModelRequest[],
@@ -95,7 +109,7 @@ export async function startModelServer() {
     script: (...answers: Answer[]) => queue.push(...answers),
     provider: (protocol: Protocol = 'openai') => ({
       protocol,
-      base_url: protocol === 'openai' ? `${url}/v1` : url,
+      base_url: protocol === 'openai' || protocol === 'responses' ? `${url}/v1` : url,
       api_key: MODEL_KEY,
     }),
     /** The `models` section of a config that chats through this server. */

@@ -1,4 +1,4 @@
-import { modelFetch } from '../../src/llm/connection.ts'
+import { provideModelFetch } from '../../src/host/model-fetch.ts'
 import type { Message, ToolDescription } from '../../src/llm/messages.ts'
 import { models } from '../../src/llm/models.ts'
 import type { JsonObject } from './json.ts'
@@ -11,7 +11,7 @@ export const hello = { role: 'user', text: '你好' }
 /** The model layer alone, on these `models` settings. */
 export function using(settings: JsonObject, rest = {}) {
   const scope = testScope({ models: settings, ...rest })
-  scope.provide(modelFetch, fetch)
+  provideModelFetch(scope)
   const llm = scope.use(models)
   return {
     scope,

@@ -1,3 +1,4 @@
+import { NO_THINKING } from '../options.ts'
 import type { Protocol } from '../protocol.ts'
 import { openai } from './openai.ts'
 
@@ -5,5 +6,7 @@ export const deepseek: Protocol = {
   ...openai,
   name: 'deepseek',
   baseUrl: 'https://api.deepseek.com/v1',
-  presets: [{ name: 'deepseek', label: 'DeepSeek', model: 'deepseek-flash', isSuggested: true }],
+  presets: [
+    { name: 'deepseek', label: 'DeepSeek', model: 'deepseek-flash', options: NO_THINKING.type, isSuggested: true },
+  ],
 }

@@ -1,3 +1,4 @@
+import { NO_THINKING } from '../options.ts'
 import type { Protocol } from '../protocol.ts'
 
 export const gemini: Protocol = {
@@ -5,12 +6,8 @@ export const gemini: Protocol = {
   aliases: ['google'],
   baseUrl: 'https://generativelanguage.googleapis.com',
   version: 'v1beta',
-  presets: [{ name: 'gemini', label: 'Gemini', model: 'gemini-flash-latest' }],
+  presets: [{ name: 'gemini', label: 'Gemini', model: 'gemini-flash-latest', options: NO_THINKING.gemini }],
   takesRecordings: true,
   schemaDialect: 'gemini',
-
-  async connect({ baseUrl, apiKey, model }, fetch) {
-    const { createGoogleGenerativeAI } = await import('@ai-sdk/google')
-    return createGoogleGenerativeAI({ baseURL: baseUrl, apiKey, fetch })(model)
-  },
+  connect: async (connection, http) => (await import('./gemini-model.ts')).connectGemini(connection, http),
 }

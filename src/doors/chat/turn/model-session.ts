@@ -49,7 +49,7 @@ export class ModelSession {
       // Retry without history: one that is too long, or trips a content filter, would fail every later turn too.
       const reply = await this.#request([], turn, step)
       // Drop the history only if the model that now answered is one that had rejected it.
-      if (!error.rejectedBy.includes(reply.message.model)) return reply
+      if (!error.refusedBy.includes(reply.message.model)) return reply
       this.#scope.use(logger).warn(`模型不接受${describeChat(this.#chat)}的对话历史，已把它清空`)
       this.#scope.use(exchanges).drop(this.#chat)
       this.#history = []

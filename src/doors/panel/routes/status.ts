@@ -4,6 +4,7 @@ import { folders } from '../../../core/home.ts'
 import type { Scope } from '../../../core/scope.ts'
 import { coreSettings, qqNumber } from '../../../core/settings.ts'
 import { VERSION } from '../../../core/version.ts'
+import { modelFallback } from '../../../llm/fallback.ts'
 import { modelSettings } from '../../../llm/settings.ts'
 import { qqAccount } from '../../../qq/account.ts'
 import { QQ } from '../../../qq/qq.ts'
@@ -27,6 +28,7 @@ export const statusRoutes = {
       isSimulated: host.accounts.isSimulated,
       accounts: host.accounts.active.map(healthOf),
       hasModel: config.read(modelSettings).models.chat.length > 0,
+      models: root.use(modelFallback).health(),
       hasOwner: owners.length > 0,
       listedGroups: config.listedGroups,
       stdio: { command: process.execPath, args: [process.argv[1], 'mcp', '--home', root.use(folders).home] },

@@ -8,7 +8,7 @@ import { Empty, Name, Note, Page, Row, Section } from '../../components/layout.t
 import { SettingsForm } from '../../form/settings-form.tsx'
 import { NewProvider, ProviderForm } from './provider-form.tsx'
 
-const LISTS = ['chat', 'vision', 'transcribe', 'speech', 'image', 'video']
+const LISTS = ['chat', 'vision', 'transcribe', 'speech', 'image', 'video', 'embedding']
 
 function removal(values: unknown, name: string): Edit[] {
   const unlisted = LISTS.flatMap((list) => {

@@ -69,7 +69,7 @@ export function ProviderForm({ name, preset, onSaved }: { name: string; preset?:
   const chatModels = listAt<string>(useConfig().data?.values, ['models', 'chat'])
   const draft = useDraft(
     [...PROVIDERS, name],
-    preset && { protocol: preset.protocol, base_url: preset.base_url || undefined },
+    preset && { protocol: preset.protocol, base_url: preset.base_url || undefined, options: preset.options },
   )
   const inUse = chatModels.find((each) => each.startsWith(`${name}/`))?.slice(name.length + 1)
   const [model, setModel] = useState(preset?.model ?? inUse ?? '')

@@ -1,8 +1,8 @@
-import { isRecord } from '../core/json-schema.ts'
-import { estimateTokens, type Prompt } from './messages.ts'
-import { records } from './openai-endpoint.ts'
-import type { Connection } from './protocol.ts'
-import { ModelFailure } from './refusal.ts'
+import { isRecord } from '../../core/json-schema.ts'
+import { estimateTokens, type Prompt } from '../messages.ts'
+import { records } from '../openai-endpoint.ts'
+import type { Connection } from '../protocol.ts'
+import { ModelFailure } from '../refusal.ts'
 
 export const isFromOllama = (body: unknown): boolean => isRecord(body) && body.system_fingerprint === 'fp_ollama'
 
