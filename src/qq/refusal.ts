@@ -25,3 +25,10 @@ export function noSuchGroup(groupId: number): Failure {
 export function noSuchMember(groupId: number, userId: number): Failure {
   return new Failure('onebot', `目标不存在：${userId} 不在群 ${groupId} 里`, { hint: '核对群号和 QQ 号' })
 }
+
+/** For an `ok` that a look at the result has proved wrong. */
+export function hadNoEffect(action: string): Failure {
+  return new Failure('onebot', `${action} 失败：协议端回了成功，但 QQ 里没有生效`, {
+    hint: '多半是机器人权限不足，或 QQ 不接受这个内容',
+  })
+}

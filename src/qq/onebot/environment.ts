@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import { type Environment, FIX_VARIABLE, readVariable } from '../../core/environment.ts'
 import { Failure } from '../../core/failure.ts'
-import { accessToken, httpUrl, type OneBotEntry, timeoutMs, transport, wsUrl } from './settings.ts'
+import { accessToken, timeoutMs } from '../transport/settings.ts'
+import { httpUrl, type OneBotEntry, transport, wsUrl } from './settings.ts'
 
 const DEFAULT_ADDRESSES: OneBotEntry = { http_url: 'http://127.0.0.1:3000', ws_url: 'ws://127.0.0.1:3001' }
 export function namesConnection(environment: Environment): boolean {

@@ -2,20 +2,18 @@ import { Emitter } from '../../core/emitter.ts'
 import { Failure } from '../../core/failure.ts'
 import type { Logger } from '../../core/log.ts'
 import { SECOND } from '../../core/time.ts'
-import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../refusal.ts'
+import { ChannelFailure, unknownOutcome } from '../transport/failures.ts'
+import { DEFAULT_TIMEOUT, slowTimeout } from '../transport/settings.ts'
 import type { Fields } from '../values.ts'
 import { noChannel } from './environment.ts'
 import { Health } from './health.ts'
 import { ActionRefusal, isSuccess } from './refusal.ts'
-import { DEFAULT_TIMEOUT, type OneBotEntry } from './settings.ts'
-import { type Channel, ChannelFailure } from './transport/channel.ts'
+import type { OneBotEntry } from './settings.ts'
+import type { Channel } from './transport/channel.ts'
 import type { ForwardSocket } from './transport/forward.ts'
 import type { Listener } from './transport/listener.ts'
 import type { SocketObserver } from './transport/socket.ts'
 
-/** NapCat allows a send 10 s, and 1 s more for each 256 KiB. We must not give up first. */
-const DEFAULT_SLOW_TIMEOUT = 90 * SECOND
-const UPLOADED_BYTES_A_SECOND = 256 * 1024
 const FAILED_CHANNEL_REST = 30 * SECOND
 
 export interface CallOptions {
@@ -123,8 +121,7 @@ export class Link {
 
   /** Returns the reply's `data`. A read may try each channel; a write moves on only if it provably never left. */
   async call(action: string, params: object, { isWrite, slow, bytes = 0, bulky }: CallOptions): Promise<unknown> {
-    const slowTimeout = DEFAULT_SLOW_TIMEOUT + Math.floor(bytes / UPLOADED_BYTES_A_SECOND) * SECOND
-    const timeoutMs = this.entry.timeout_ms ?? (slow ? slowTimeout : DEFAULT_TIMEOUT)
+    const timeoutMs = this.entry.timeout_ms ?? (slow ? slowTimeout(bytes) : DEFAULT_TIMEOUT)
     const failures: ChannelFailure[] = []
     const routes = this.#restedFirst()
     if (routes.length === 0) throw noChannel()
@@ -157,14 +154,6 @@ export class Link {
     const isResting = (route: Route) => Number(route.restingUntil > Date.now())
     return this.#routes.toSorted((a, b) => isResting(a) - isResting(b))
   }
-}
-
-function unknownOutcome(action: string, failure: ChannelFailure): Failure {
-  const hint = `${DO_NOT_REPEAT}。${failure.hint}`
-  return new Failure(failure.kind, `${action} 已发出，但${failure.message}，${UNKNOWN_OUTCOME}`, {
-    hint,
-    outcomeUnknown: true,
-  })
 }
 
 /** A channel that answered wrongly or slowly says more than one that is simply not there. */

@@ -1,8 +1,9 @@
 import { registerSecret } from '../../core/secrets.ts'
 import type { Connection, Protocol } from '../backend.ts'
+import { displayUrl } from '../transport/failures.ts'
+import { DEFAULT_TIMEOUT } from '../transport/settings.ts'
 import { connectionFromEnvironment, namesConnection } from './environment.ts'
-import { DEFAULT_TIMEOUT, type OneBotEntry, onebotSettings } from './settings.ts'
-import { displayUrl } from './transport/channel.ts'
+import { type OneBotEntry, onebotSettings } from './settings.ts'
 
 export const onebot: Protocol = {
   key: 'onebot',

@@ -1,19 +1,9 @@
 import * as z from 'zod'
-import { defineSettings, secret } from '../../core/config.ts'
-
-export const DEFAULT_TIMEOUT = 10_000
-const LONGEST_TIMER_MS = 2 ** 31 - 1
-
-const address = (schemes: string[], example: string) =>
-  z
-    .string()
-    .trim()
-    .refine((url) => URL.canParse(url) && schemes.includes(new URL(url).protocol), `不是有效的地址，应形如 ${example}`)
+import { defineSettings } from '../../core/config.ts'
+import { accessToken, address, timeoutMs } from '../transport/settings.ts'
 
 export const httpUrl = address(['http:', 'https:'], 'http://127.0.0.1:3000')
 export const wsUrl = address(['ws:', 'wss:'], 'ws://127.0.0.1:3001')
-export const accessToken = secret.regex(/^[ -~]*$/, '令牌只能含英文字母、数字和半角符号')
-export const timeoutMs = z.int().positive().max(LONGEST_TIMER_MS)
 export const transport = z.enum(['auto', 'http', 'ws'])
 
 const connection = z

@@ -1,8 +1,9 @@
 import { Failure } from '../../../core/failure.ts'
 import type { AnnouncementDraft } from '../../operations/moderation.ts'
+import { hadNoEffect } from '../../refusal.ts'
 import { asDate, asFields, asNumber, asRows, asText } from '../../values.ts'
 import type { OneBot } from '../calls.ts'
-import { hadNoEffect, writeAndCheck } from './verdict.ts'
+import { writeAndCheck } from './verdict.ts'
 
 /** In QQ's own order. `index` counts from 1. */
 export async function listAnnouncements(bot: OneBot, groupId: number) {

@@ -4,10 +4,11 @@ import type { BackendAccount } from '../../backend.ts'
 import type { Chat } from '../../chat.ts'
 import { type GroupFile, type Listing, ROOT_FOLDER } from '../../operations/files.ts'
 import { type Payload, startOf } from '../../payload.ts'
+import { hadNoEffect } from '../../refusal.ts'
 import { asDate, asFields, asNumber, asRows, asText, type Fields, malformedReply } from '../../values.ts'
 import type { OneBot } from '../calls.ts'
 import { LARGEST_INLINE, needsStaging, stage } from './staging.ts'
-import { hadNoEffect, writeAndCheck } from './verdict.ts'
+import { writeAndCheck } from './verdict.ts'
 
 /** No group holds more than this. */
 const MOST_FILES = 10_000

@@ -2,13 +2,6 @@ import { Failure } from '../../../core/failure.ts'
 import { asFields, asNumber, asText } from '../../values.ts'
 import type { OneBot } from '../calls.ts'
 
-/** For an `ok` that a look at the result has proved wrong. */
-export function hadNoEffect(action: string): Failure {
-  return new Failure('onebot', `${action} 失败：协议端回了成功，但 QQ 里没有生效`, {
-    hint: '多半是机器人权限不足，或 QQ 不接受这个内容',
-  })
-}
-
 /** A write for which NapCat answers `ok` whatever QQ said, and passes QQ's verdict on inside the data. */
 export async function writeAndCheck(bot: OneBot, action: string, params: object, options?: { slow: boolean }) {
   const data = asFields(await bot.write(action, params, options))

@@ -4,8 +4,9 @@ import type { Duplex } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
 import { WebSocketServer } from 'ws'
 import { closeServer, isSameSecret, listen } from '../../../core/server.ts'
+import { ChannelFailure, MAX_REPLY_BYTES, parseFields } from '../../transport/failures.ts'
 import type { Fields } from '../../values.ts'
-import { type Channel, ChannelFailure, MAX_REPLY_BYTES, parseFields } from './channel.ts'
+import type { Channel } from './channel.ts'
 import { type SocketObserver, SocketSession } from './socket.ts'
 
 const MAX_EVENT_BYTES = 8 * 1024 * 1024

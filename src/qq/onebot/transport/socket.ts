@@ -1,8 +1,8 @@
 import type { Duplex } from 'node:stream'
 import type { WebSocket } from 'ws'
+import { ChannelFailure, connectFailure, parseFields, timeoutFailure } from '../../transport/failures.ts'
 import type { Fields } from '../../values.ts'
 import { TOKEN_HINT, wordingOf } from '../refusal.ts'
-import { ChannelFailure, connectFailure, parseFields, timeoutFailure } from './channel.ts'
 
 export interface SocketObserver {
   onEvent(event: Fields): void
