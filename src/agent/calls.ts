@@ -7,6 +7,8 @@ const CALLS_PER_STEP = 16
 export interface CallOutcome {
   text: string
   failed?: boolean
+  /** It failed, and yet may have taken effect. */
+  isUncertain?: boolean
   /** Nothing is left to do, so the model need not be asked again. */
   ends?: boolean
 }
@@ -16,6 +18,13 @@ export interface PlannedCall {
   isRead: boolean
   /** Equal for calls that do the same thing, however they are spelt. Defaults to the name and arguments. */
   identity?: unknown
+  /**
+   * What a write may overwrite, from the general to the particular, such as a category and a person. Once another write
+   * has changed that, the same call is no longer a repeat.
+   */
+  subject?: string[]
+  /** A write that overwrites nothing, though another may take back what it added. */
+  onlyAdds?: boolean
   run(): Promise<CallOutcome>
 }
 
@@ -24,12 +33,12 @@ export type Toolbox = (call: ToolCall) => PlannedCall | Promise<PlannedCall>
 
 const failed = (failure: Failure): CallOutcome => ({ text: String(failure), failed: true })
 
-/** Runs the calls of one run of the loop: reads side by side, writes in order, and no write twice. */
+/** Runs the calls of one run of the loop: reads side by side, writes in order, and none again while its effect stands. */
 export class CallRunner {
   readonly #tools: Toolbox
   readonly #signal: AbortSignal
   readonly #seen = new Set<string>()
-  readonly #written = new Map<string, CallOutcome>()
+  readonly #written = new Map<string, { subject: string[] | undefined; outcome: CallOutcome }>()
 
   constructor(tools: Toolbox, signal: AbortSignal) {
     this.#tools = tools
@@ -38,11 +47,12 @@ export class CallRunner {
 
   async run(requested: ToolCall[]): Promise<{ calls: AnsweredCall[]; ends: boolean; onlyRepeats: boolean }> {
     const accepted = requested.slice(0, CALLS_PER_STEP)
-    const known = this.#seen.size
+    let onlyRepeats = true
     const running: Promise<CallOutcome>[] = []
     for (const call of accepted) {
       const planned = await this.#plan(call)
       const key = canonical(planned.identity ?? [call.name, call.arguments])
+      onlyRepeats &&= this.#seen.has(key)
       this.#seen.add(key)
       if (planned.isRead) running.push(this.#attempt(planned))
       else {
@@ -58,7 +68,7 @@ export class CallRunner {
     return {
       calls,
       ends: dropped === 0 && outcomes.some(({ ends }) => ends) && !outcomes.some((outcome) => outcome.failed),
-      onlyRepeats: this.#seen.size === known,
+      onlyRepeats,
     }
   }
 
@@ -73,11 +83,20 @@ export class CallRunner {
   }
 
   async #writeOnce(key: string, planned: PlannedCall): Promise<CallOutcome> {
-    const earlier = this.#written.get(key)
+    const earlier = this.#written.get(key)?.outcome
     if (earlier) return { ...earlier, text: `${earlier.text}\n（这是先前那次的结果：同样的操作本轮不会再执行）` }
     const outcome = await this.#attempt(planned)
-    this.#written.set(key, outcome)
+    if (!planned.onlyAdds && (!outcome.failed || outcome.isUncertain)) this.#supersede(planned.subject)
+    this.#written.set(key, { subject: planned.subject, outcome })
     return outcome
+  }
+
+  #supersede(changed: string[] | undefined): void {
+    for (const [key, { subject, outcome }] of this.#written) {
+      if (outcome.failed || !changed || !subject?.every((part, at) => part === (changed[at] ?? part))) continue
+      this.#written.delete(key)
+      this.#seen.delete(key)
+    }
   }
 
   async #attempt(planned: PlannedCall): Promise<CallOutcome> {

@@ -6,7 +6,7 @@ import { accountService } from '../core/scope.ts'
 import type { Prompt, Reply } from '../llm/messages.ts'
 import type { Chat } from '../qq/chat.ts'
 import type { Message } from '../qq/events.ts'
-import type { WakeOutcome, WakeReason } from './wake.ts'
+import type { SkipReason, WakeOutcome, WakeReason } from './wake.ts'
 
 /** Which turn an event belongs to. All events of one turn carry the same object. */
 export interface TurnInfo {
@@ -33,6 +33,8 @@ export interface CallTrace {
 export interface TurnEnded extends Pick<LoopResult, 'end' | 'steps' | 'tokens' | 'failure'> {
   type: 'ended'
   outcome: WakeOutcome
+  /** Why the host ended it without a word, if it did. */
+  stoppedBy?: SkipReason
   /** From the start until the model's last step, without sending the answer. */
   milliseconds: number
 }
@@ -56,3 +58,14 @@ export const callsIn = (events: TurnEvent[]): CallTrace[] =>
   events.flatMap((event) => (event.type === 'call' ? event.call : []))
 
 export const turnEvents = accountService('turn events', () => new Emitter<TurnEvent & { turn: TurnInfo }>())
+
+/** A request that addressed the bot and got no turn, or a command that was not run. */
+export interface TurnSkip {
+  chat: Chat
+  userId: number
+  /** Absent for a turn that the host asked for. */
+  messageId: number | undefined
+  reason: SkipReason
+}
+
+export const turnSkips = accountService('turn skips', () => new Emitter<TurnSkip>())

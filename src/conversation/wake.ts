@@ -19,22 +19,27 @@ export type WakeReason = keyof typeof WAKE_REASONS
 /** Unmistakably meant for the bot. */
 export const isDirect = (reason: WakeReason): boolean => ['mention', 'reply', 'private'].includes(reason)
 
-/** Why no turn starts. */
-export type SkipReason =
-  | 'not addressed'
-  | 'from a bot'
-  | 'blocked'
-  | 'left the group'
-  | 'group not listed'
-  | 'private chat not served'
-  | 'no model'
-  | 'quiet'
-  | 'queue full'
-  | 'hourly cap'
-  /** The sender answers back as fast as a bot would, and is ignored for a minute from now. */
-  | 'too rapid'
-  /** The sender is still within that minute. */
-  | 'cooling down'
+/** Why no turn starts, or why one is stopped, and how that is put to an operator. */
+export const SKIP_REASONS = {
+  'not addressed': '这条消息不是对机器人说的',
+  'from a bot': '发言的是另一个机器人',
+  blocked: '这个人已被屏蔽',
+  'left the group': '这个人已不在群里',
+  'group not listed': '这个群没有启用：请主人在群里发 #启用，或把群号写进 config.yaml 的 groups',
+  'private chat not served': '按 private_chats 的设置，不回应这个人的私聊',
+  'no model': '还没有配置聊天模型',
+  quiet: '这个会话正处在安静时段',
+  'queue full': '这个会话里等着回应的人太多',
+  'hourly cap': '这一小时的发言已到 hourly_messages 的上限',
+  muted: '机器人在这个群里被禁言了',
+  'cannot send': '现在发不出消息',
+  stale: '这条消息送到时已经过了太久，只保存，不照办；如果它是刚发的，请校准本机的时钟',
+  recalled: '消息已被撤回',
+  'too rapid': '来回太快，像是另一个机器人，接下来一分钟不回应',
+  'cooling down': '来回太快，像是另一个机器人，还在一分钟的冷却里',
+}
+
+export type SkipReason = keyof typeof SKIP_REASONS
 
 /** A turn that the host starts on someone's behalf. Nobody is there to confirm anything in it. */
 export interface WakeRequest {
@@ -58,6 +63,7 @@ export interface WakeRequest {
 export type WakeOutcome = 'spoke' | 'silent' | 'unavailable' | 'refused'
 
 export function outcomeOfSkip(reason: SkipReason): WakeOutcome {
+  if (reason === 'recalled') return 'silent'
   return reason === 'blocked' || reason === 'left the group' || reason === 'group not listed'
     ? 'refused'
     : 'unavailable'

@@ -61,6 +61,7 @@ export class CallPlan {
       askedBy: userId,
       client: name ?? via,
       isOwners: this.callerRole === 'owner',
+      isManagers: userId !== undefined && this.callerRole !== 'member',
       answers: message,
       onSent: (sent) => (turn?.origin ?? turn)?.onSent?.(sent),
     })

@@ -23,6 +23,10 @@ export type Trait =
   | 'sends query'
   /** Its one effect is a message to `target`, which becomes the caller's private chat once a turn read private data. */
   | 'speaks'
+  /** Like a message, each call adds one more of something, and replaces nothing that another call did. */
+  | 'adds'
+  /** The same call again is meant, as with another throw of a die. */
+  | 'repeatable'
   /** Waits for confirmation in chat even though it is not destructive. */
   | 'confirm'
   /** It does nothing but run other tools as its caller, so in read-only mode it only reads. */

@@ -1,6 +1,6 @@
 import { exchanges } from '../../conversation/exchanges.ts'
 import { quiet } from '../../conversation/quiet.ts'
-import { chatWaker } from '../../conversation/wake.ts'
+import { chatWaker, type SkipReason } from '../../conversation/wake.ts'
 import { logger } from '../../core/log.ts'
 import type { Scope } from '../../core/scope.ts'
 import { intents } from '../../features/attention/intents.ts'
@@ -11,12 +11,14 @@ import { type Chat, chatKey, isSameChat } from '../../qq/chat.ts'
 import type { Message, MessageEvent, Notice } from '../../qq/events.ts'
 import { isBlocked, isServed } from '../../runtime/admission.ts'
 import { deployment } from '../../runtime/policy.ts'
-import { type Addressing, addresseesOf, mentionsIn } from './addressing.ts'
+import { type Addressing, addresseesOf, directReason, mentionsIn } from './addressing.ts'
 import { AnsweringAccounts, answeringAccounts } from './answering-accounts.ts'
 import { confirmations } from './asking/confirmations.ts'
 import { findCommand, runCommand } from './commands/commands.ts'
 import { InFlight } from './in-flight.ts'
 import { Room } from './room.ts'
+import { skipMessage } from './waking/skips.ts'
+import { Staleness } from './waking/staleness.ts'
 
 /** Sorts one account's events: an answer to a question, a command, a reason to wake, or nothing. */
 class ChatDoor {
@@ -25,6 +27,7 @@ class ChatDoor {
   readonly #answering: AnsweringAccounts
   readonly #rooms = new Map<string, Room>()
   readonly #inFlight = new InFlight()
+  readonly #staleness = new Staleness()
   #isClosing = false
 
   constructor(scope: Scope) {
@@ -64,14 +67,17 @@ class ChatDoor {
   #onMessage(message: MessageEvent): void {
     const scope = this.#scope
     const { chat, sender, selfId } = message
-    if (this.#isClosing || sender.userId === selfId || isBlocked(scope, sender.userId)) return
+    if (this.#isClosing || sender.userId === selfId) return
     const room = isServed(scope, chat, message) ? this.#room(chat) : undefined
     // A message can arrive twice, when the QQ back end reports over both WebSocket and HTTP.
     if (room?.feed.isClaimed(message.id) || this.#answering.accountOf(sender.userId)) return
-    if (scope.use(confirmations).takeAnswer(message, (text) => this.#room(chat).notify(text)))
+    const isStale = this.#staleness.isStale(message.time)
+    if (isBlocked(scope, sender.userId)) this.#skip(message, 'blocked')
+    else if (isStale) this.#skip(message, 'stale')
+    else if (scope.use(confirmations).takeAnswer(message, (text) => this.#room(chat).notify(text)))
       room?.feed.claim(message.id)
     else if (room) this.#address(room, message)
-    else if (chat.type === 'group') this.#onUnlisted(message)
+    else this.#onUnserved(message)
   }
 
   /** Works out whom the message is for. If it quotes a message that is not stored, that is fetched first. */
@@ -83,7 +89,9 @@ class ChatDoor {
     if (!id || isSameChat(stored?.chat, room.chat)) route(stored)
     else {
       const report = (error: unknown) => this.#scope.use(logger).error('处理消息时出错', error)
-      void this.#scope.use(transcriber).quoted(room.chat, id).then(route).catch(report)
+      const unlessRecalled = (quoted?: Message) =>
+        this.#scope.use(history).isRecalled(room.chat, message.id) ? this.#skip(message, 'recalled') : route(quoted)
+      void this.#scope.use(transcriber).quoted(room.chat, id).then(unlessRecalled).catch(report)
     }
   }
 
@@ -95,17 +103,21 @@ class ChatDoor {
     else room.receive(message, addressing)
   }
 
-  #onUnlisted(message: MessageEvent): void {
-    const mentioned = mentionsIn(message)
-    const { chat, selfId } = message
+  #onUnserved(message: MessageEvent): void {
+    const { chat } = message
     const command = findCommand(message)
-    if (command?.definition.worksUnlisted) {
-      if (!this.#answering.shouldAnswer(this.#client, message, mentioned)) return
+    if (chat.type === 'private') this.#skip(message, 'private chat not served')
+    else if (!command?.definition.worksUnlisted) this.#skip(message, 'group not listed')
+    else if (this.#answering.shouldAnswer(this.#client, message, mentionsIn(message)))
       void this.#inFlight.track(runCommand(command, this.#room(chat), message))
-    } else if (mentioned.includes(selfId)) {
-      const fix = `请主人在群里发 #启用，或把 ${chat.id} 写进 config.yaml 的 groups`
-      this.#scope.use(logger).info(`有人在群 ${chat.id} 里 @ 了机器人，但这个群没有启用：${fix}`)
-    }
+  }
+
+  /** Records why a message gets no answer, if it asked for one. */
+  #skip(message: MessageEvent, reason: SkipReason): void {
+    const id = quotedId(message)
+    const quoted = id ? this.#scope.use(history).find(id, message.chat)?.sender.userId : undefined
+    if (directReason(message, { mentioned: mentionsIn(message), quoted }) || findCommand(message))
+      skipMessage(this.#scope, message, reason)
   }
 
   #onRecall({ chat, messageId }: Notice<'recall'>): void {

@@ -22,24 +22,22 @@ import type { TurnCause } from './cause.ts'
 import type { ChatState } from './chat-state.ts'
 import { ChatFeed } from './feed.ts'
 import type { InFlight } from './in-flight.ts'
+import { seats } from './seats.ts'
 import { SerialQueue } from './serial-queue.ts'
 import { ModelTurn } from './turn/turn.ts'
 import { AmbientPacer } from './waking/ambient.ts'
 import { Bursts } from './waking/bursts.ts'
 import { decideWake, reasonToSkip } from './waking/decide.ts'
+import { isInCharge } from './waking/delivery.ts'
+import { MuteCheck } from './waking/mute-check.ts'
 import { RecentAnswers } from './waking/recent-answers.ts'
+import { recordSkip, skipMessage } from './waking/skips.ts'
 
 /** In multiples of `burst_ms`. The less sure the bot is that it is wanted, the longer it lets people finish. */
 const INDIRECT_WAIT = 1.5
 const UNASKED_WAIT = 3
 
 const RESTING = '聊得有点太快了，我歇一分钟。'
-/** What the log says when someone who addressed the bot gets no turn. */
-const LOGGED_SKIPS: Partial<Record<SkipReason, string>> = {
-  'hourly cap': '这一小时的发言已到 hourly_messages 的上限',
-  'too rapid': '来回太快，像是另一个机器人',
-  'cooling down': '来回太快，像是另一个机器人',
-}
 
 /** One chat as one account serves it. It acts on the wake rules' decisions, and runs the turns one at a time. */
 export class Room implements ChatState {
@@ -52,6 +50,9 @@ export class Room implements ChatState {
   readonly bursts = new Bursts((userId) => this.#answer(userId))
   running: TurnCause | undefined
   isDebugging = false
+  /** Commands that have not been answered yet. */
+  openCommands = 0
+  readonly #mutes: MuteCheck
   readonly #turns = new SerialQueue()
   #volunteering: { timer: NodeJS.Timeout; intents: Intent[] } | undefined
   #quietTimer: NodeJS.Timeout | undefined
@@ -60,6 +61,7 @@ export class Room implements ChatState {
     this.scope = scope
     this.chat = chat
     this.inFlight = inFlight
+    this.#mutes = new MuteCheck(scope.use(qqAccount), chat)
     this.feed = new ChatFeed(scope, chat)
   }
 
@@ -67,11 +69,13 @@ export class Room implements ChatState {
     const decision = decideWake(this, message, addressing)
     if (decision.action === 'answer') this.#gather(message, decision.reason)
     else if (decision.action === 'volunteer') this.volunteer(decision.reason, decision.intent)
+    else if (decision.reason !== 'not addressed') skipMessage(this.scope, message, decision.reason)
   }
 
   /** Takes a recalled message out of waiting requests and out of the model's history. */
   forget(messageId: number): void {
-    this.bursts.withdraw(messageId)
+    const waiting = this.bursts.withdraw(messageId)
+    if (waiting) skipMessage(this.scope, waiting, 'recalled')
     this.feed.forget(messageId)
   }
 
@@ -91,13 +95,17 @@ export class Room implements ChatState {
   async wake(request: WakeRequest): Promise<WakeOutcome> {
     const { scope, chat } = this
     const { userId } = request
+    const skip = (reason: SkipReason) => {
+      recordSkip(scope, { chat, userId, messageId: undefined, reason })
+      return outcomeOfSkip(reason)
+    }
     const turn = async (): Promise<WakeOutcome> => {
       const cause = { reason: request.via, userId, request }
       const skipped = reasonToSkip(this, cause)
-      if (skipped) return outcomeOfSkip(skipped)
+      if (skipped) return skip(skipped)
       const member =
         chat.type === 'group' ? await new QQ(scope.use(qqAccount)).api.findMember(chat.id, userId) : undefined
-      if (chat.type === 'group' && !member) return outcomeOfSkip('left the group')
+      if (chat.type === 'group' && !member) return skip('left the group')
       return this.#run({ ...cause, groupRole: member?.role })
     }
     return (await this.#queue(turn)) ?? 'unavailable'
@@ -127,7 +135,7 @@ export class Room implements ChatState {
   }
 
   #answer(userId: number): void {
-    void this.#queue(async () => {
+    const turn = async () => {
       const spell = this.scope.use(quiet).spell(this.chat)
       if (spell?.direct === 'defer') {
         clearTimeout(this.#quietTimer)
@@ -136,35 +144,45 @@ export class Room implements ChatState {
       }
       const burst = this.bursts.take(userId)
       if (!burst) return
-      const skipped = reasonToSkip(this, burst)
-      if (!skipped) await this.#run({ ...burst, groupRole: burst.messages.at(-1)?.sender.role })
-      else if (isDirect(burst.reason)) this.#explainSkip(userId, skipped)
-    })
-  }
-
-  #explainSkip(userId: number, reason: SkipReason): void {
-    if (reason === 'too rapid') void this.notify(RESTING)
-    const why = LOGGED_SKIPS[reason]
-    if (why) this.scope.use(logger).info(`${describeChat(this.chat)}：没有回应 ${userId}，${why}`)
+      const cause = { ...burst, groupRole: burst.messages.at(-1)?.sender.role }
+      const reason = reasonToSkip(this, cause)
+      if (!reason) return void (await this.#run(cause))
+      if (reason === 'too rapid' && isDirect(burst.reason)) void this.notify(RESTING)
+      recordSkip(this.scope, { chat: this.chat, userId, messageId: burst.messages[0]?.id, reason })
+    }
+    void this.#queue(turn, isInCharge(this, userId, this.bursts.peek(userId)?.messages.at(-1)?.sender.role))
   }
 
   async #run(cause: TurnCause): Promise<WakeOutcome> {
     const stepAside = (wait: () => Promise<boolean>) => {
       this.running = undefined
-      return this.#turns.stepAside(wait).finally(() => (this.running = cause))
+      // The chat's place is taken back before a seat is, in the same order as at the start.
+      return this.scope
+        .use(seats)
+        .stepAside(() => this.#turns.stepAside(wait))
+        .finally(() => (this.running = cause))
+    }
+    const askAgain = (messages: MessageEvent[]) => {
+      for (const message of messages) this.#gather(message, cause.reason)
     }
     this.running = cause
     try {
-      return await new ModelTurn(this, cause, { signal: this.inFlight.signal, stepAside }).run()
+      const outcome = await new ModelTurn(this, cause, { signal: this.inFlight.signal, stepAside, askAgain }).run()
+      if (outcome === 'unavailable') await this.#mutes.afterFailure()
+      return outcome
     } finally {
       this.running = undefined
     }
   }
 
-  #queue<T>(turn: () => Promise<T>): Promise<T | undefined> {
+  #queue<T>(turn: () => Promise<T>, isUrgent = false): Promise<T | undefined> {
     const report = (error: unknown) => void this.scope.use(logger).error(`${describeChat(this.chat)}的对话出错`, error)
+    const start = async () => {
+      await this.#mutes.beforeTurn()
+      return this.inFlight.signal.aborted ? undefined : turn()
+    }
     return this.inFlight.track(
-      this.#turns.run(async () => (this.inFlight.signal.aborted ? undefined : turn())).catch(report),
+      this.#turns.run(() => this.scope.use(seats).run(start, isUrgent), isUrgent).catch(report),
     )
   }
 

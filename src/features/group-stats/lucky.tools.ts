@@ -22,6 +22,7 @@ export const drawLucky = defineTool({
   description: '让机器人抽一次幸运字符，每天一次',
   effect: 'write',
   role: 'member',
+  traits: ['repeatable'],
   needs: { through: 'getCookies' },
   input: z.object({ group_id: groupId }),
   async run({ group_id }, context) {

@@ -30,6 +30,7 @@ export const sendToMaster = defineTool({
   description: '给机器人的主人捎一条私聊；别人捎的话会注明是谁，每天有上限',
   effect: 'write',
   role: 'member',
+  traits: ['adds'],
   needs: { qq: 'private messages', configured: 'owners' },
   input: z.object({
     message: z.string().trim().min(1).max(10_000),

@@ -127,6 +127,7 @@ export const pokeUser = defineTool({
   description: '戳一戳某人',
   effect: 'write',
   role: 'member',
+  traits: ['repeatable'],
   needs: { qq: 'poke', through: 'poke segment' },
   input: z
     .object({

@@ -16,6 +16,7 @@ export const sendGroupNotice = defineTool({
   description: '发群公告',
   effect: 'write',
   role: 'manager',
+  traits: ['adds'],
   needs: { botRole: 'admin', qq: 'postAnnouncement' },
   input: z.object({
     group_id: groupId,

@@ -22,6 +22,7 @@ export const publishQzoneMood = defineTool({
   description: '用机器人的账号发一条 QQ 空间说说',
   effect: 'write',
   role: 'owner',
+  traits: ['adds'],
   needs: { qq: 'publishMood', through: 'getCookies' },
   input: z.object({
     content: z.string().trim().min(1).max(10_000),

@@ -21,6 +21,7 @@ export const setReminder = defineTool({
   description: '设一次性或重复的提醒，到点原样发出',
   effect: 'write',
   role: 'member',
+  traits: ['adds'],
   needs: { host: 'eventually' },
   input: z
     .object({

@@ -9,6 +9,7 @@ export const scheduleTask = defineTool({
   description: '定时唤醒你去做一件事，如每天查天气再汇报；只需传话用 set_reminder',
   effect: 'write',
   role: 'member',
+  traits: ['adds'],
   needs: { host: 'eventually' },
   input: z
     .object({
@@ -36,6 +37,7 @@ export const schedule = defineTool({
   description: '替某位群友设提醒，或给你自己排一件到点要做的事',
   effect: 'write',
   role: 'member',
+  traits: ['adds'],
   needs: { host: 'eventually' },
   input: z
     .object({

@@ -57,6 +57,7 @@ export const delegate = defineTool({
   description: '把要写代码、处理文件或耗时长的事交给沙箱里的后台任务；立即返回，有结果会通知你',
   effect: 'write',
   role: 'admin',
+  traits: ['adds'],
   needs: { ...TASK_NEEDS, configured: 'models.chat' },
   timeoutMs: TRANSFER_TIMEOUT,
   input: z

@@ -70,6 +70,7 @@ export const diceRoll = defineTool({
   description: '按跑团写法掷骰子，返回点数',
   effect: 'read',
   role: 'member',
+  traits: ['repeatable'],
   input: z.object({
     dice: expression,
     count: countUpTo(100).describe('掷几轮'),

@@ -32,6 +32,7 @@ export const randomNumber = defineTool({
   description: '在 min 到 max（含）之间生成随机整数',
   effect: 'read',
   role: 'member',
+  traits: ['repeatable'],
   input: z.object({ min: bound.default(1), max: bound.default(100), count, unique }),
   run({ min, max, count, unique }) {
     if (min > max) throw new Failure('param', `min（${min}）不能大于 max（${max}）`)
@@ -45,6 +46,7 @@ export const randomChoice = defineTool({
   description: '从选项里随机挑',
   effect: 'read',
   role: 'member',
+  traits: ['repeatable'],
   input: z.object({ items: options, count, unique }),
   aliases: {
     random_choose: {

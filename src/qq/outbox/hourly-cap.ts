@@ -29,12 +29,13 @@ export class HourlyCap {
     return chat.type === 'group' ? this.#recent(chat.id).size / this.#limitOf(chat.id) : 0
   }
 
-  refusal(chat: Chat, { purpose = 'call', askedBy, isOwners }: Origin): Failure | undefined {
+  refusal(chat: Chat, { purpose = 'call', askedBy, isOwners, isManagers }: Origin): Failure | undefined {
     const { cap } = PURPOSES[purpose]
     if (chat.type !== 'group' || isOwners || cap === 'none') return undefined
     const own = askedBy === undefined ? [] : [...this.#recent(chat.id)].filter((each) => each.askedBy === askedBy)
     const isSpent =
-      own.length >= this.#limitOf(chat.id) * ONE_PERSONS_SHARE || (cap === 'group' && this.usage(chat) >= 1)
+      own.length >= this.#limitOf(chat.id) * ONE_PERSONS_SHARE ||
+      (cap === 'group' && !isManagers && this.usage(chat) >= 1)
     return isSpent
       ? new Failure('limit', '这一小时在本群说得够多了（hourly_messages）', { hint: '结束本轮' })
       : undefined

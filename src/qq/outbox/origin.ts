@@ -26,6 +26,8 @@ export interface Origin {
   client?: string
   /** The owner's requests are counted, but never refused. */
   isOwners?: boolean
+  /** A manager in chat is held only to their own share, so that members cannot use up the cap before them. */
+  isManagers?: boolean
   /** The incoming message that it answers. The official API lets a bot say little that answers none. */
   answers?: Pick<Message, 'id' | 'chat'>
   /** Told of each message that has gone, or may have. */

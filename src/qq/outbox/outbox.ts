@@ -64,7 +64,7 @@ export class Outbox {
   obstacle(chat: Chat, origin: Origin): Failure | undefined {
     if (chat.type === 'group' && this.#account.isMutedIn(chat.id))
       return new Failure('denied', '机器人在这个群里被禁言了')
-    return this.cap.refusal(chat, origin) ?? this.#queue.refusal(chatKey(chat))
+    return this.cap.refusal(chat, origin) ?? this.#queue.refusal(chatKey(chat), origin.purpose === 'answer')
   }
 
   /** Returns the message's id, or 0 if QQ gave none. A message that may have left is never sent again. */
@@ -102,7 +102,8 @@ export class Outbox {
     let refusals = 0
     for (;;) {
       try {
-        return (await this.#attempt(letter, isSameChat(answers?.chat, letter.chat) ? answers?.id : undefined)) ?? 0
+        const answered = isSameChat(answers?.chat, letter.chat) ? answers?.id : undefined
+        return (await this.#attempt(letter, answered, purpose === 'answer')) ?? 0
       } catch (error) {
         const mayPass =
           isOutage(error, this.#account.isOnline()) ||
@@ -114,9 +115,10 @@ export class Outbox {
     }
   }
 
-  async #attempt<Content>(letter: Letter<Content>, answers: number | undefined) {
+  async #attempt<Content>(letter: Letter<Content>, answers: number | undefined, isOwed: boolean) {
     const sendNow = await letter.prepare(letter.content)
-    const inTurn = <T>(work: () => Promise<T>) => this.#queue.add(chatKey(letter.chat), work, letter.isCancelled)
+    const inTurn = <T>(work: () => Promise<T>) =>
+      this.#queue.add(chatKey(letter.chat), work, letter.isCancelled, isOwed)
     return letter.isLengthy ? inTurn(async () => {}).then(() => sendNow(answers)) : inTurn(() => sendNow(answers))
   }
 

@@ -42,18 +42,19 @@ export class SendQueue {
     return this.#waiting.length + this.#sending.size
   }
 
-  /** Why there is no room for one more message to the chat. */
-  refusal(chat: string): Failure | undefined {
+  /** Why there is no room for one more message to the chat. One that is owed does not yield to other chats' messages. */
+  refusal(chat: string, isOwed = false): Failure | undefined {
     const { max_queued } = this.#pace()
     // One chat may fill only half of the queue, so that it cannot silence the others.
     const isFull =
-      this.#waiting.length >= max_queued || this.#waiting.filter((job) => job.chat === chat).length >= max_queued / 2
+      (!isOwed && this.#waiting.length >= max_queued) ||
+      this.#waiting.filter((job) => job.chat === chat).length >= max_queued / 2
     return isFull ? new Failure('limit', '排队等待发送的消息太多，这条没有发出', { hint: '稍后再发' }) : undefined
   }
 
   /** Runs `send` once, in its turn, unless it has been cancelled by then. */
-  add<T>(chat: string, send: () => Promise<T>, isCancelled = () => false): Promise<T> {
-    const refusal = this.refusal(chat)
+  add<T>(chat: string, send: () => Promise<T>, isCancelled = () => false, isOwed = false): Promise<T> {
+    const refusal = this.refusal(chat, isOwed)
     if (refusal) return Promise.reject(refusal)
     return new Promise<T>((resolve, reject) => {
       this.#waiting.push({ chat, send, isCancelled, resolve, reject })

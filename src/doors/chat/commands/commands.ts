@@ -1,16 +1,24 @@
+import type { SkipReason } from '../../../conversation/wake.ts'
 import { toFailure } from '../../../core/failure.ts'
 import { logger } from '../../../core/log.ts'
 import { foldWidthAndCase } from '../../../core/text.ts'
 import { personaRestriction } from '../../../features/personas/restriction.ts'
 import { qqAccount } from '../../../qq/account.ts'
+import type { GroupRole } from '../../../qq/chat.ts'
 import type { MessageEvent } from '../../../qq/events.ts'
 import { isOwner, isServed } from '../../../runtime/admission.ts'
 import { Audience } from '../audience.ts'
+import { onWithdrawn } from '../recalls.ts'
 import type { Room } from '../room.ts'
+import { deliveryObstacle, isInCharge } from '../waking/delivery.ts'
+import { skipMessage } from '../waking/skips.ts'
 import type { Command } from './command.ts'
 import { OWNER_COMMANDS } from './owner.ts'
 import { TOOL_COMMANDS } from './tools.ts'
 import { usageCommand } from './usage.ts'
+
+/** Members' replies would otherwise fill the chat's send queue, and leave no room for a manager's. */
+const MOST_OPEN_COMMANDS = 15
 
 export interface TypedCommand {
   definition: Command
@@ -33,6 +41,8 @@ const COMMANDS: Command[] = [help, ...TOOL_COMMANDS, usageCommand, ...OWNER_COMM
 
 /** The # that starts a command: half-width, full-width, or the keycap emoji that phone keyboards offer. */
 const HASH = /^[\s\p{Cf}]*[#＃]\ufe0f?\u20e3?/u
+/** Anything but a space, punctuation or a tool's name. */
+const CONTINUES_WORD = /^(?![a-z]\w*(?:$|[\s{｛。]))[\p{L}\p{N}]/iu
 const FILLER = /^[\s\p{Cf}\p{P}~～]*$/u
 
 /** The command that a message is, if any. A mention of the bot may come first; a later one stands for its number. */
@@ -51,22 +61,40 @@ export function findCommand({ segments, selfId }: MessageEvent): TypedCommand | 
   return undefined
 }
 
-/** What follows a name that may be typed in any width or case, with spaces inside and a colon after. */
+/**
+ * What follows a name that may be typed in any width or case, with spaces inside and a colon after. It must end
+ * a word: #工具人的一天 is a hashtag, while #调用mute_member is a command.
+ */
 function afterName(typed: string, name: string): string | undefined {
   const head = new RegExp(`^(?:\\s*\\S){${name.length}}`).exec(typed)?.[0] ?? ''
   if (foldWidthAndCase(head).replace(/\s/g, '') !== name) return undefined
-  return typed.slice(head.length).replace(/^[\s:：]+/, '')
+  const rest = typed.slice(head.length)
+  return CONTINUES_WORD.test(rest) ? undefined : rest.replace(/^[\s:：]+/, '')
 }
 
 /** Runs a command as its sender and sends the reply to whoever may read it. Never throws. */
 export async function runCommand(command: TypedCommand, room: Room, message: MessageEvent): Promise<void> {
   const { scope, chat } = room
-  const { userId } = message.sender
-  const { cap } = scope.use(qqAccount).outbox
-  if (!isOwner(scope, userId) && !(isServed(scope, chat) && !cap.refusal(chat, { askedBy: userId }))) return
+  const { userId, role } = message.sender
+  const reason = reasonNotToRun(room, userId, role)
+  if (reason) return skipMessage(scope, message, reason)
   room.feed.claim(message.id)
   // Commands run side by side, so a flood would pass the cap before the first reply was counted.
-  await answer(command, room, message).finally(cap.count(chat, userId))
+  const uncount = scope.use(qqAccount).outbox.cap.count(chat, userId)
+  room.openCommands++
+  await answer(command, room, message).finally(() => {
+    uncount()
+    room.openCommands--
+  })
+}
+
+/** A command costs nothing and can act without its reply, so being muted does not stop one. */
+function reasonNotToRun(room: Room, userId: number, role: GroupRole): SkipReason | undefined {
+  if (isOwner(room.scope, userId)) return undefined
+  if (!isServed(room.scope, room.chat)) return 'group not listed'
+  if (room.openCommands >= MOST_OPEN_COMMANDS && !isInCharge(room, userId, role)) return 'queue full'
+  const obstacle = deliveryObstacle(room, userId, role)
+  return obstacle === 'muted' ? undefined : obstacle
 }
 
 async function answer({ definition, rest }: TypedCommand, room: Room, message: MessageEvent): Promise<void> {
@@ -80,6 +108,7 @@ async function answer({ definition, rest }: TypedCommand, room: Room, message: M
 
   const restrictions = [personaRestriction(scope, chat)]
   const caller = { via: 'chat' as const, userId, chat, groupRole, message, restrictions, turn }
+  const stopWatching = onWithdrawn(room, [message], () => turn.close())
   let reply: string
   try {
     reply = await definition.run({ scope, room, caller, rest })
@@ -88,6 +117,7 @@ async function answer({ definition, rest }: TypedCommand, room: Room, message: M
     if (failure.kind === 'internal') scope.use(logger).error(`#${definition.name} 出错`, failure)
     reply = String(failure)
   }
+  stopWatching()
   await turn.close()
   if ((await turn.answer(reply)) && turn.isDiverted) await turn.notify('已私聊你。')
   turn.hideFromLaterTurns()

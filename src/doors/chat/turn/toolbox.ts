@@ -7,6 +7,7 @@ import type { ToolCall, ToolDescription } from '../../../llm/messages.ts'
 import type { Caller } from '../../../runtime/caller.ts'
 import { hasTrait, type NamedTool, schemaFor, type ToolForm } from '../../../runtime/catalog.ts'
 import type { Pipeline } from '../../../runtime/pipeline.ts'
+import type { Trait } from '../../../runtime/traits.ts'
 import { isSilence } from './ending.ts'
 
 /** The tool array of every request. All other tools are reached through `call_tool`, or by name. */
@@ -43,6 +44,7 @@ export interface ToolboxOptions {
 /** Runs a model's calls through the pipeline as the turn's caller. */
 export function toolboxFor(pipeline: Pipeline, caller: Caller, { signal, onCall, hasNews }: ToolboxOptions): Toolbox {
   let messagesSent = 0
+  let callsMade = 0
   return (call) => {
     const { name, tool, args } = unwrap(pipeline, call)
     const { end_turn = tool?.form.schema.properties?.end_turn?.default, ...substance } = args
@@ -58,10 +60,17 @@ export function toolboxFor(pipeline: Pipeline, caller: Caller, { signal, onCall,
       const milliseconds = performance.now() - started
       const kind = outcome.ok ? 'ok' : outcome.failure.outcomeUnknown ? 'unknown' : outcome.failure.kind
       onCall({ name, arguments: args, outcome: kind, result: outcome.text, milliseconds })
-      return { text: outcome.text, failed: !outcome.ok, ends: end_turn === true && tool?.entry.source === 'builtin' }
+      const ends = end_turn === true && tool?.entry.source === 'builtin'
+      return { text: outcome.text, failed: !outcome.ok, isUncertain: kind === 'unknown', ends }
     }
-    const identity = [tool?.entry.name ?? name, withDefaults(substance, tool, caller)]
-    return { isRead: tool?.entry.effect === 'read', identity, run }
+    const has = (trait: Trait) => tool !== undefined && hasTrait(tool.entry, trait)
+    return {
+      isRead: tool?.entry.effect === 'read',
+      identity: has('repeatable') ? ++callsMade : [tool?.entry.name ?? name, withDefaults(substance, tool, caller)],
+      subject: tool && subjectOf(tool, args),
+      onlyAdds: has('speaks') || has('adds'),
+      run,
+    }
   }
 }
 
@@ -71,6 +80,12 @@ function unwrap(pipeline: Pipeline, call: Pick<ToolCall, 'name' | 'arguments'>) 
   const args = (tool ? conform(call.arguments, tool.form.schema, []) : call.arguments) as Record<string, unknown>
   if (!DISPATCHERS.includes(call.name) || typeof args.name !== 'string') return { name: call.name, tool, args }
   return unwrap(pipeline, { name: args.name.trim(), arguments: isRecord(args.arguments) ? args.arguments : {} })
+}
+
+/** A script may change anything. A person who is named rather than numbered may be anyone. */
+function subjectOf({ entry }: NamedTool, { user_id }: Record<string, unknown>): string[] {
+  if (hasTrait(entry, 'composes')) return []
+  return [entry.forms[0].category, ...(/^\d+$/.test(String(user_id)) ? [String(user_id)] : [])]
 }
 
 /** Fills in defaults, so that a call which spells one out counts as a repeat of a call which omits it. */

@@ -30,6 +30,7 @@ import { Audience } from '../audience.ts'
 import { asOneMessage, requestOf, type TurnCause } from '../cause.ts'
 import { type ChatState, exclusion } from '../chat-state.ts'
 import type { FeedCursor } from '../feed.ts'
+import { onWithdrawn } from '../recalls.ts'
 import { describeTrace } from './debug.ts'
 import { apologyFor, closingWords, isSpeech } from './ending.ts'
 import { TurnMemory } from './memory.ts'
@@ -43,6 +44,8 @@ export interface TurnRunner {
   signal: AbortSignal
   /** Lets the chat's other turns run while this one waits. */
   stepAside(wait: () => Promise<boolean>): Promise<boolean>
+  /** Gives what is left of a partly recalled request a turn of its own. */
+  askAgain(messages: MessageEvent[]): void
 }
 
 /** One wake of the model in one chat, for at most one caller. It tells of its progress through `turnEvents`. */
@@ -57,6 +60,10 @@ export class ModelTurn {
   readonly #caller: Caller & { chat: Chat }
   readonly #timeBudget: TimeBudget
   readonly #cursor: FeedCursor
+  /** The caller's messages, with those that joined later. */
+  readonly #request: MessageEvent[]
+  readonly #withdrawn = new Set<number>()
+  readonly #askAgain: TurnRunner['askAgain']
   #hasSentInPrivate = false
 
   constructor(state: ChatState, cause: TurnCause, runner: TurnRunner) {
@@ -64,6 +71,8 @@ export class ModelTurn {
     const { userId, groupRole, messages, request } = cause
     this.#state = state
     this.#stopping = runner.signal
+    this.#askAgain = runner.askAgain
+    this.#request = [...(messages ?? [])]
     this.#memory = new TurnMemory(state)
     this.#cause = cause
     this.#cursor = state.feed.open()
@@ -100,6 +109,10 @@ export class ModelTurn {
       () => this.#stopping.removeEventListener('abort', stop),
       scope.use(configuration).changed.on(() => exclusion(this.#state, userId) && stop()),
       scope.use(qqAccount).events.on('sent', (message) => this.#onSent(message)),
+      onWithdrawn(this.#state, this.#request, (id) => {
+        this.#withdrawn.add(id)
+        stop()
+      }),
       ...this.#memory.watchRemovals(),
     ]
     const started = performance.now()
@@ -109,10 +122,24 @@ export class ModelTurn {
       const milliseconds = performance.now() - started
       // A tool that overran may still be waiting for a confirmation, with another turn running meanwhile.
       await this.#audience.close()
-      const excluded = exclusion(this.#state, userId)
+      const excluded = exclusion(this.#state, userId) ?? (this.#withdrawn.size > 0 ? 'recalled' : undefined)
+      if (
+        excluded === 'recalled' &&
+        !result.messages.some((each) => each.role === 'assistant' && each.calls.length > 0)
+      )
+        this.#askAgain(this.#request.filter(({ id }) => !this.#withdrawn.has(id)))
       const outcome = excluded ? outcomeOfSkip(excluded) : await this.#conclude(result)
       const { end, steps, tokens, failure } = result
-      const ended: TurnEnded = { type: 'ended', outcome, end, steps, tokens, failure, milliseconds }
+      const ended: TurnEnded = {
+        type: 'ended',
+        outcome,
+        stoppedBy: excluded,
+        end,
+        steps,
+        tokens,
+        failure,
+        milliseconds,
+      }
       this.#emit(ended)
       const trace = traceOf(this.#info, this.#events, ended)
       scope.use(turnTraces).emit(trace)
@@ -175,6 +202,7 @@ export class ModelTurn {
     // Once the bot has spoken, a message starts a new turn. So it does in a diverted turn, which would answer in private.
     const canJoin = this.#cause.messages && this.#memory.sent.length === 0 && !this.#audience.isDiverted
     const burst = canJoin && userId ? this.#state.bursts.take(userId) : undefined
+    this.#request.push(...(burst?.messages ?? []))
     if (burst) this.#audience.request = requestOf(burst)
     const { background, said } = await this.#cursor.next(burst?.messages ?? [])
     return background || said ? userMessage(background, said) : undefined

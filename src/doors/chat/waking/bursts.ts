@@ -66,12 +66,16 @@ export class Bursts {
     return burst
   }
 
-  /** Takes a recalled message out of its burst, and drops a burst that is left empty. */
-  withdraw(messageId: number): void {
+  /** Takes a recalled message out of its burst, and drops a burst that is left empty. Returns the message. */
+  withdraw(messageId: number): MessageEvent | undefined {
     for (const burst of this.#open.values()) {
+      const message = burst.messages.find(({ id }) => id === messageId)
+      if (!message) continue
       burst.messages = burst.messages.filter(({ id }) => id !== messageId)
       if (burst.messages.length === 0) this.take(burst.userId)
+      return message
     }
+    return undefined
   }
 
   /** Makes every burst ready now, without waiting for its sender to pause. */

@@ -13,10 +13,11 @@ import { type Addressing, callsByName, directReason, hasSubstance, isForSomeone 
 import type { TurnCause } from '../cause.ts'
 import { type ChatState, exclusion } from '../chat-state.ts'
 import type { Burst } from './bursts.ts'
+import { deliveryObstacle, isInCharge } from './delivery.ts'
 
 /** Remarks that nobody asked for may use this share of the hourly cap, so that they never crowd out answers. */
 const UNASKED_SHARE = 0.5
-/** People waiting for a turn in one chat. */
+/** People waiting for a turn in one chat. Those in charge always get a place. */
 const LONGEST_QUEUE = 30
 
 export type WakeDecision =
@@ -34,12 +35,12 @@ const skip = (reason: SkipReason): WakeDecision => ({ action: 'skip', reason })
  */
 export function decideWake(state: ChatState, message: MessageEvent, addressing: Addressing): WakeDecision {
   const { scope, bursts } = state
-  const { userId } = message.sender
-  if (isFromBot(state, message)) return skip('from a bot')
+  const { userId, role } = message.sender
+  if (isFromBot(state, message)) return skip(directReason(message, addressing) ? 'from a bot' : 'not addressed')
   const reason = reasonToAnswer(state, message, addressing)
   const holdsBack = reason && !isDirect(reason) && !burstToJoin(state, userId) ? reasonToHoldBack(state) : undefined
   if (reason && !holdsBack) {
-    const hasPlace = bursts.people.length < LONGEST_QUEUE || isOwner(scope, userId) || bursts.peek(userId)
+    const hasPlace = bursts.people.length < LONGEST_QUEUE || isInCharge(state, userId, role) || bursts.peek(userId)
     return hasPlace ? { action: 'answer', reason } : skip('queue full')
   }
   const intent = scope.use(intents).trigger(message)
@@ -53,14 +54,16 @@ export function decideWake(state: ChatState, message: MessageEvent, addressing: 
 }
 
 /** Why a turn must not run after all. Ask when it reaches the head of the queue, so that earlier answers have counted. */
-export function reasonToSkip(state: ChatState, { userId, request }: TurnCause): SkipReason | undefined {
+export function reasonToSkip(state: ChatState, { userId, groupRole, request }: TurnCause): SkipReason | undefined {
   const { scope, chat } = state
   const excluded = exclusion(state, userId)
   if (excluded) return excluded
+  const obstacle = deliveryObstacle(state, userId, groupRole)
+  // The scheduler holds its tasks to the cap itself, and a background task's result is owed.
+  if (obstacle && !(request && obstacle === 'hourly cap')) return obstacle
   if (userId === undefined) return reasonNotToVolunteer(state)
   if (request) return scope.use(quiet).spell(chat) && 'quiet'
   if (isOwner(scope, userId)) return undefined
-  if (scope.use(qqAccount).outbox.cap.refusal(chat, { askedBy: userId })) return 'hourly cap'
   const verdict = state.answers.judge(userId)
   if (verdict === 'answer') return undefined
   return verdict === 'stop' ? 'too rapid' : 'cooling down'
