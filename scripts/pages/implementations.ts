@@ -51,8 +51,12 @@ function support(entry: ToolEntry, { id, implementation }: (typeof KNOWN)[number
   return actions.some((action) => succeeded.get(name)?.includes(action)) ? 'recorded' : 'source'
 }
 
-export default function implementationsPage({ entries }: Catalog): string {
-  const tools = entries.filter((entry) => actionsOf(entry).length > 0 || entry.needs.through)
+/** The tools that talk to QQ. */
+export const qqTools = ({ entries }: Catalog) =>
+  entries.filter((entry) => actionsOf(entry).length > 0 || entry.needs.through)
+
+export default function implementationsPage(catalog: Catalog): string {
+  const tools = qqTools(catalog)
   const labels = KNOWN.map(({ implementation }) => implementation.label)
   const versions = KNOWN.map(({ implementation }) => implementation.version)
   const served = KNOWN.map((known) => tools.filter((entry) => support(entry, known) !== '-').length)

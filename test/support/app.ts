@@ -10,6 +10,7 @@ import { qqAccount } from '../../src/qq/account.ts'
 import { groupChat, privateChat } from '../../src/qq/chat.ts'
 import { onebotConnection } from '../../src/qq/onebot/protocol.ts'
 import type { OneBotEntry } from '../../src/qq/onebot/settings.ts'
+import { QQ } from '../../src/qq/qq.ts'
 import type { PlayedProtocol, SimulatorOptions } from '../../src/qq/simulator/simulator.ts'
 import type { Caller, Undo } from '../../src/runtime/caller.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
@@ -108,5 +109,7 @@ export async function testHost(options: AppOptions = {}) {
   const host = await startHost(app.root, app.home, catalog)
   const account = host.accounts.find()
   await account.use(qqAccount).selfId()
+  // Milky's calls and events go separately, so an answer does not show that events are heard.
+  if (options.qq === 'milky') await new QQ(account.use(qqAccount)).api.getStatus()
   return { ...app, ...host, ...doors(account) }
 }

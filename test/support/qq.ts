@@ -27,7 +27,7 @@ export async function listeningHost({ config = {}, ...options }: AppOptions = {}
     const id = host.sim.say({ groupId, userId, message, ...rest })
     await heard()
     stop()
-    const event = events.find((each) => each.id === id)
+    const event = options.qq ? events.at(-1) : events.find((each) => each.id === id)
     return event as MessageEvent
   }
   return { ...host, heard, said }

@@ -1,7 +1,7 @@
 import { simulatedMediaOrigin } from '../../src/media/received.ts'
 import { qqAccount } from '../../src/qq/account.ts'
-import type { RawSegment } from '../../src/qq/segments.ts'
-import type { Dialect } from '../../src/qq/simulator/onebot/dialect-names.ts'
+import { groupChat } from '../../src/qq/chat.ts'
+import { plainText, type RawSegment } from '../../src/qq/segments.ts'
 import type { Speech } from '../../src/qq/simulator/speech.ts'
 import type { World } from '../../src/qq/simulator/world.ts'
 import type { Caller } from '../../src/runtime/caller.ts'
@@ -156,11 +156,12 @@ export function argumentsFor({ entry, form }: NamedTool, fixtures: Fixtures) {
 }
 
 /** A host with no Internet, in whose group 300001 there is one of everything. */
-export async function furnishedHost(dialect: Dialect, { config = {}, files = {} }: AppOptions = {}) {
+export async function furnishedHost(dialect: string, { qq, config = {}, files = {} }: AppOptions = {}) {
   const unlock = sweptTools.filter(
     ({ entry }) => entry.traits.includes('locked') && entry.forms[0]?.category.match(/^(message|bot)$/),
   )
   const host = await listeningHost({
+    qq,
     dialect,
     files,
     config: {
@@ -195,20 +196,21 @@ export async function furnishedHost(dialect: Dialect, { config = {}, files = {} 
     mood: 'mood-1',
   }
   const posting = { ...world.postings.draft(sim.selfId, SECRET), groupId: GROUP, likes: 0 }
+  const text = present(world.messages.inChat(groupChat(GROUP)).find(({ segments }) => plainText(segments) === SECRET))
   const restore = snapshot(world)
   await heard()
 
   function reset() {
     restore()
-    present(world.messages.get(fixtures.text.id)).recalled = false
+    text.recalled = false
     world.postings.notices.set(fixtures.notice, { ...posting, id: fixtures.notice })
     world.postings.moods.set(fixtures.mood, { ...posting, id: fixtures.mood })
-    world.postings.essence.set(fixtures.text.id, { messageId: fixtures.text.id, operatorId: 20002, time: 0 })
+    world.postings.essence.set(text.id, { messageId: text.id, operatorId: 20002, time: 0 })
     account.use(qqAccount).roster.forget()
     ;(sim.requests as unknown[]).length = 0
   }
 
-  /** One call, from the same state as every other. Returns its outcome and what reached OneBot. */
+  /** One call, from the same state as every other. Returns its outcome and what reached the implementation. */
   async function call(name: string, args: unknown, caller: Caller) {
     reset()
     const outcome = await account.use(pipeline).call(name, args, caller)

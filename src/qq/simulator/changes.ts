@@ -5,7 +5,7 @@ import type { By, Happening, PendingRequest, Seat } from './happenings.ts'
 import type { Draft, Message } from './messages.ts'
 import type { Member, World } from './world.ts'
 
-export type Asking = Pick<PendingRequest, 'type' | 'userId'> & { groupId?: number; comment?: string }
+export type Asking = Pick<PendingRequest, 'type' | 'userId' | 'inviterId'> & { groupId?: number; comment?: string }
 
 let lastRequestId = Date.now() * 1000
 
@@ -119,11 +119,11 @@ export class Changes {
     this.#tell({ kind: 'essence', message, operatorId, added })
   }
 
-  request({ type, userId, groupId = 0, comment = '' }: Asking): PendingRequest {
+  request({ type, userId, inviterId, groupId = 0, comment = '' }: Asking): PendingRequest {
     const world = this.#world
     if (type === 'add') world.existingGroup(groupId)
     world.person(userId)
-    const request = { id: ++lastRequestId, type, userId, groupId, comment, time: Date.now() }
+    const request = { id: ++lastRequestId, type, userId, inviterId, groupId, comment, time: Date.now() }
     world.requests.set(request.id, request)
     this.#tell({ kind: 'request', request })
     return request

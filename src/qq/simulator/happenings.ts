@@ -8,6 +8,8 @@ export interface PendingRequest {
   userId: number
   /** 0 for a friend request. */
   groupId: number
+  /** The member who invited them, for an `add`. */
+  inviterId?: number
   comment: string
   time: number
 }

@@ -26,7 +26,11 @@ export interface Message {
 
 export type Draft = Pick<Message, 'chat' | 'userId' | 'segments'> & Partial<Message>
 
-const FIRST_SEQ = 1001
+export interface Numbering {
+  signedMessageIds?: boolean
+  firstSeq?: number
+}
+
 const SCATTER = 0x9e3779b1
 
 /** The last 5,000 messages, which is also what NapCat remembers, and the contents of merged forwards. */
@@ -35,19 +39,26 @@ export class Messages {
   readonly #byId = new BoundedMap<number, Message>({ count: 5000, bytes: 16 * MEBIBYTE })
   readonly #lastSeq = new Map<string, number>()
   readonly #signedIds: boolean
+  readonly #firstSeq: number
   // Ids differ from run to run, as those of an earlier run may be in a database. Their signs do not.
   #counter = 2 * randomInt(1, 2 ** 29)
 
-  constructor(signedIds: boolean) {
-    this.#signedIds = signedIds
+  constructor({ signedMessageIds = true, firstSeq = 1001 }: Numbering) {
+    this.#signedIds = signedMessageIds
+    this.#firstSeq = firstSeq
   }
 
   get(id: number): Message | undefined {
     return this.#byId.get(id)
   }
 
+  /** By QQ's own number for it. */
+  find(chat: Chat, seq: number): Message | undefined {
+    return this.#byId.values().findLast((message) => message.seq === seq && isSameChat(message.chat, chat))
+  }
+
   add(draft: Draft): Message {
-    const seq = (this.#lastSeq.get(chatKey(draft.chat)) ?? FIRST_SEQ - 1) + 1
+    const seq = (this.#lastSeq.get(chatKey(draft.chat)) ?? this.#firstSeq - 1) + 1
     this.#lastSeq.set(chatKey(draft.chat), seq)
     const message = this.compose({ ...draft, seq })
     return this.#byId.set(message.id, message)

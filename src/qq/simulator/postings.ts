@@ -29,3 +29,7 @@ export class Postings {
     return { id: (++this.#lastId).toString(16).padStart(24, 'a'), userId, time: Date.now(), text, images }
   }
 }
+
+/** An announcement's text as QQ's web pages give it. */
+export const asOnWebPage = (text: string) =>
+  text.replaceAll('&', '&amp;').replaceAll('\n', '&#10;').replaceAll(' ', '&nbsp;')

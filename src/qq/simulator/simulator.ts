@@ -3,6 +3,7 @@ import type { Player } from './player.ts'
 /** By the protocol's key in the settings. Each is loaded when first started. */
 const PLAYERS = {
   onebot: async () => (await import('./onebot/player.ts')).OneBotPlayer,
+  milky: async () => (await import('./milky/player.ts')).MilkyPlayer,
 }
 
 export type PlayedProtocol = keyof typeof PLAYERS

@@ -1,11 +1,11 @@
 import { Emitter } from '../../core/emitter.ts'
 import { Failure } from '../../core/failure.ts'
-import { MINUTE, SECOND } from '../../core/time.ts'
+import { dayInZone, MINUTE, SECOND } from '../../core/time.ts'
 import type { GroupRole } from '../chat.ts'
 import { BoundedMap, MEBIBYTE } from './bounded.ts'
 import type { Happening, PendingRequest } from './happenings.ts'
 import { Media } from './media.ts'
-import { type Draft, type Message, Messages } from './messages.ts'
+import { type Draft, type Message, Messages, type Numbering } from './messages.ts'
 import { Postings } from './postings.ts'
 
 // Every time in the world is in epoch milliseconds.
@@ -58,6 +58,7 @@ export const inSeconds = (time: number): number => Math.floor(time / SECOND)
 export const uidOf = (userId: number): string => `u_${userId}`
 
 const RANKS: Record<GroupRole, number> = { member: 0, admin: 1, owner: 2 }
+const LIKES_A_DAY = 10
 const RECALL_WINDOW = 2 * MINUTE
 
 export const ROOT_FOLDER = '/'
@@ -79,10 +80,10 @@ export class World {
   readonly happenings = new Emitter<Happening>()
   online = true
 
-  constructor(self: Person, { signedMessageIds }: { signedMessageIds: boolean }) {
+  constructor(self: Person, numbering: Numbering = {}) {
     this.self = self
     this.people.set(self.userId, self)
-    this.messages = new Messages(signedMessageIds)
+    this.messages = new Messages(numbering)
   }
 
   group(id: number): Group | undefined {
@@ -148,6 +149,15 @@ export class World {
     const message = this.messages.add({ ...draft, seat: member && { card: member.card, role: member.role } })
     if (member) member.lastSentTime = Math.max(member.lastSentTime, message.time)
     return message
+  }
+
+  /** False once they would pass the day's limit. */
+  addLikes(userId: number, times: number): boolean {
+    const day = dayInZone(Date.now(), 'Asia/Shanghai')
+    const earlier = this.likes.get(userId)
+    const count = (earlier?.day === day ? earlier.count : 0) + times
+    if (count <= LIKES_A_DAY) this.likes.set(userId, { day, count })
+    return count <= LIKES_A_DAY
   }
 
   botRole(group: Group): GroupRole {

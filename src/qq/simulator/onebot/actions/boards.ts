@@ -1,5 +1,6 @@
 import { plainText } from '../../../segments.ts'
 import type { Message } from '../../messages.ts'
+import { asOnWebPage } from '../../postings.ts'
 import { inSeconds } from '../../world.ts'
 import { openSource } from '../attachments.ts'
 import type { Params } from '../parameters.ts'
@@ -14,8 +15,6 @@ function managedGroup(params: Params, qq: Qq) {
   const group = groupOf(params, qq)
   return qq.world.botOutranks(group) ? group : deny(qq, 'web')
 }
-
-const asOnWebPage = (text: string) => text.replaceAll('&', '&amp;').replaceAll('\n', '&#10;').replaceAll(' ', '&nbsp;')
 
 const deleteNotice = uncheckedOn(['lagrange', 'go-cqhttp'], (params, qq) => {
   const { notices } = qq.world.postings

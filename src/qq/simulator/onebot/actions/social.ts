@@ -1,11 +1,9 @@
-import { dayInZone } from '../../../../core/time.ts'
 import { NO_DATA } from '../envelopes.ts'
 import type { Params } from '../parameters.ts'
 import type { Qq } from '../qq.ts'
 import type { Action, Actions } from './action.ts'
 import { groupOf, memberOf, messageOf, personOf } from './lookups.ts'
 
-const LIKES_A_DAY = 10
 const EMOJIS_A_MESSAGE = 20
 
 const checkIn: Action = (params, qq) => {
@@ -33,11 +31,7 @@ function react(params: Params, qq: Qq, added: boolean): unknown {
 export const socialActions: Actions = {
   send_like(params, qq) {
     const { userId } = personOf(params, qq)
-    const day = dayInZone(Date.now(), 'Asia/Shanghai')
-    const earlier = qq.world.likes.get(userId)
-    const count = (earlier?.day === day ? earlier.count : 0) + params.number('times')
-    if (count > LIKES_A_DAY) qq.refuse('点赞失败 今日同一好友点赞数已达上限')
-    qq.world.likes.set(userId, { day, count })
+    if (!qq.world.addLikes(userId, params.number('times'))) qq.refuse('点赞失败 今日同一好友点赞数已达上限')
     return NO_DATA
   },
 

@@ -1,0 +1,80 @@
+import QuickLRU from 'quick-lru'
+import { messageOf } from '../../core/failure.ts'
+import { type Backend, type BackendAccount, lookUpIn } from '../backend.ts'
+import type { QQEvent } from '../events.ts'
+import { Refusal } from '../refusal.ts'
+import { asFields, asNumber, asText, type Fields } from '../values.ts'
+import { OPERATIONS } from './api/index.ts'
+import { Heard, Milky } from './calls.ts'
+import { implementationOf, type MilkyImplementation } from './capabilities.ts'
+import { dialectOf } from './dialects.ts'
+import { toEvent } from './events.ts'
+import { Link } from './link.ts'
+import type { MilkyEntry } from './settings.ts'
+
+/** One connection to a Milky implementation. */
+export class MilkyBackend implements Backend {
+  readonly operations = lookUpIn(
+    OPERATIONS,
+    (cancellation) => new Milky(this.#link, this.#account, this.#heard, cancellation),
+  )
+  readonly #link: Link
+  readonly #account: BackendAccount
+  readonly #heard: Heard
+  readonly #latestMessages = new QuickLRU<number, true>({ maxSize: 1000 })
+
+  constructor(entry: MilkyEntry, account: BackendAccount) {
+    this.#account = account
+    this.#heard = new Heard(account)
+    this.#link = new Link(entry, account, (envelope) => this.#hear(envelope))
+  }
+
+  get hearsEvents(): boolean {
+    return this.#link.hearsEvents
+  }
+
+  async identify(): Promise<MilkyImplementation> {
+    const info = await this.#link.call('get_impl_info', {}, { isWrite: false }).catch((error: unknown): Fields => {
+      // While it is logged out, a guess would be remembered in place of its real name.
+      if (error instanceof Refusal && error.class !== 'offline') return {}
+      throw error
+    })
+    return implementationOf(dialectOf(asText(info.impl_name), asText(info.milky_version)))
+  }
+
+  listen(): Promise<void> {
+    return this.#link.listen()
+  }
+
+  close(): Promise<void> {
+    return this.#link.close()
+  }
+
+  #hear(envelope: Fields): void {
+    const account = this.#account
+    account.knownSelfId = asNumber(envelope.self_id) || account.knownSelfId
+    if (!account.knownSelfId) return
+    let event: QQEvent | undefined
+    try {
+      event = toEvent(envelope, this.#heard.idsOf(account.knownSelfId))
+    } catch (error) {
+      account.log.warn(`丢弃了一个 ${asText(envelope.event_type)} 事件：${messageOf(error)}`)
+    }
+    if (!event || (event.type === 'message' && this.#latestMessages.has(event.id))) return
+    this.#learn(event, asFields(envelope.data))
+    account.receive(event)
+  }
+
+  #learn(event: QQEvent, data: Fields): void {
+    const { friends, fileHashes, recalled } = this.#heard
+    if (event.type === 'message') {
+      this.#latestMessages.set(event.id, true)
+      if (event.isTemporary) friends.delete(event.chat.id)
+      else if (event.chat.type === 'private') friends.set(event.chat.id, true)
+      // No event tells of a new title.
+      const { title } = asFields(data.group_member)
+      if (typeof title === 'string') this.#account.roster.update(event.chat.id, event.sender.userId, { title })
+    } else if (event.kind === 'recall') recalled.set(event.messageId, true)
+    else if (event.kind === 'upload' && data.file_hash) fileHashes.set(event.fileId, asText(data.file_hash))
+  }
+}
