@@ -74,6 +74,10 @@ export class Exchanges {
     return this.#delete(chat, 'true')
   }
 
+  dropLatest(chat: Chat): void {
+    this.#delete(chat, 'id = ?', this.#all(chat).at(-1)?.id ?? 0)
+  }
+
   /** Forgets every turn that holds this text. */
   forgetHolding(chat: Chat, text: string): void {
     this.#delete(chat, 'instr(messages || sent, ?)', text)

@@ -89,8 +89,8 @@ export class Fallback {
       })
     }
     const causes = failures.map(([{ name }, { message }]) => `${name}：${message}`).join('\n')
-    const refusedBy = failures.flatMap(([{ name }, { mayBeContent }]) => (mayBeContent ? name : []))
-    throw Object.assign(new ModelFailure(decisive.reason, causes), { refusedBy })
+    const mayBeContent = failures.some(([, failure]) => failure.mayBeContent)
+    throw Object.assign(new ModelFailure(decisive.reason, causes), { mayBeContent })
   }
 
   #inOrder(list: ModelList, { prefer, only }: FallbackOptions): Connection[] {

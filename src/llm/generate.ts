@@ -30,10 +30,10 @@ export async function connect(connection: Connection, http: ModelHttp): Promise<
     const wasCramped = !hadRoom && room > 0 && isCutOff(first.finishReason.raw)
     const result = wasCramped ? await ask() : first
     await model.check?.(prompt, result, abortSignal)
-    const { message, tokens } = fromWireReply(result, connection.name, prompt)
+    const { message, tokens, wroteCall } = fromWireReply(result, connection.name, prompt)
     if (wasCramped)
       for (const kind of ['input', 'cached', 'output'] as const) tokens[kind] += tokensOf(first, prompt)[kind]
-    return { message: model.amend?.(message, result) ?? message, tokens }
+    return { message: model.amend?.(message, result) ?? message, tokens, wroteCall }
   }
 }
 

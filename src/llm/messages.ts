@@ -64,6 +64,8 @@ export interface TokenCount {
 export interface Reply {
   message: AssistantMessage<ToolCall> & { model: string }
   tokens: TokenCount
+  /** The model wrote a call as text, so nothing ran. Its words, which may say otherwise, have been left out. */
+  wroteCall?: boolean
 }
 
 /** Errs on the high side for Chinese, and needs no tokenizer. */

@@ -188,3 +188,21 @@ test('refuses a model list that names no provider', () => {
   })
   expect(result.problems).toEqual([{ path: ['models', 'chat', 0], message: expect.stringContaining('没有 mian') }])
 })
+
+test('embeds in batches, in order, with one model throughout, and counts the use', async () => {
+  const server = await modelServer()
+  const asked = []
+  server.endpoints['/v1/embeddings'] = ({ bytes }) => {
+    const { input, ...rest } = JSON.parse(bytes)
+    asked.push(rest)
+    const data = input.map((text, index) => ({ index, embedding: [Number(text), 0.5] })).reverse()
+    return { body: { data: rest.model === 'broken' ? data.slice(1) : data, usage: { prompt_tokens: input.length } } }
+  }
+  const main = { ...server.provider(), options: { thinking: {} }, models: { sound: { options: { dimensions: 2 } } } }
+  const { llm, scope } = using({ providers: { main }, embedding: ['main/broken', 'main/sound'] })
+  const numbers = Array.from({ length: 12 }, (_, index) => index)
+  const made = await llm.embed(numbers.map(String), { payer })
+  expect(made).toEqual({ model: 'main/sound', vectors: numbers.map((number) => Float32Array.of(number, 0.5)) })
+  expect(asked.slice(1)).toEqual(Array(2).fill({ model: 'sound', encoding_format: 'float', dimensions: 2 }))
+  expect(scope.use(modelUsage).today('user_id', payer.userId)).toMatchObject({ requests: 2, input: 12 })
+})

@@ -49,8 +49,6 @@ export class ModelFailure extends Failure {
   tokens: TokenCount | undefined
   /** The provider's answer may be about what the request holds. A content filter comes with any status and wording. */
   mayBeContent: boolean
-  /** Once a whole list has failed, the models of which that is true. */
-  refusedBy: string[] = []
 
   constructor(reason: Reason, message: string, retryAfter?: number) {
     super('service', message, { hint: HINTS[reason] })

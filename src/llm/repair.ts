@@ -3,14 +3,14 @@ import { isRecord } from '../core/json-schema.ts'
 const LONGEST_ARGUMENTS = 200_000
 const DEEPEST_ARGUMENTS = 32
 
-const CODE = '```[^]*?```|`[^`\\n]+`'
+export const CODE = '```[^]*?```|`[^`\\n]+`'
 const THINKING = 'think|thinking|thought'
 const CALLING = '(?:[｜|]DSML[｜|])?(?:tool_use|tool_calls?|function_calls?|invoke|tool_code|tool_result)'
 /** Reasoning opens a reply or stands on lines of its own. A block that was cut off runs to the end of the text. */
 const LEADING_THOUGHT = new RegExp(`^(?:\\s*<(${THINKING})>(?:[^]*?</\\1>|(?! )[^]*))+`, 'i')
 const LATER_THOUGHT = new RegExp(`(${CODE})|(?<=\\n|[。！？])<(${THINKING})>(?:(?! )[^]*?</\\2>|\\n[^]*)`, 'gi')
 /** A call's tag has attributes, or is followed by data. One that prose follows is only being talked about. */
-const CALL_OPENS = '(?:\\s[^<>]*>|>(?=\\s*(?:[{[<\\n]|[\\w.]+\\s*[({<\\n]|$)))'
+export const CALL_OPENS = '(?:\\s[^<>]*>|>(?=\\s*(?:[{[<\\n]|[\\w.]+\\s*[({<\\n]|$)))'
 const CALL = new RegExp(`(${CODE})|<(${CALLING})${CALL_OPENS}[^]*?(?:</\\2>|$)`, 'gi')
 const TOKEN_BLOCK = /<[｜|]tool[▁_]calls[▁_](?:section_)?begin[｜|]>[\s\S]*?(?:calls[▁_](?:section_)?end[｜|]>|$)/g
 const STRAY = new RegExp(`(${CODE})|</(${THINKING}|${CALLING})>|<[｜|][\\w▁]+[｜|]>`, 'gi')
@@ -31,6 +31,12 @@ export function spokenText(raw: string): string {
   const withoutStrays = (piece: string) =>
     piece.replace(STRAY, (tag, code, name, at) => (code || isTalkedAbout(piece, at, tag, name) ? tag : '')).trim()
   return pieces.map(withoutStrays).findLast(Boolean) ?? ''
+}
+
+/** The text that follows a model's reasoning, markup and all. */
+export function withoutThoughts(raw: string): string {
+  const text = raw.replace(LEADING_THOUGHT, '').replace(LATER_THOUGHT, (_match, code?: string) => code ?? '')
+  return text.slice([...text.matchAll(THINKING_END)].map(({ index, 0: tag }) => index + tag.length).at(-1))
 }
 
 /** Whether a tag is a word of its sentence: set off by spaces or quotes, or closing one that the same line mentions. */

@@ -2,6 +2,7 @@ import type { LanguageModelV3GenerateResult } from '@ai-sdk/provider'
 import { faultOf, isCutOff, markCutOff } from './ending.ts'
 import { estimateTokens, type Prompt, type Reply, type TokenCount, type ToolCall } from './messages.ts'
 import { readArguments, spokenText } from './repair.ts'
+import { holdsCall } from './text-calls.ts'
 
 /** A model's answer, cleaned so that it is safe to act on, store and send back. */
 export function fromWireReply(result: LanguageModelV3GenerateResult, model: string, prompt: Prompt): Reply {
@@ -25,12 +26,19 @@ export function fromWireReply(result: LanguageModelV3GenerateResult, model: stri
         native: providerMetadata,
       }
     })
-  const text = markCutOff(spokenText(texts.map((part) => part.text).join('')), ending)
+  const raw = texts.map((part) => part.text).join('')
+  const written = raw.trim() || reasoning.map((part) => part.text).join('')
+  const wroteCall = Boolean(prompt.tools?.length) && holdsCall(written, prompt)
+  const text = wroteCall ? '' : markCutOff(spokenText(raw), ending)
   const native = { reasoning, text: texts.findLast((part) => part.providerMetadata)?.providerMetadata }
   const tokens = tokensOf(result, prompt)
-  const fault = faultOf(ending, !text && calls.length === 0, result.response?.body)
+  const fault = faultOf(ending, !text && !wroteCall && calls.length === 0, result.response?.body)
   if (fault) throw Object.assign(fault, { tokens })
-  return { message: { role: 'assistant', text, calls, model, native }, tokens }
+  return {
+    message: { role: 'assistant', text, calls, model, native },
+    tokens,
+    wroteCall: wroteCall && calls.length === 0,
+  }
 }
 
 /** A server that reports nothing must not make its use free of quota. */

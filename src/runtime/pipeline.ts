@@ -11,6 +11,7 @@ import { MINUTE } from '../core/time.ts'
 import { describeProblems, validate } from '../core/validate.ts'
 import { qqAccount } from '../qq/account.ts'
 import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../qq/refusal.ts'
+import { withoutBlanks } from './blank-arguments.ts'
 import { type Caller, callerName, restrict, type Undo } from './caller.ts'
 import { hasTrait, type NamedTool } from './catalog.ts'
 import { confirmationQuestion, confirmationReason, notConfirmed } from './confirmation.ts'
@@ -169,9 +170,12 @@ export class Pipeline {
     this.#authorise(tool, caller)
     const code = this.registry.loaded(entry) ?? (await this.registry.load(entry))
     const definition = tool.adapt?.(code) ?? code
-    const parsed = definition.validate
-      ? await definition.validate(input, caller)
-      : validate(definition.aliases?.[form.name]?.input ?? definition.input, form.schema, input)
+    const check = (given: unknown) =>
+      definition.validate?.(given, caller) ??
+      validate(definition.aliases?.[form.name]?.input ?? definition.input, form.schema, given)
+    const isRead = entry.effect === 'read'
+    let parsed = await check(caller.turn ? withoutBlanks(input, form.schema, isRead) : input)
+    if (!parsed.ok && caller.turn) parsed = await check(withoutBlanks(input, form.schema, isRead, parsed.problems))
     if (!parsed.ok) {
       const hint = `按 ${signatureOf(form, caller.chat)} 修改`
       throw new Failure('param', `${form.name} 的参数不对：\n${describeProblems(parsed.problems)}`, { hint })

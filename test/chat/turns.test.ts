@@ -167,7 +167,7 @@ describe('when a turn fails', () => {
     say(OTHER, '又一个敏感词')
     await ask(MEMBER, '在吗')
     await ask(MEMBER, '在吗')
-    expect(sentTo(GROUP)).toEqual(['好的', '恢复了', '我这会儿答不上来，稍后再试吧。', '恢复了'])
+    expect(sentTo(GROUP)).toEqual(['好的', '恢复了', '恢复了', '恢复了'])
   })
 
   test('the history stays when the model that then answers had only been down', async () => {

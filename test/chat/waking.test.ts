@@ -38,7 +38,7 @@ test('wakes on a mention, a reply, a name and one follow-up, and on nothing else
   say(MANAGER, 'Bot，几点了')
   await turns(4)
   say(MANAGER, [atSegment('all'), textSegment('今晚开会')])
-  await ask(OWNER, '在吗', ['[不回复]'])
+  await ask(OWNER, '晚安', ['[不回复]'])
   expect(reasonsOf(traces)).toEqual([
     `mention ${MEMBER}`,
     `follow-up ${MEMBER}`,

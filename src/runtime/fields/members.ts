@@ -97,7 +97,9 @@ export function memberReference(given: string | number, act?: Act): Reference<nu
 export const numberOrName = z.string().trim().min(1).max(LONGEST_NAME).describe('QQ号或名字')
 
 /** A member of the target group. */
-export const memberId = numberOrName.transform((given) => memberReference(given))
+export const memberId = numberOrName
+  .refine((given) => given !== '0', '不能是 0')
+  .transform((given) => memberReference(given))
 
 export const friendId = numberOrName.transform(
   (given) => new Reference('content', (plan) => identifyFriend(plan, given)),

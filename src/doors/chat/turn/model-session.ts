@@ -1,19 +1,40 @@
+import QuickLRU from 'quick-lru'
 import { exchanges } from '../../../conversation/exchanges.ts'
 import type { TurnEvent } from '../../../conversation/turn-events.ts'
 import { logger } from '../../../core/log.ts'
-import type { Scope } from '../../../core/scope.ts'
+import { accountService, type Scope } from '../../../core/scope.ts'
+import { HOUR } from '../../../core/time.ts'
 import type { Message, Reply, ToolDescription } from '../../../llm/messages.ts'
 import { models, type RequestOptions } from '../../../llm/models.ts'
-import { isRejection } from '../../../llm/refusal.ts'
+import { ModelFailure, OVERLONG } from '../../../llm/refusal.ts'
 import { type Chat, describeChat } from '../../../qq/chat.ts'
+
+/** Several pages of Chinese. Without a limit, a small model may write until its window is full. */
+const REPLY_TOKENS = 4096
 
 /** What every request of one turn has in common. */
 export interface SessionFrame {
   system: string
   tools: ToolDescription[]
-  /** Follows the turn's opening message in each request, and is never stored. */
-  context: { text: string; offered: string[] }
+  /** Follows the turn's opening message in each request, and is never stored. `notes` is the part that features added. */
+  context: { text: string; notes: string; offered: string[] }
+  /** What the opening message begins with, before the caller's own words. */
+  background: string
 }
+
+/** Which of the parts that a turn can do without are in a request. */
+interface Extras {
+  history: Message[]
+  background: boolean
+  notes: boolean
+}
+
+const NO_EXTRAS: Extras = { history: [], background: false, notes: false }
+
+/** Notes that a provider would not take. They would come with every turn, and each would have to find that out again. */
+const refusedNotes = accountService('refused notes', () => new QuickLRU<string, true>({ maxSize: 100, maxAge: HOUR }))
+
+const mayBeContent = (error: unknown): error is ModelFailure => error instanceof ModelFailure && error.mayBeContent
 
 /** One turn's requests: the fixed prefix, the chat's history as it stood at the start, then the turn so far. */
 export class ModelSession {
@@ -22,7 +43,7 @@ export class ModelSession {
   readonly #frame: SessionFrame
   readonly #options: RequestOptions
   readonly #emit: (event: TurnEvent) => void
-  #history: Message[]
+  #extras: Extras
   /** The model that last replied. The turn stays with it. */
   #model: string | undefined
 
@@ -38,32 +59,77 @@ export class ModelSession {
     this.#frame = frame
     this.#options = options
     this.#emit = emit
-    this.#history = scope.use(exchanges).load(chat)
-  }
-
-  async ask(turn: readonly Message[], step: number): Promise<Reply> {
-    try {
-      return await this.#request(this.#history, turn, step)
-    } catch (error) {
-      if (!isRejection(error) || this.#history.length === 0) throw error
-      // Retry without history: one that is too long, or trips a content filter, would fail every later turn too.
-      const reply = await this.#request([], turn, step)
-      // Drop the history only if the model that now answered is one that had rejected it.
-      if (!error.refusedBy.includes(reply.message.model)) return reply
-      this.#scope.use(logger).warn(`模型不接受${describeChat(this.#chat)}的对话历史，已把它清空`)
-      this.#scope.use(exchanges).drop(this.#chat)
-      this.#history = []
-      return reply
+    const { notes } = frame.context
+    this.#extras = {
+      history: scope.use(exchanges).load(chat),
+      background: frame.background !== '',
+      notes: notes !== '' && !scope.use(refusedNotes).has(notes),
     }
   }
 
-  async #request(history: Message[], turn: readonly Message[], step: number): Promise<Reply> {
+  async ask(turn: readonly Message[]): Promise<Reply> {
+    try {
+      return await this.#request(this.#extras, turn)
+    } catch (error) {
+      const { history, background, notes } = this.#extras
+      if (!mayBeContent(error) || !(history.length > 0 || background || notes)) throw error
+      return this.#askWithLess(turn, error)
+    }
+  }
+
+  /** The turn's messages as the provider took them. A background that it refused must not be stored. */
+  accepted(turn: readonly Message[], { background } = this.#extras): Message[] {
+    const start = background ? 0 : this.#frame.background.length
+    return turn.map((message, index) => (index > 0 ? message : { ...message, text: message.text.slice(start) }))
+  }
+
+  /**
+   * One filtered word in the history, the background or a memory would fail every later turn, and a filter may answer
+   * just as an outage does. If the turn alone is answered, the extras are put back, less one suspect at a time.
+   */
+  async #askWithLess(turn: readonly Message[], refusal: ModelFailure): Promise<Reply> {
+    const alone = await this.#request(NO_EXTRAS, turn, { skipsRetries: true }).catch((error: unknown) => {
+      throw error instanceof ModelFailure ? refusal : error
+    })
+    for (const extras of lessAndLess(this.#extras, OVERLONG.test(refusal.message))) {
+      try {
+        const reply = await this.#request(extras, turn, { skipsRetries: true, only: this.#model })
+        this.#settleFor(extras)
+        return reply
+      } catch (error) {
+        this.#options.signal?.throwIfAborted()
+        // Any other failure proves nothing about what is stored.
+        if (!mayBeContent(error)) return alone
+      }
+    }
+    this.#settleFor(NO_EXTRAS)
+    return alone
+  }
+
+  /** Keeps what was left out from coming back. */
+  #settleFor(taken: Extras): void {
+    const { history, background, notes } = this.#extras
+    const warn = (what: string) => this.#scope.use(logger).warn(`模型不接受${describeChat(this.#chat)}的${what}`)
+    this.#extras = taken
+    if (taken.history.length < history.length) {
+      const isAll = taken.history.length === 0
+      this.#scope.use(exchanges)[isAll ? 'drop' : 'dropLatest'](this.#chat)
+      warn(isAll ? '对话历史，已把它清空' : '上一轮对话，已把它删掉')
+    } else if (taken.background !== background) warn('一段群聊，已略过它')
+    else if (taken.notes !== notes) {
+      this.#scope.use(refusedNotes).set(this.#frame.context.notes, true)
+      warn('某条记忆，里面多半有敏感词；删掉它之前，和它一起附上的记忆都会被略过')
+    }
+  }
+
+  async #request(extras: Extras, turn: readonly Message[], how: Partial<RequestOptions> = {}): Promise<Reply> {
     const { system, tools, context } = this.#frame
-    const framed = turn.map((message, index) =>
-      index > 0 ? message : { ...message, text: `${message.text}\n\n${context.text}` },
+    const now = extras.notes ? context.text : context.text.replace(context.notes, '')
+    const framed = this.accepted(turn, extras).map((message, index) =>
+      index > 0 ? message : { ...message, text: `${message.text}\n\n${now}` },
     )
-    const options = { ...this.#options, prefer: this.#model, opensTurn: step === 0 }
-    const prompt = { system, tools, messages: [...history, ...framed] }
+    const options = { ...this.#options, prefer: this.#model, opensTurn: this.#model === undefined, ...how }
+    const prompt = { system, tools, messages: [...extras.history, ...framed], replyTokens: REPLY_TOKENS }
     this.#emit({ type: 'request', prompt, offered: context.offered })
     const started = performance.now()
     let reply: Reply | undefined
@@ -75,4 +141,20 @@ export class ModelSession {
       this.#emit({ type: 'response', reply, milliseconds: performance.now() - started })
     }
   }
+}
+
+/** What to try, the least loss first. Nothing stored goes unless it has just been refused again. */
+function lessAndLess(all: Extras, isOverlong: boolean): Extras[] {
+  const { history, background, notes } = all
+  const lastButOne = history.slice(0, -1).findLastIndex((it) => it.role === 'assistant' && it.calls.length === 0)
+  const withoutHistory = history.length > 0 && (background || notes) && { ...all, history: [] }
+  const suspects = [
+    all,
+    background && notes && { ...all, background: false },
+    background && notes && { ...all, notes: false },
+    history.length > 0 && (background || notes) && { ...NO_EXTRAS, history },
+    lastButOne >= 0 && { ...all, history: history.slice(0, lastButOne + 1) },
+    withoutHistory,
+  ]
+  return (isOverlong ? [withoutHistory] : suspects).filter((extras) => extras !== false)
 }

@@ -72,13 +72,16 @@ export async function currentContext(
   const who =
     userId === undefined ? '本轮没有调用者' : `调用者 ${userId}（${ROLE_LABELS[tools.policy.roleOf(caller)]}）`
   const watched = scope.use(intents).list(chat)
-  const lines = [
-    `【此刻】${clock(scope)}，${describeChat(chat)}，${who}。${GUIDANCE[cause.reason] ?? ''}`,
+  const notes = [
     ...(watched.length > 0 ? [`正在留意：${watched.map(describeIntent).join('；')}`] : []),
     ...added.map(defuse),
+  ]
+  const lines = [
+    `【此刻】${clock(scope)}，${describeChat(chat)}，${who}。${GUIDANCE[cause.reason] ?? ''}`,
+    ...notes,
     ...(offered.length > 0 ? ['可能用到的工具：', ...offered.map(({ form }) => describeSignature(form, chat))] : []),
   ]
-  return { text: lines.join('\n'), offered: offered.map(({ form }) => form.name) }
+  return { text: lines.join('\n'), notes: notes.join('\n'), offered: offered.map(({ form }) => form.name) }
 }
 
 async function likelyTools(tools: Pipeline, caller: Caller, text: string, listed: ToolDescription[]) {

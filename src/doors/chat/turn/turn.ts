@@ -36,6 +36,7 @@ import { apologyFor, closingWords, isSpeech } from './ending.ts'
 import { TurnMemory } from './memory.ts'
 import { ModelSession } from './model-session.ts'
 import { currentContext, hostNote, systemPrompt, userMessage } from './prompt.ts'
+import { objectionToSilence } from './silence.ts'
 import { listedTools, toolboxFor } from './toolbox.ts'
 
 /** What a turn needs from whoever runs it. */
@@ -180,11 +181,16 @@ export class ModelTurn {
     const tools = listedTools(scope.use(pipeline), this.#caller)
     const context = await currentContext(scope, this.#caller, this.#cause, tools)
     const { background, said } = await this.#cursor.next(this.#cause.messages ?? [])
-    const frame = { system: systemPrompt(selfId, scope.use(personas).of(chat).prompt), tools, context }
+    const note = hostNote(this.#cause)
+    const opening = userMessage(background, said, note)
+    const before = opening.text.slice(0, opening.text.length - userMessage('', said, note).text.length)
+    const system = systemPrompt(selfId, scope.use(personas).of(chat).prompt)
+    const frame = { system, tools, context, background: before }
     const payer = { selfId, userId, groupId: chat.type === 'group' ? chat.id : undefined }
     const session = new ModelSession(scope, chat, frame, { payer, signal }, this.#emit)
-    return runLoop(userMessage(background, said, hostNote(this.#cause)), {
-      ask: (messages, step) => session.ask(messages, step),
+    const result = await runLoop(opening, {
+      ask: (messages) => session.ask(messages),
+      objection: (text) => objectionToSilence(scope, this.#cause, callsIn(this.#events), text),
       tools: toolboxFor(scope.use(pipeline), this.#caller, {
         signal,
         onCall: (call) => this.#emit({ type: 'call', call }),
@@ -194,6 +200,7 @@ export class ModelTurn {
       maxSteps: this.#settings.max_steps,
       signal,
     })
+    return { ...result, messages: session.accepted(result.messages) }
   }
 
   /** The caller's further messages join the turn. Everyone else's requests wait for turns of their own. */
