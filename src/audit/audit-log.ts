@@ -7,7 +7,7 @@ import { DAY, MINUTE } from '../core/time.ts'
 import { qqAccount } from '../qq/account.ts'
 import { chatKey } from '../qq/chat.ts'
 import { Backlog } from '../store/backlog.ts'
-import { defineTables } from '../store/database.ts'
+import { defineDerivedTables, erasedAs, erasure } from '../store/erasure.ts'
 import { type AuditRecord, argumentsText } from './record.ts'
 import { auditSettings } from './settings.ts'
 
@@ -15,7 +15,7 @@ const PRUNE_EVERY = 10 * MINUTE
 const PRUNED_AT_ONCE = 1000
 const MAX_MESSAGE_CHARS = 500
 
-export const auditTables = defineTables('audit', [
+export const auditTables = defineDerivedTables('audit', [
   `CREATE TABLE audit (
      id INTEGER PRIMARY KEY,
      time INTEGER NOT NULL,
@@ -35,6 +35,19 @@ export const auditTables = defineTables('audit', [
    CREATE INDEX audit_by_chat ON audit (chat) WHERE chat NOT NULL;
    CREATE INDEX audit_failures ON audit (id) WHERE outcome != 'ok';
    CREATE INDEX audit_changes ON audit (id) WHERE effect != 'read'`,
+  // Only free text goes. Who did what to whom stays, or recalling an order would hide what it did.
+  erasedAs(
+    'audit',
+    'audit',
+    'id',
+    `UPDATE audit SET message = NULL, arguments = iif(json_valid(arguments), (
+       SELECT json_group_object(key, CASE
+         WHEN type IN ('true', 'false') THEN json(type)
+         WHEN key GLOB '*_id' OR key GLOB '*_ids' OR key = 'action' OR type != 'text' AND value NOT GLOB '*[^]0-9[,:{}".-]*'
+           THEN iif(type IN ('array', 'object'), json(value), value)
+         ELSE '[已抹除]' END) FROM json_each(audit.arguments)
+     ), NULL) WHERE id = CAST(new.id AS INTEGER)`,
+  ),
 ])
 
 /** Writes an account's audit records to SQLite. On a full disk the records wait, and the calls go on. */
@@ -72,6 +85,7 @@ function insert(scope: Scope, selfId: number, record: AuditRecord): void {
       record.message ? maskSecrets(record.message).slice(0, MAX_MESSAGE_CHARS) : null,
       record.milliseconds,
     )
+  scope.use(erasure).derive(`audit:${id}`, record.sources ?? [])
   record.onStored?.(id)
   const totals = scope.use(activity)
   // A token's name may be all digits too.

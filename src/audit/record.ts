@@ -1,4 +1,5 @@
 import type { FailureKind } from '../core/failure.ts'
+import type { Source } from '../core/provenance.ts'
 import { port } from '../core/scope.ts'
 import { maskedJson } from '../core/secrets.ts'
 import type { Chat } from '../qq/chat.ts'
@@ -17,6 +18,8 @@ export interface AuditRecord {
   /** The failure's cause. Results are never recorded. */
   message: string | undefined
   milliseconds: number
+  /** What the arguments may repeat. Their text is erased when any of these is. */
+  sources?: readonly Source[]
   /** Told the record's id, where records are kept in a database. */
   onStored?: (id: number) => void
 }

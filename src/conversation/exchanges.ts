@@ -1,30 +1,46 @@
 import { settle, surplus } from '../agent/compaction.ts'
 import { configuration } from '../core/config.ts'
 import { Emitter } from '../core/emitter.ts'
+import { messageSource, type Source } from '../core/provenance.ts'
 import { accountService, type Scope } from '../core/scope.ts'
-import { DAY, HOUR } from '../core/time.ts'
+import { DAY, HOUR, MINUTE } from '../core/time.ts'
+import { historyWriter } from '../history/writer.ts'
 import { estimateTokens, type Message } from '../llm/messages.ts'
 import { accountId } from '../qq/account-id.ts'
 import { type Chat, chatKey } from '../qq/chat.ts'
 import type { Database, SqlValue } from '../store/database.ts'
+import { erasure } from '../store/erasure.ts'
 import { conversationSettings } from './settings.ts'
 import { conversationTables } from './tables.ts'
 
 const IN_CHAT = 'self_id = ? AND chat = ?'
 const CACHED_CHATS = 16
 
+/** How far QQ's clock may be ahead of ours. */
+const CLOCK_SKEW = MINUTE
+
 interface Exchange<Messages = Message[]> {
   id: number
   time: number
   tokens: number
+  turn: Source | null
   messages: Messages
+  for_others: Messages | null
+  reader: number | null
+}
+
+export interface FinishedTurn {
+  turn: Source
+  /** What else it goes with: the earlier turns that it was shown, and the messages that it sent. */
+  sources: readonly Source[]
+  messages: readonly Message[]
+  /** Present if only its caller may be shown it whole. */
+  personal?: { userId: number | undefined; forOthers: readonly Message[] }
 }
 
 /** What the model remembers of each chat: one row for each finished turn, so a turn is kept or dropped whole. */
 export class Exchanges {
   readonly cleared = new Emitter<Chat>()
-  /** Fires with erased text, JSON-escaped, so that turns still running do not store it again. */
-  readonly erased = new Emitter<string>()
   readonly #scope: Scope
   readonly #db: Database
   readonly #cache = new Map<string, Exchange[]>()
@@ -38,20 +54,39 @@ export class Exchanges {
     }
     forgetOld()
     scope.every(HOUR, forgetOld)
+    scope.onClose(
+      scope.use(erasure).erased.on((gone) => {
+        if ([...gone].some((source) => source.startsWith('exchange:'))) this.#cache.clear()
+      }),
+    )
+    scope.onClose(scope.use(historyWriter).recalled.on(({ chat, time }) => this.eraseUntraced(chat, time)))
   }
 
-  load(chat: Chat): Message[] {
-    return this.#all(chat).flatMap(({ messages }) => messages)
+  /** The chat's history, as a turn of this person's may be shown it. */
+  load(chat: Chat, userId?: number): Message[] {
+    return this.#all(chat).flatMap(({ messages, for_others, reader }) => (reader !== userId && for_others) || messages)
   }
 
-  /** `sent` marks the QQ messages that the turn sent, for `forgetHolding`. */
-  append(chat: Chat, turn: readonly Message[], sent: string): void {
+  turns(chat: Chat): Source[] {
+    return this.#all(chat).flatMap(({ turn }) => turn ?? [])
+  }
+
+  append(chat: Chat, { turn, sources, personal, ...finished }: FinishedTurn): void {
     const kept = this.#all(chat)
-    const messages = settle(turn)
+    const messages = settle(finished.messages)
     const [time, tokens] = [Date.now(), estimateTokens(messages)]
-    const sql = 'INSERT INTO exchanges (self_id, chat, time, tokens, messages, sent) VALUES (?, ?, ?, ?, ?, ?)'
-    const { id } = this.#db.run(sql, ...this.#key(chat), time, tokens, JSON.stringify(messages), sent)
-    kept.push({ id, time, tokens, messages })
+    const [for_others, reader] = personal ? [settle(personal.forOthers), personal.userId ?? null] : [null, null]
+    const id = this.#db.transaction(() => {
+      const { id } = this.#db.run(
+        `INSERT INTO exchanges (self_id, chat, time, tokens, messages, sent, turn, for_others, reader)
+         VALUES (?, ?, ?, ?, ?, '', ?, ?, ?)`,
+        ...[...this.#key(chat), time, tokens, JSON.stringify(messages)],
+        ...[turn, for_others && JSON.stringify(for_others), reader],
+      )
+      this.#scope.use(erasure).derive(`exchange:${turn}`, [turn, ...sources])
+      return id
+    })
+    kept.push({ id, time, tokens, turn, messages, for_others, reader })
     const sizes = kept.map((exchange) => exchange.tokens)
     const lastDropped = kept[surplus(sizes, this.#settings.history_tokens) - 1]
     if (lastDropped) this.#delete(chat, 'id <= ?', lastDropped.id)
@@ -78,24 +113,23 @@ export class Exchanges {
     this.#delete(chat, 'id = ?', this.#all(chat).at(-1)?.id ?? 0)
   }
 
-  /** Forgets every turn that holds this text. */
-  forgetHolding(chat: Chat, text: string): void {
-    this.#delete(chat, 'instr(messages || sent, ?)', text)
-  }
-
-  /** As `forgetHolding`, for running turns too. Without a chat, in every chat. */
-  erase(chat: Chat | undefined, text: string): void {
-    const stored = JSON.stringify(text).slice(1, -1)
-    this.erased.emit(stored)
-    if (chat) this.forgetHolding(chat, stored)
-    else {
-      this.#cache.clear()
-      this.#db.run(
-        'DELETE FROM exchanges WHERE self_id = ? AND instr(messages, ?)',
-        this.#scope.use(accountId).known,
-        stored,
-      )
-    }
+  /**
+   * Turns stored by 0.1.0 do not say what they showed. So when something that has existed `since` then is erased, every
+   * one that could have shown it goes, with its answers and the turns after it. Without a chat, in every chat.
+   */
+  eraseUntraced(chat: Chat | undefined, since: number): void {
+    const selfId = this.#scope.use(accountId).known
+    const untraced = this.#db.all<{ id: number; chat: string; sent: string }>(
+      `SELECT id, chat, sent FROM exchanges INDEXED BY exchanges_by_turn
+       WHERE turn IS NULL AND self_id = ? AND ? IN ('', chat) AND time >= ?`,
+      ...[selfId, chat ? chatKey(chat) : '', since - CLOCK_SKEW],
+    )
+    if (untraced.length === 0) return
+    this.#cache.clear()
+    for (const { id, chat } of untraced)
+      this.#db.run(`DELETE FROM exchanges WHERE ${IN_CHAT} AND id >= ?`, selfId, chat, id)
+    const answers = untraced.flatMap(({ sent }) => sent.match(/-?\d+/g) ?? [])
+    this.#scope.use(erasure).erase(answers.map((id) => messageSource(selfId, Number(id))))
   }
 
   /** The record of the last stored message that the model has been shown. */
@@ -115,8 +149,12 @@ export class Exchanges {
     const cached = this.#cache.get(key.join())
     if (cached) return cached
     const kept = this.#db
-      .all<Exchange<string>>(`SELECT id, time, tokens, messages FROM exchanges WHERE ${IN_CHAT} ORDER BY id`, ...key)
-      .map((row) => ({ ...row, messages: JSON.parse(row.messages) as Message[] }))
+      .all<Exchange<string>>(`SELECT * FROM exchanges WHERE ${IN_CHAT} ORDER BY id`, ...key)
+      .map((row) => ({
+        ...row,
+        messages: JSON.parse(row.messages) as Message[],
+        for_others: JSON.parse(row.for_others ?? 'null') as Message[] | null,
+      }))
     if (this.#cache.size >= CACHED_CHATS) this.#cache.clear()
     this.#cache.set(key.join(), kept)
     return kept

@@ -1,3 +1,4 @@
+import { untraced } from '../core/provenance.ts'
 import type { Scope } from '../core/scope.ts'
 import { history } from '../history/history.ts'
 import { accountId } from '../qq/account-id.ts'
@@ -10,7 +11,7 @@ const OBVIOUS_DISTANCE = 3
 export function isWorthQuoting(scope: Scope, chat: Chat, messageId: number): boolean {
   const message = scope.use(history).find(messageId, chat)
   if (!message || message.isRecalled || !isSameChat(message.chat, chat)) return false
-  const since = scope.use(history).following(chat, OBVIOUS_DISTANCE + 1, message.record)
+  const since = untraced(() => scope.use(history).following(chat, OBVIOUS_DISTANCE + 1, message.record))
   const involved = [message.sender.userId, scope.use(accountId).known]
   return since.length > OBVIOUS_DISTANCE || since.some(({ sender }) => !involved.includes(sender.userId))
 }

@@ -1,6 +1,6 @@
-import { defineTables } from '../store/database.ts'
+import { defineDerivedTables, erasedAs } from '../store/erasure.ts'
 
-export const conversationTables = defineTables('conversation', [
+export const conversationTables = defineDerivedTables('conversation', [
   `CREATE TABLE exchanges (
      id INTEGER PRIMARY KEY,
      self_id INTEGER NOT NULL,
@@ -26,4 +26,22 @@ export const conversationTables = defineTables('conversation', [
      direct TEXT NOT NULL,
      PRIMARY KEY (self_id, chat)
    ) STRICT, WITHOUT ROWID`,
+  `-- The turn as a source. Null for one stored before provenance was recorded.
+   ALTER TABLE exchanges ADD COLUMN turn TEXT;
+   -- Where it is not null, everyone but "reader" is shown it in place of "messages".
+   ALTER TABLE exchanges ADD COLUMN for_others TEXT;
+   ALTER TABLE exchanges ADD COLUMN reader INTEGER;
+   UPDATE exchanges SET for_others = '[]' WHERE chat GLOB 'group:*' AND messages GLOB '*"calls":[[]{*'
+     AND (messages GLOB '*memor[yi]*' OR messages GLOB '*kg_*' OR messages GLOB '*list_reminders*');
+   CREATE INDEX exchanges_by_turn ON exchanges (turn);
+   ${erasedAs(
+     'exchange',
+     'exchanges',
+     'turn',
+     // Each later turn of the chat was shown it.
+     `DELETE FROM exchanges WHERE id IN (
+        SELECT later.id FROM exchanges erased JOIN exchanges later USING (self_id, chat)
+        WHERE erased.turn = new.id AND later.id >= erased.id
+      )`,
+   )}`,
 ])

@@ -1,4 +1,5 @@
 import type { Privacy } from '../core/privacy.ts'
+import type { Source } from '../core/provenance.ts'
 import { accountService, type Disposer } from '../core/scope.ts'
 import type { Chat } from '../qq/chat.ts'
 
@@ -53,6 +54,8 @@ export interface WakeRequest {
   mention?: number
   /** The privacy of `text`. If it is private, the answer goes to `userId` in private. */
   privacy?: Privacy
+  /** What `text` was made from. */
+  sources?: Source[]
 }
 
 /**

@@ -93,7 +93,7 @@ test('hides a recalled message from members, though SnowLuma still returns it', 
   )
 
   const owner = speaker(20001)
-  expect((await run('get_msg', { message_id: id }, owner)).text).toContain('说错了')
+  expect(await run('get_msg', { message_id: id }, owner)).toMatchObject({ text: '', recalled: true })
   expect(owner.turn.privacy.isPrivate).toBe(true)
 })
 

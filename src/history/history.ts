@@ -1,4 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises'
+import { messageSource, noteRead } from '../core/provenance.ts'
 import { accountService, type Scope } from '../core/scope.ts'
 import { DAY } from '../core/time.ts'
 import { accountId } from '../qq/account-id.ts'
@@ -41,11 +42,12 @@ export interface SpeakerCount {
   lastTime: Date
 }
 
+const MOST_CARRIERS = 20
 const LAST = Number.MAX_SAFE_INTEGER
 /** How many records are counted before yielding, so that a busy group's week does not stall every chat. */
 const RECORDS_AT_ONCE = 10_000
 
-/** One account's stored messages. Only `find` returns one that was recalled. */
+/** One account's stored messages. Only `find` returns one that was erased. Whatever is returned is noted as read. */
 export class History {
   readonly #scope: Scope
   readonly #db: Database
@@ -130,6 +132,11 @@ export class History {
    * choose, so an id seen in one counts only if no chat has it in a message of its own.
    */
   chatsWithResource(id: string): Chat[] {
+    // Whoever asks is about to open it, and so reads the messages that carry it.
+    this.#messages(
+      'SELECT m.* FROM message_resources r CROSS JOIN messages m USING (record) WHERE r.self_id = ? AND r.id = ? ORDER BY record DESC LIMIT ?',
+      ...[id, MOST_CARRIERS],
+    )
     const direct = this.#chatsWith(id, false)
     return direct.length > 0 ? direct : this.#chatsWith(id, true)
   }
@@ -169,7 +176,10 @@ export class History {
   }
 
   #messages(sql: string, ...values: SqlValue[]): StoredMessage[] {
-    return this.#rows<MessageRow>(sql, ...values).map(toStoredMessage)
+    const messages = this.#rows<MessageRow>(sql, ...values).map(toStoredMessage)
+    const selfId = this.#scope.use(accountId).known
+    noteRead(messages.filter(({ isErased }) => !isErased).map(({ id }) => messageSource(selfId, id)))
+    return messages
   }
 
   /** The statement's first parameter is the account. */

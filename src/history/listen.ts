@@ -1,9 +1,15 @@
+import { messageSource, Provenance, type Source } from '../core/provenance.ts'
 import type { Scope } from '../core/scope.ts'
 import { qqAccount } from '../qq/account.ts'
+import { accountId } from '../qq/account-id.ts'
 import type { Chat } from '../qq/chat.ts'
+import type { MessageEvent } from '../qq/events.ts'
+import { erasure } from '../store/erasure.ts'
 import { history } from './history.ts'
 import { requests } from './requests.ts'
 import { keepHistoryPruned } from './retention.ts'
+import { keepIndexScrubbed } from './scrub.ts'
+import { quotedId } from './transcript.ts'
 import { historyWriter } from './writer.ts'
 
 type Admission = (scope: Scope, chat: Chat, message?: { isTemporary: boolean }) => boolean
@@ -15,6 +21,7 @@ export function recordHistory(scope: Scope, isServed: Admission): void {
   function recallById(messageId: number): undefined {
     const message = scope.use(history).find(messageId)
     if (message) writer.recall(message.chat, messageId)
+    else scope.use(erasure).erase([messageSource(scope.use(accountId).known, messageId)])
   }
 
   const { events } = scope.use(qqAccount)
@@ -23,7 +30,8 @@ export function recordHistory(scope: Scope, isServed: Admission): void {
       if (isServed(scope, message.chat, message)) writer.add(message)
     }),
     events.record('sent', (message) => {
-      if (isServed(scope, message.chat)) writer.add(message, { reported: false })
+      const madeFrom = noteSent(message)
+      if (isServed(scope, message.chat)) writer.add(message, { reported: false, madeFrom })
     }),
     // In every chat: a token may read a group that the bot does not listen in.
     events.record('recall', ({ chat, selfId, messageId }) => {
@@ -42,4 +50,14 @@ export function recordHistory(scope: Scope, isServed: Admission): void {
   ]
   for (const stop of recorders) scope.onClose(stop)
   keepHistoryPruned(scope)
+  keepIndexScrubbed(scope)
+}
+
+/** Adds a message to the work that sent it, and returns what it may repeat. To quote a message is not to repeat it. */
+function noteSent(message: MessageEvent): Source[] {
+  const provenance = Provenance.current
+  if (!provenance || !message.id) return []
+  for (const { sent } of provenance.chain) sent.add(messageSource(message.selfId, message.id))
+  const quoted = messageSource(message.selfId, quotedId(message) ?? 0)
+  return provenance.basis.filter((source) => source !== quoted)
 }

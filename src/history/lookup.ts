@@ -18,7 +18,7 @@ export async function findMessage(scope: Scope, qq: QQ, id: number, preferred?: 
   if (stored) return stored
   const fetched = await qq.api.getMessage(id)
   fetched.isRecalled ||= fetched.chat !== undefined && scope.use(history).isRecalled(fetched.chat, id)
-  return fetched
+  return fetched.isRecalled ? { ...fetched, segments: [] } : fetched
 }
 
 /** A chat's history from the implementation, which may go on listing a message after its recall. */

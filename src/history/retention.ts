@@ -1,8 +1,10 @@
 import { configuration } from '../core/config.ts'
 import { logger } from '../core/log.ts'
+import { messageSource } from '../core/provenance.ts'
 import type { Scope } from '../core/scope.ts'
 import { DAY, MINUTE } from '../core/time.ts'
 import type { Database } from '../store/database.ts'
+import { erasure } from '../store/erasure.ts'
 import { historySettings } from './settings.ts'
 import { historyTables } from './tables.ts'
 
@@ -18,15 +20,16 @@ export function pruneHistory(scope: Scope): boolean {
   const db = scope.use(historyTables)
   const oldest = Date.now() - keep_days * DAY
   return db.transaction(() => {
-    const expired = db.all<{ record: number }>(
+    const expired = db.all<{ record: number; self_id: number; message_id: number }>(
       `DELETE FROM messages WHERE record IN (
          SELECT record FROM (SELECT record, time FROM messages ORDER BY record LIMIT ?)
          WHERE time < ? OR record <= (SELECT max(record) FROM messages) - ?
-       ) RETURNING record`,
+       ) RETURNING record, self_id, message_id`,
       ...[PRUNED_AT_ONCE, oldest, max_messages],
     )
     if (expired.length > 0) {
       unindex(db, expired)
+      scope.use(erasure).expire(expired.map((row) => messageSource(row.self_id, row.message_id)))
       return true
     }
     db.run('DELETE FROM message_days WHERE last < (SELECT min(record) FROM messages)')
@@ -48,6 +51,7 @@ function unindex(db: Database, messages: { record: number }[]): void {
     db.run('DELETE FROM message_text WHERE rowid = ?', record)
     db.run('DELETE FROM message_resources WHERE record = ?', record)
   }
+  db.run('INSERT INTO index_residue VALUES (NULL)')
   tellIndex('merge', MERGED_PAGES)
   tellIndex('automerge', DEFAULT_AUTOMERGE)
 }

@@ -1,9 +1,10 @@
 import type { Chat, GroupRole } from '../qq/chat.ts'
 import type { Message } from '../qq/events.ts'
+import { textSegment } from '../qq/segments.ts'
 import { FULL_TEXT_OPTIONS, tag } from '../retrieval/substring-index.ts'
-import { defineTables } from '../store/database.ts'
+import { defineDerivedTables } from '../store/erasure.ts'
 
-export const historyTables = defineTables('history', [
+export const historyTables = defineDerivedTables('history', [
   `-- QQ's message ids are 32-bit hashes: they have no order and they collide. "record" is the order of arrival.
    CREATE TABLE messages (
      record INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -63,13 +64,31 @@ export const historyTables = defineTables('history', [
      answered INTEGER NOT NULL,
      PRIMARY KEY (self_id, kind, group_id, user_id)
    ) STRICT;`,
+  `-- Has a row while the search index may still hold words of deleted messages.
+   CREATE TABLE index_residue (id INTEGER PRIMARY KEY AUTOINCREMENT) STRICT;
+   -- A message of ours that may repeat something erased is "recalled" = 2: it stands in QQ, and its words are not kept.
+   CREATE TRIGGER erase_messages INSTEAD OF INSERT ON erasures WHEN new.kind = 'message' BEGIN
+     UPDATE messages SET recalled = 2, segments = '[]'
+     WHERE message_id = CAST(substr(new.id, instr(new.id, ':') + 1) AS INTEGER)
+       AND +self_id = CAST(new.id AS INTEGER) AND user_id = self_id AND NOT recalled;
+   END;
+   CREATE TRIGGER unindex_erased AFTER UPDATE OF recalled ON messages WHEN NOT old.recalled BEGIN
+     DELETE FROM message_text WHERE rowid = new.record;
+     DELETE FROM message_resources WHERE record = new.record;
+     INSERT INTO index_residue VALUES (NULL);
+   END`,
 ])
+
+const WITHHELD = 2
+const WITHHELD_TEXT = '[这条消息涉及已撤回或已删除的内容，不再保留]'
 
 export interface StoredMessage extends Message {
   /** Rises with each message stored. */
   record: number
   chat: Chat
   isRecalled: boolean
+  /** Its words are gone: it was recalled, or is our own and may have repeated something erased. */
+  isErased: boolean
 }
 
 export interface MessageRow {
@@ -94,8 +113,9 @@ export function toStoredMessage(row: MessageRow): StoredMessage {
     chat: chatOfKey(row.chat),
     time: new Date(row.time),
     sender: { userId: row.user_id, nickname: row.nickname, card: row.card, role: row.role },
-    segments: JSON.parse(row.segments),
+    segments: row.recalled === WITHHELD ? [textSegment(WITHHELD_TEXT)] : JSON.parse(row.segments),
     isRecalled: row.recalled === 1,
+    isErased: row.recalled !== 0,
   }
 }
 

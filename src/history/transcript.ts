@@ -1,5 +1,6 @@
 import { configuration } from '../core/config.ts'
 import { Failure } from '../core/failure.ts'
+import { messageSource, noteRead } from '../core/provenance.ts'
 import { accountService, type Scope } from '../core/scope.ts'
 import { coreSettings } from '../core/settings.ts'
 import { clip, foldWidthAndCase } from '../core/text.ts'
@@ -39,12 +40,6 @@ export function defuse(text: string): string {
     .replace(/\r\n|[\n\r\v\f\u0085\u2028\u2029]/g, '\\n')
     .replace(/[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu, '')
 }
-
-/**
- * The part of a message's label that identifies it. Search a stored turn for this to learn whether it showed the
- * message.
- */
-export const messageMark = (messageId: number): string => `#${messageId} `
 
 export const quotedId = ({ segments }: Message): number | undefined =>
   asNumber(firstOf('reply', segments)?.data.id) || undefined
@@ -133,7 +128,8 @@ export class Transcriber {
 
   #line(lead: string, message: Message, name: string, { maxChars = MESSAGE_CHARS, focus }: TranscriptOptions): string {
     const { id, sender } = message
-    const label = `${lead}${messageMark(id)}${sender.userId} ${this.standing(sender)}`.trimEnd()
+    if (!('isErased' in message && message.isErased)) noteRead([messageSource(this.#scope.use(accountId).known, id)])
+    const label = `${lead}#${id} ${sender.userId} ${this.standing(sender)}`.trimEnd()
     const content = this.content(message)
     const rest = content.length > maxChars ? `【共 ${content.length} 字，未显示完】` : ''
     return `【${label}】${defuse(`${name ? `${clip(name, NAME_CHARS)}：` : ''}${excerpt(content, maxChars, focus)}`)}${rest}`

@@ -1,4 +1,6 @@
 import { type Activity, activity } from '../activity/activity.ts'
+import { Emitter } from '../core/emitter.ts'
+import { messageSource, type Source } from '../core/provenance.ts'
 import { accountService, type Scope } from '../core/scope.ts'
 import { DAY, MINUTE } from '../core/time.ts'
 import { accountId } from '../qq/account-id.ts'
@@ -10,6 +12,7 @@ import type { Segment } from '../qq/segments.ts'
 import { indexed } from '../retrieval/substring-index.ts'
 import { Backlog } from '../store/backlog.ts'
 import type { Database } from '../store/database.ts'
+import { erasure } from '../store/erasure.ts'
 import { chatTag, historyTables, speakerTag } from './tables.ts'
 
 /** How far our clock may be from QQ's when we match a message that we sent with its report. */
@@ -17,6 +20,8 @@ const CLOCK_SKEW = 10 * MINUTE
 
 /** Writes what one account hears. All that arrives in one turn of the event loop shares a transaction. */
 export class HistoryWriter {
+  /** Fires as a recall is stored. `time` is the message's own, or 0 if it is unknown. */
+  readonly recalled = new Emitter<{ chat: Chat; time: number }>()
   readonly #scope: Scope
   readonly #db: Database
   readonly #activity: Activity
@@ -30,24 +35,28 @@ export class HistoryWriter {
   }
 
   /** `reported` is false when we record a message as we send it, and true when QQ reports it. */
-  add(message: MessageEvent, { reported = true } = {}): void {
-    this.#queue((selfId) => this.#insert(selfId, message, reported))
+  add(message: MessageEvent, { reported = true, madeFrom = [] as readonly Source[] } = {}): void {
+    this.#queue((selfId) => {
+      this.#insert(selfId, message, reported)
+      if (message.id) this.#scope.use(erasure).derive(messageSource(selfId, message.id), madeFrom)
+    })
   }
 
+  /** Erases a message's words, and all that was made from them. Who sent it and when is kept. */
   recall(chat: Chat, messageId: number): void {
     this.#queue((selfId) => {
       const key = [selfId, chatKey(chat), messageId]
-      const row = this.#db.get<{ record: number }>(
-        `SELECT record FROM messages INDEXED BY messages_by_id
+      const row = this.#db.get<{ record: number; time: number }>(
+        `SELECT record, time FROM messages INDEXED BY messages_by_id
          WHERE self_id = ? AND chat = ? AND message_id = ? ORDER BY record DESC`,
         ...key,
       )
-      if (!row)
-        return void this.#db.run('INSERT OR IGNORE INTO unmatched_recalls VALUES (?, ?, ?, ?)', ...key, Date.now())
-      this.#db.run('UPDATE messages SET recalled = 1 WHERE record = ?', row.record)
-      this.#db.run('DELETE FROM message_text WHERE rowid = ?', row.record)
-      this.#db.run('DELETE FROM message_resources WHERE record = ?', row.record)
+      if (row) this.#db.run(`UPDATE messages SET recalled = 1, segments = '[]' WHERE record = ?`, row.record)
+      else this.#db.run('INSERT OR IGNORE INTO unmatched_recalls VALUES (?, ?, ?, ?)', ...key, Date.now())
+      this.#scope.use(erasure).erase([messageSource(selfId, messageId)])
+      this.recalled.emit({ chat, time: row?.time ?? 0 })
     })
+    this.flush()
   }
 
   /** Notes ids that were seen in a chat, within the stored message `record` if there is one. */
@@ -80,7 +89,7 @@ export class HistoryWriter {
     if (copy) {
       // The report has the ids of the attachments, which we could not know when sending.
       this.#db.run(
-        'UPDATE messages SET reported = 1, sequence = ?, time = ?, segments = ? WHERE record = ?',
+        'UPDATE messages SET reported = 1, sequence = ?, time = ?, segments = iif(recalled, segments, ?) WHERE record = ?',
         ...[sequence, time, segments, copy.record],
       )
       this.#noteDay(time, copy.record)
@@ -96,7 +105,7 @@ export class HistoryWriter {
     const { id: record } = this.#db.run(
       'INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       ...[selfId, chatKey(chat), id, sequence, time, userId, sender.nickname, sender.card, sender.role],
-      ...[Number(reported), recalled ? 1 : 0, segments],
+      ...[Number(reported), recalled ? 1 : 0, recalled ? '[]' : segments],
     )
     this.#noteDay(time, record)
     if (userId !== selfId) this.#activity.count('messages', chat, userId)

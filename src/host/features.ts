@@ -31,6 +31,7 @@ export const FEATURES = [
   chat,
   personas,
   foundation.history,
+  foundation.provenance,
   reminders,
   tasks,
   panel,

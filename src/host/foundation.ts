@@ -35,6 +35,18 @@ export const history = defineFeature({
   start: { record: async (account) => (await import('../history/listen.ts')).recordHistory(account, isServed) },
 })
 
+export const provenance = defineFeature({
+  start: {
+    async record(account) {
+      const [{ erasure }, { overflow }] = await Promise.all([
+        import('../store/erasure.ts'),
+        import('../runtime/overflow.ts'),
+      ])
+      account.onClose(account.use(erasure).erased.on((gone) => account.find(overflow)?.erase(gone)))
+    },
+  },
+})
+
 export const policy = defineFeature({ settings: policySettings })
 
 export const network = defineFeature({

@@ -1,3 +1,4 @@
+import { messageSource, noteRead } from '../core/provenance.ts'
 import { maskStrings } from '../core/secrets.ts'
 import type { QQAccount } from './account.ts'
 import type { Cancellation } from './backend.ts'
@@ -33,6 +34,19 @@ const CONSEQUENCES: { [Name in Operation]?: (account: QQAccount, ...args: Parame
   setTitle: ({ roster }, groupId, userId, title) => roster.update(groupId, userId, { title }),
   leaveGroup: ({ roster }, groupId) => roster.forget(groupId),
   recallMessage: ({ events }, messageId) => events.emit('recalled', messageId),
+}
+
+/** The ids of the messages whose content an operation hands out. */
+const MESSAGES_READ: {
+  [Name in Operation]?: (
+    result: Awaited<ReturnType<Api[Name]>>,
+    ...args: Parameters<Api[Name]>
+  ) => (number | undefined)[]
+} = {
+  getMessage: (_message, id) => [id],
+  getForwardInMessage: (_items, id) => [Number(id)],
+  fetchHistory: ({ messages }) => messages.map(({ id }) => id),
+  listEssence: (items) => items.map(({ messageId }) => messageId),
 }
 
 /** QQ takes these for abuse when they come in bulk. */
@@ -83,6 +97,8 @@ async function perform({ account, cancellation, origin }: Use, name: Operation, 
     await account.outbox.send({ chat, content: args, prepare, isLengthy: name === 'uploadFile', isCancelled }, origin)
   } else result = await operation(...maskStrings(args))
   ;(CONSEQUENCES[name] as Untyped)?.(account, ...args)
+  const read = (MESSAGES_READ[name] as Untyped<(number | undefined)[]>)?.(result, ...args)
+  if (read) noteRead(read.flatMap((id) => (id ? [messageSource(account.knownSelfId ?? 0, id)] : [])))
   return result
 }
 

@@ -1,4 +1,5 @@
 import type { Privacy, PrivacyTracker } from '../core/privacy.ts'
+import type { Provenance } from '../core/provenance.ts'
 import type { Chat, GroupRole } from '../qq/chat.ts'
 import type { Message, MessageEvent } from '../qq/events.ts'
 import type { NamedTool } from './catalog.ts'
@@ -60,6 +61,8 @@ export interface Caller {
   /** Restrictions that a turn gains as it runs, by the skill that brought each. Copies of a caller share them. */
   narrowings?: Map<string, Restriction>
   turn?: Turn
+  /** The call under way. A script or a custom tool calls back from another thread, where only this leads to it. */
+  provenance?: Provenance
 }
 
 export function restrict(caller: Caller, restriction: Restriction): Caller {

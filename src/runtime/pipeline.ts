@@ -2,8 +2,10 @@ import { auditSink } from '../audit/record.ts'
 import { configuration } from '../core/config.ts'
 import { Failure, toFailure } from '../core/failure.ts'
 import { folders, hasHome } from '../core/home.ts'
+import { isRecord } from '../core/json-schema.ts'
 import { logger } from '../core/log.ts'
 import { nearestName } from '../core/nearest.ts'
+import { notePersonal, Provenance, type Source } from '../core/provenance.ts'
 import { accountService, type Scope } from '../core/scope.ts'
 import { maskedJson, maskSecrets } from '../core/secrets.ts'
 import { coreSettings } from '../core/settings.ts'
@@ -30,6 +32,8 @@ import { signatureOf } from './signature.ts'
 import type { Effect } from './traits.ts'
 import { Delegation } from './values.ts'
 
+/** A search's words are in each of its hits. Linking it to hundreds would cost more than the search did. */
+const MOST_ARGUMENT_SOURCES = 20
 const DEFAULT_TIMEOUT = 2 * MINUTE
 const DEFAULT_MAX_CHARS = 16_000
 
@@ -62,9 +66,10 @@ export class Pipeline {
   /** Runs a tool and writes its result for a model. Never throws. */
   async call(name: string, input: unknown, caller: Caller, options: CallOptions = {}): Promise<Outcome> {
     const { signal, maxChars = DEFAULT_MAX_CHARS } = options
-    const show = (text: string) => this.scope.use(overflow).cap(maskSecrets(text), maxChars, caller)
+    const provenance = new Provenance(caller.provenance ?? Provenance.current)
+    const show = (text: string) => this.scope.use(overflow).cap(maskSecrets(text), maxChars, { ...caller, provenance })
     try {
-      const value = await this.run(name, input, caller, signal)
+      const value = await this.run(name, input, { ...caller, provenance }, signal)
       const { text, attachments } = render(value, this.scope.use(configuration).read(coreSettings).timezone, maxChars)
       return { ok: true, value, text: show(text), attachments }
     } catch (error) {
@@ -77,7 +82,14 @@ export class Pipeline {
   }
 
   /** Runs a tool and returns its whole value, or throws a `Failure`. */
-  async run(name: string, input: unknown, caller: Caller, signal?: AbortSignal): Promise<unknown> {
+  run(name: string, input: unknown, caller: Caller, signal?: AbortSignal): Promise<unknown> {
+    // Without a home nothing is stored, and tracing would only slow every promise down.
+    if (!this.scope.use(hasHome)) return this.#run(name, input, caller, signal)
+    const provenance = new Provenance(caller.provenance ?? Provenance.current)
+    return provenance.trace(() => this.#run(name, input, { ...caller, provenance }, signal))
+  }
+
+  async #run(name: string, input: unknown, caller: Caller, signal?: AbortSignal): Promise<unknown> {
     const started = performance.now()
     let tool = caller.builtinOnly ? this.registry.builtin(name) : (caller.tools?.get(name) ?? this.registry.find(name))
     let onStored: ((id: number) => void) | undefined
@@ -97,6 +109,7 @@ export class Pipeline {
         outcome: failure?.kind ?? 'ok',
         message: isLogged ? failure?.message : undefined,
         milliseconds: performance.now() - started,
+        sources: isLogged ? sourcesOfArguments(input, caller) : undefined,
         onStored,
       })
     }
@@ -153,6 +166,7 @@ export class Pipeline {
     for (const charge of plan.charges) charge()
     const context = new ToolContext(plan, deadline, recordUndo)
     caller.turn?.privacy.inherit(plan.result)
+    notePersonal(plan.role !== 'member' && (plan.effect === 'read' || plan.tool.entry.source !== 'builtin'))
 
     // Longer than the connection's timeout, whose error says more about what happened.
     const timeoutMs =
@@ -251,6 +265,12 @@ export class Pipeline {
     const hint = guess ? `是不是想用 ${guess}？` : `用 ${caller.tools ? 'tools/list' : 'tool_search'} 查找`
     return new Failure('param', `没有叫 ${name.slice(0, 100)} 的工具`, { hint })
   }
+}
+
+/** What a call's arguments may repeat: what its caller had read, what it found, and what it sent. */
+function sourcesOfArguments(input: unknown, { provenance }: Caller): Source[] {
+  const hasText = isRecord(input) && Object.values(input).some((value) => !['number', 'boolean'].includes(typeof value))
+  return provenance && hasText ? [...provenance.basis.slice(-MOST_ARGUMENT_SOURCES), ...provenance.sent] : []
 }
 
 async function withCurrentRank({ caller, callerRole, qq }: CallPlan): Promise<Caller> {

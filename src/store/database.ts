@@ -6,10 +6,12 @@ import { folders } from '../core/home.ts'
 import { accountService, type Scope, type Service, sharedService } from '../core/scope.ts'
 
 /** Raised whenever a release adds a migration, so that older releases refuse the file before touching it. */
-const FORMAT_VERSION = 1
+const FORMAT_VERSION = 2
 
 const BUSY_TIMEOUT_MS = 5000
 const EMPTY_LOG_RETRY_MS = 250
+/** Emptying the log waits for the disk, so in a flood of erasures all past this many a second share the next try. */
+const EMPTYINGS_A_SECOND = 5
 
 export type SqlValue = string | number | bigint | Uint8Array | null
 type Connection = InstanceType<typeof DatabaseSync>
@@ -40,6 +42,8 @@ export class Database {
   readonly #statements = new Map<string, Statement>()
   #depth = 0
   #emptyingLog: NodeJS.Timeout | undefined
+  #emptiesLogOnCommit = false
+  readonly #emptiedAt: number[] = []
 
   constructor(path: string) {
     this.#path = path
@@ -86,7 +90,7 @@ export class Database {
         this.#connection.exec(nested ? 'ROLLBACK TO nested; RELEASE nested' : 'ROLLBACK')
       throw error
     } finally {
-      this.#depth--
+      if (--this.#depth === 0 && this.#emptiesLogOnCommit) this.emptyLog()
     }
   }
 
@@ -104,16 +108,18 @@ export class Database {
 
   /** Deleted rows stay in the write-ahead log until it is emptied. A backup or a checkpoint under way puts that off. */
   emptyLog(): void {
-    clearTimeout(this.#emptyingLog)
-    this.#connection.exec('PRAGMA busy_timeout = 0')
-    try {
-      if (!this.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy) return
-    } catch {
-      // A full disk, say: the rows are deleted all the same, and the next try may work.
-    } finally {
-      this.#connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`)
+    this.#emptiesLogOnCommit = this.#depth > 0
+    if (this.#emptiesLogOnCommit) return
+    const now = performance.now()
+    const isFlood = now - (this.#emptiedAt.at(-EMPTYINGS_A_SECOND) ?? -Infinity) < 1000
+    if (!isFlood) {
+      this.#emptiedAt.splice(0, this.#emptiedAt.push(now) - EMPTYINGS_A_SECOND)
+      if (this.#truncateLog()) return
     }
-    this.#emptyingLog = setTimeout(() => this.emptyLog(), EMPTY_LOG_RETRY_MS).unref()
+    this.#emptyingLog ??= setTimeout(() => {
+      this.#emptyingLog = undefined
+      this.emptyLog()
+    }, EMPTY_LOG_RETRY_MS).unref()
   }
 
   /** The file stays open until `releaseDatabaseFiles`, or the end of the process. */
@@ -121,6 +127,18 @@ export class Database {
     clearTimeout(this.#emptyingLog)
     this.#statements.clear()
     if (this.#connection.isOpen) this.#connection.close()
+  }
+
+  #truncateLog(): boolean {
+    this.#connection.exec('PRAGMA busy_timeout = 0')
+    try {
+      return !this.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy
+    } catch {
+      // A full disk, say: the rows are deleted all the same, and the next try may work.
+      return false
+    } finally {
+      this.#connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`)
+    }
   }
 
   #initialise(): void {

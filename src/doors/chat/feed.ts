@@ -1,9 +1,9 @@
 import QuickLRU from 'quick-lru'
 import { exchanges } from '../../conversation/exchanges.ts'
-import { Emitter } from '../../core/emitter.ts'
+import { untraced } from '../../core/provenance.ts'
 import type { Scope } from '../../core/scope.ts'
 import { history } from '../../history/history.ts'
-import { messageMark, transcriber } from '../../history/transcript.ts'
+import { transcriber } from '../../history/transcript.ts'
 import { accountId } from '../../qq/account-id.ts'
 import type { Chat } from '../../qq/chat.ts'
 import type { MessageEvent } from '../../qq/events.ts'
@@ -28,8 +28,6 @@ export interface FeedCursor {
 
 /** Gives each message of a chat to the model once: as a request in its sender's turn, or else as background. */
 export class ChatFeed {
-  /** The id of each message that is recalled. */
-  readonly recalled = new Emitter<number>()
   readonly #scope: Scope
   readonly #chat: Chat
   readonly #claimed = new QuickLRU<number, true>({ maxSize: REMEMBERED_CLAIMS })
@@ -48,14 +46,8 @@ export class ChatFeed {
     return this.#claimed.has(messageId)
   }
 
-  /** Takes a recalled message out of the model's history, with whatever was said about it in the same turn. */
-  forget(messageId: number): void {
-    this.recalled.emit(messageId)
-    this.#scope.use(exchanges).forgetHolding(this.#chat, messageMark(messageId))
-  }
-
   skipAll(): void {
-    const [latest] = this.#scope.use(history).recent(this.#chat, 1)
+    const [latest] = untraced(() => this.#scope.use(history).recent(this.#chat, 1))
     if (latest) this.#scope.use(exchanges).markRead(this.#chat, latest.record)
   }
 
@@ -65,7 +57,7 @@ export class ChatFeed {
     let read = scope.use(exchanges).readUpTo(chat)
     return {
       next: async (own) => {
-        const latest = scope.use(history).recent(chat, LOOKED_AT, undefined, read)
+        const latest = untraced(() => scope.use(history).recent(chat, LOOKED_AT, undefined, read))
         const unread = latest
           .filter(({ id, sender }) => !this.#claimed.has(id) && !isBlocked(scope, sender.userId))
           .slice(-BACKGROUND_MESSAGES)
@@ -77,10 +69,9 @@ export class ChatFeed {
         }
       },
       hasNews: () =>
-        scope
-          .use(history)
-          .following(chat, LOOKED_AT, read)
-          .some(({ sender }) => sender.userId !== scope.use(accountId).known),
+        untraced(() => scope.use(history).following(chat, LOOKED_AT, read)).some(
+          ({ sender }) => sender.userId !== scope.use(accountId).known,
+        ),
       commit: () => scope.use(exchanges).markRead(chat, read),
     }
   }

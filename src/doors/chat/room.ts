@@ -72,11 +72,10 @@ export class Room implements ChatState {
     else if (decision.reason !== 'not addressed') skipMessage(this.scope, message, decision.reason)
   }
 
-  /** Takes a recalled message out of waiting requests and out of the model's history. */
+  /** Takes a recalled message out of waiting requests. */
   forget(messageId: number): void {
     const waiting = this.bursts.withdraw(messageId)
     if (waiting) skipMessage(this.scope, waiting, 'recalled')
-    this.feed.forget(messageId)
   }
 
   /** Starts a turn that nobody asked for. Reasons that come up while it waits share it. */

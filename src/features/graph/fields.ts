@@ -2,10 +2,11 @@ import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { accountStore } from '../../qq/account-id.ts'
 import type { ToolContext } from '../../runtime/context.ts'
-import { type Access, callersPlace, callersReach, enterPlace } from '../../runtime/fields/places.ts'
-import { type Place, parsePlace, placeName, placeOf, placesAround, type Reach } from '../../runtime/place.ts'
+import { type Access, callersReach, enterPlace } from '../../runtime/fields/places.ts'
+import { GLOBAL, type Place, parsePlace, placeName, placeOf, placesAround, type Reach } from '../../runtime/place.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
 import { Reference } from '../../runtime/reference.ts'
+import { personalPlace } from '../memory/fields.ts'
 import { graphReader } from './reader.ts'
 import { ENTITY_TYPES, type Entity, isEntity, type Link, publicId, type Relation } from './records.ts'
 
@@ -19,8 +20,15 @@ export const scopeText = z
   .refine(parsePlace, '应为 global、user:QQ号、group:群号 或 group:群号:user:QQ号')
   .describe('global|user:U|group:G|group:G:user:U，默认当前会话')
 
+/** As for a memory. Outside a chat only the owner has a place of their own, so others must name one to write. */
+export function defaultPlace(plan: CallPlan, access: Access): Place {
+  if (plan.caller.chat || plan.callerRole === 'owner') return personalPlace(plan)
+  if (access === 'read') return GLOBAL
+  throw new Failure('param', '现在不在聊天里，需要用 scope_id 指明存在哪里')
+}
+
 export function namedPlace(plan: CallPlan, text: string | undefined, access: Access): Place {
-  return enterPlace(plan, parsePlace(text ?? '') ?? callersPlace(plan), access)
+  return enterPlace(plan, parsePlace(text ?? '') ?? defaultPlace(plan, access), access)
 }
 
 export const scopeId = (access: Access) =>
@@ -35,7 +43,8 @@ export interface Located {
 export async function locate(plan: CallPlan, id: string, access: Access): Promise<Located> {
   const record = (await accountStore(plan.scope, graphReader)).find('everything', id)
   if (!record) throw new Failure('param', `图谱里没有 ${id}`, { hint: '用 kg_search_entities 查到 ID' })
-  const place = enterPlace(plan, placeOf(record), access)
+  // What was deleted is only for those who could restore it.
+  const place = enterPlace(plan, placeOf(record), record.deleted ? 'write' : access)
   plan.note(`${id}：${placeName(place)} 里的“${isEntity(record) ? record.name : record.type}”`)
   // A token's other groups have no bearing on this record.
   const usual = plan.caller.groups ? [] : callersReach(plan)
@@ -65,14 +74,14 @@ function living(context: Pick<ToolContext, 'use'>, located: Located): Entity | R
   return record
 }
 
-export function entityAt(context: Pick<ToolContext, 'use'>, located: Located): Entity {
-  const record = living(context, located)
+export function entityAt(context: Pick<ToolContext, 'use'>, located: Located, evenDeleted = false): Entity {
+  const record = (evenDeleted ? recordAt : living)(context, located)
   if (!isEntity(record)) throw new Failure('param', `${located.id} 是关系，这里需要实体的 ID`)
   return record
 }
 
-export function relationAt(context: Pick<ToolContext, 'use'>, located: Located): Relation {
-  const record = living(context, located)
+export function relationAt(context: Pick<ToolContext, 'use'>, located: Located, evenDeleted = false): Relation {
+  const record = (evenDeleted ? recordAt : living)(context, located)
   if (isEntity(record)) throw new Failure('param', `${located.id} 是实体，这里需要关系的 ID`)
   return record
 }

@@ -3,14 +3,15 @@ import { speaker, testApp } from '../../../test/support/app.ts'
 
 const names = (rows) => rows.map(({ name }) => name)
 
-async function withChain() {
+async function withChain(scope_id?) {
   const app = await testApp()
   const ids = {}
-  for (const name of '甲乙丙丁戊') ids[name] = (await app.run('kg_save_entity', { name, type: 'person' })).entity_id
+  for (const name of '甲乙丙丁戊')
+    ids[name] = (await app.run('kg_save_entity', { name, type: 'person', scope_id })).entity_id
   const links = []
   for (const [from_entity, to_entity] of ['甲乙', '丙乙', '丙丁', '丁戊']) {
     links.push(
-      (await app.run('kg_save_relation', { from_entity, to_entity: ids[to_entity], relation_type: '朋友' }))
+      (await app.run('kg_save_relation', { from_entity, to_entity: ids[to_entity], relation_type: '朋友', scope_id }))
         .relationship_id,
     )
   }
@@ -20,12 +21,12 @@ async function withChain() {
 test('the default scope is the narrowest that the chat gives', async () => {
   const { run } = await testApp()
   const scopeFor = async (caller?) => (await run('kg_save_entity', { name: '猫', type: 'thing' }, caller)).scope_id
-  expect(await scopeFor()).toBe('global')
+  expect(await scopeFor()).toBe('user:20001')
   expect(await scopeFor(speaker(20003))).toBe('group:300001:user:20003')
   expect(await scopeFor(speaker(20003, { groupId: null }))).toBe('user:20003')
   expect((await run('kg_stats', {}, speaker(undefined))).scope_id).toBe('group:300001')
   expect(await run('kg_stats', { scope_id: null })).toMatchObject({ entities: 3, types: { thing: 3 } })
-  expect((await run('kg_stats', { scope_id: null }, speaker(20004))).entities).toBe(1)
+  expect((await run('kg_stats', { scope_id: null }, speaker(20004))).entities).toBe(0)
 })
 
 test('saving merges on the name, updating replaces, and any version can come back', async () => {
@@ -77,7 +78,7 @@ test('deleting an entity takes its relations with it, and rolling back returns t
 })
 
 test('someone else’s scope is refused by id and by name, and is never walked into', async () => {
-  const { run, text, ids } = await withChain()
+  const { run, text, ids } = await withChain('global')
   const inPrivate = () => speaker(20003, { groupId: null })
   const { entity_id } = await run('kg_save_entity', { name: '暗恋对象', type: 'person' }, inPrivate())
   await run('kg_save_relation', { from_entity: '暗恋对象', to_entity: '甲', relation_type: '就是' }, inPrivate())
@@ -116,7 +117,7 @@ test('a rollback doubles no relation, a cut list says so, and a question names w
 
   const owner = speaker(20001)
   await run('kg_delete_entity', { entity_id: ids.甲 }, owner)
-  expect(owner.turn.questions[0]).toMatch(/global 里的“甲”\n参数：\{"entity_id":"e1"\}$/)
+  expect(owner.turn.questions[0]).toMatch(/user:20001 里的“甲”\n参数：\{"entity_id":"e1"\}$/)
 })
 
 test('a full scope still merges into the relations that it has', async () => {

@@ -7,6 +7,7 @@ import { Reference } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { Page, page, paging } from '../../runtime/values.ts'
 import {
+  defaultPlace,
   entityAt,
   entityDetails,
   entityRow,
@@ -46,7 +47,7 @@ export const kgGetKnowledge = defineTool({
     .transform(({ user_id, group_id, ...rest }) => ({
       ...rest,
       place: new Reference('chat', (plan) => {
-        const here = callersPlace(plan)
+        const here = user_id || group_id ? callersPlace(plan) : defaultPlace(plan, 'read')
         return enterPlace(plan, { group_id: group_id ?? here.group_id, user_id: user_id ?? here.user_id }, 'read')
       }),
     })),
@@ -85,6 +86,7 @@ export const kgSearchEntities = defineTool({
   description: '按名称模糊搜索知识图谱的实体',
   effect: 'read',
   role: 'member',
+  traits: ['unlogged'],
   input: z
     .object({ query: z.string().trim().min(1).max(100), type: entityType.optional(), offset, limit: upTo100(10) })
     .transform((filter) => ({ filter, reach: new Reference('chat', callersReach) })),

@@ -1,9 +1,11 @@
+import { noteRead, type Source } from '../../core/provenance.ts'
 import { accountService, type Scope } from '../../core/scope.ts'
 import { accountId } from '../../qq/account-id.ts'
 import { fold } from '../../retrieval/tokens.ts'
 import { type Place, type Reach, within } from '../../runtime/place.ts'
-import type { Database } from '../../store/database.ts'
-import { type Entity, type Link, publicId, type Relation, type Version } from './records.ts'
+import type { Database, SqlValue } from '../../store/database.ts'
+import { noteRecords } from '../memory/copies.ts'
+import { type Entity, graphSource, type Link, publicId, type Relation, type Version } from './records.ts'
 import { graphTables } from './tables.ts'
 
 const MOST_LINKS = 200
@@ -23,20 +25,20 @@ export class GraphReader {
     const [, kind, number] = /^([er])(\d{1,15})$/.exec(id) ?? []
     if (!kind) return undefined
     const [where, ...values] = this.#within(reach)
-    return this.#db.get(
+    return this.#read<Entity | Relation>(
       `SELECT * FROM ${kind === 'e' ? 'graph_entities' : 'graph_relations'} WHERE id = ? AND ${where}`,
       Number(number),
       ...values,
-    )
+    )[0]
   }
 
   named(place: Place, name: string): Entity | undefined {
     const [where, ...values] = this.#within([place])
-    return this.#db.get(
+    return this.#read<Entity>(
       `SELECT * FROM graph_entities WHERE ${where} AND folded_name = ? AND NOT deleted`,
       ...values,
       fold(name),
-    )
+    )[0]
   }
 
   /** The relation of that type from one entity to another, unless it is deleted. */
@@ -56,7 +58,7 @@ export class GraphReader {
     const filter = [...values, fold(query), type]
     const order = query ? 'length(name), id DESC' : 'updated DESC, id DESC'
     return {
-      rows: this.#db.all(`SELECT * ${from} ORDER BY ${order} LIMIT ? OFFSET ?`, ...filter, limit, offset),
+      rows: this.#read(`SELECT * ${from} ORDER BY ${order} LIMIT ? OFFSET ?`, ...filter, limit, offset),
       total: this.#db.get<{ count: number }>(`SELECT count(*) AS count ${from}`, ...filter)?.count ?? 0,
     }
   }
@@ -65,7 +67,7 @@ export class GraphReader {
   links(reach: Reach, entityIds: number[], limit = MOST_LINKS): Link[] {
     const [visible, ...values] = this.#visibleLink(reach)
     const touching = (end: string) =>
-      `SELECT r.id, r.source, r.target, r.type, r.properties, s.name AS source_name, t.name AS target_name
+      `SELECT r.id, r.source, r.target, r.type, r.properties, max(r.user_id, s.user_id, t.user_id) AS user_id, s.name AS source_name, t.name AS target_name
        FROM json_each(?) wanted CROSS JOIN graph_relations r INDEXED BY graph_relations_by_${end} ON r.${end} = wanted.value
        CROSS JOIN graph_entities s ON s.id = r.source CROSS JOIN graph_entities t ON t.id = r.target WHERE ${visible} LIMIT ?`
     const found = new Map<number, Link>()
@@ -74,7 +76,9 @@ export class GraphReader {
       for (const link of this.#db.all<Link>(touching(end), JSON.stringify(entityIds), ...values, limit))
         found.set(link.id, link)
     }
-    return [...found.values()].slice(0, limit)
+    const links = noteRecords([...found.values()].slice(0, limit), graphSource)
+    noteRead(links.flatMap(({ source, target }): Source[] => [`graph:e${source}`, `graph:e${target}`]))
+    return links
   }
 
   /** Walks outward, nearest first, and stops at a size that can still be read. */
@@ -91,7 +95,7 @@ export class GraphReader {
       for (const id of frontier) reached.add(id)
     }
     const sql = 'SELECT e.* FROM json_each(?) wanted CROSS JOIN graph_entities e ON e.id = wanted.value'
-    return { entities: this.#db.all(sql, JSON.stringify([...reached])), links: [...links.values()], isCut }
+    return { entities: this.#read(sql, JSON.stringify([...reached])), links: [...links.values()], isCut }
   }
 
   /** The latest first. */
@@ -139,6 +143,10 @@ export class GraphReader {
       relations: relations?.count ?? 0,
       types: Object.fromEntries(types.map(({ type, count }) => [type, count])),
     }
+  }
+
+  #read<Row extends Entity | Relation>(sql: string, ...values: SqlValue[]): Row[] {
+    return noteRecords(this.#db.all<Row>(sql, ...values), graphSource)
   }
 
   /** The relation `r` and both of its ends, `s` and `t`, exist and are within reach. */

@@ -1,3 +1,4 @@
+import type { Source } from '../../core/provenance.ts'
 import type { Place } from '../../runtime/place.ts'
 
 export const ENTITY_TYPES = ['person', 'thing', 'place', 'concept', 'event'] as const
@@ -24,7 +25,7 @@ export interface Relation extends Versioned {
   target: number
 }
 
-export interface Link extends Pick<Relation, 'id' | 'source' | 'target' | 'type' | 'properties'> {
+export interface Link extends Pick<Relation, 'id' | 'source' | 'target' | 'type' | 'properties' | 'user_id'> {
   source_name: string
   target_name: string
 }
@@ -36,6 +37,8 @@ export interface Version {
   author: number
   time: number
 }
+
+export const graphSource = (record: Entity | Relation | Link): Source => `graph:${publicId(record)}`
 
 export const isEntity = (record: Entity | Relation | Link): record is Entity => 'name' in record
 

@@ -67,6 +67,10 @@ export const graphRoutes = {
     account.use(graphWriter).rollback(recordOf(account, input.id), input.version, AUTHOR)
   }),
 
+  'POST /graph/erase': route({ id }, (input, { account }) =>
+    account.use(graphWriter).erase(recordOf(account, input.id)),
+  ),
+
   'DELETE /graph/record': route({ id }, (input, { account }) =>
     account.use(graphWriter).delete(recordOf(account, input.id), AUTHOR),
   ),

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { accountStore } from '../../qq/account-id.ts'
+import type { ToolContext } from '../../runtime/context.ts'
 import { type Place, placeName, placesAround } from '../../runtime/place.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
 import { Reference } from '../../runtime/reference.ts'
@@ -22,7 +23,7 @@ import {
   scopeText,
 } from './fields.ts'
 import { graphReader } from './reader.ts'
-import { isEntity, publicId } from './records.ts'
+import { type Entity, isEntity, publicId, type Relation } from './records.ts'
 import { graphWriter } from './writer.ts'
 
 /** An end of a relation: the nearest entity of exactly that name, else that id. */
@@ -33,6 +34,17 @@ async function locateEnd(plan: CallPlan, place: Place, given: string): Promise<L
     .find(Boolean)
   if (named || /^e\d+$/.test(given)) return locate(plan, named ? publicId(named) : given, 'read')
   throw new Failure('param', `${placeName(place)} 里没有叫“${given}”的实体`, { hint: '先用 kg_save_entity 保存它' })
+}
+
+const permanent = z.boolean().optional().describe('连同历史彻底抹除，不能回滚')
+
+function weighErasure(args: { permanent?: boolean }, plan: CallPlan): void {
+  plan.effect = args.permanent ? 'destructive' : 'write'
+}
+
+function remove({ use, caller }: ToolContext, record: Entity | Relation, isPermanent = false): void {
+  if (isPermanent) use(graphWriter).erase(record)
+  else use(graphWriter).delete(record, caller.userId ?? 0)
 }
 
 export const kgSaveEntity = defineTool({
@@ -74,11 +86,12 @@ export const kgDeleteEntity = defineTool({
   name: 'kg_delete_entity',
   category: 'knowledgeGraph',
   description: '从知识图谱删除实体和它的关系，可以回滚',
-  effect: 'write',
+  effect: 'destructive',
   role: 'member',
-  input: z.object({ entity_id: recordId('write') }),
-  run({ entity_id }, context) {
-    context.use(graphWriter).delete(entityAt(context, entity_id), context.caller.userId ?? 0)
+  input: z.object({ entity_id: recordId('write'), permanent }),
+  prepare: weighErasure,
+  run({ entity_id, permanent }, context) {
+    remove(context, entityAt(context, entity_id, permanent), permanent)
     return { deleted: entity_id.id }
   },
 })
@@ -127,11 +140,12 @@ export const kgDeleteRelation = defineTool({
   name: 'kg_delete_relation',
   category: 'knowledgeGraph',
   description: '从知识图谱删除一条关系，可以回滚',
-  effect: 'write',
+  effect: 'destructive',
   role: 'member',
-  input: z.object({ relationship_id: recordId('write').describe('见 kg_entity_relations') }),
-  run({ relationship_id }, context) {
-    context.use(graphWriter).delete(relationAt(context, relationship_id), context.caller.userId ?? 0)
+  input: z.object({ relationship_id: recordId('write').describe('见 kg_entity_relations'), permanent }),
+  prepare: weighErasure,
+  run({ relationship_id, permanent }, context) {
+    remove(context, relationAt(context, relationship_id, permanent), permanent)
     return { deleted: relationship_id.id }
   },
 })

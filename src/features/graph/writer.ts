@@ -4,8 +4,18 @@ import { accountId } from '../../qq/account-id.ts'
 import { fold } from '../../retrieval/tokens.ts'
 import type { Place } from '../../runtime/place.ts'
 import type { Database } from '../../store/database.ts'
+import { erasure } from '../../store/erasure.ts'
+import { eraseCopies, noteRecords, readyToErase } from '../memory/copies.ts'
 import { graphReader } from './reader.ts'
-import { type Entity, isEntity, type Properties, publicId, type Relation, type Version } from './records.ts'
+import {
+  type Entity,
+  graphSource,
+  isEntity,
+  type Properties,
+  publicId,
+  type Relation,
+  type Version,
+} from './records.ts'
 import { graphTables } from './tables.ts'
 
 const VERSIONS_KEPT = 100
@@ -21,6 +31,7 @@ export class GraphWriter {
   constructor(scope: Scope) {
     this.#scope = scope
     this.#db = scope.use(graphTables)
+    readyToErase(scope)
   }
 
   /** An entity of the same name in the same place is merged with, not doubled. */
@@ -54,8 +65,39 @@ export class GraphWriter {
     return this.#write(record, state, 'update', author)
   }
 
+  /** Hides it and erases whatever showed it, but keeps its history. */
   delete(record: Entity | Relation, author: number): void {
-    this.#write(record, {}, 'delete', author)
+    this.#db.transaction(() => {
+      this.#write(record, {}, 'delete', author)
+      this.#eraseCopies(record)
+    })
+  }
+
+  /** Erases it for good, with its history and, for an entity, its relations. */
+  erase(record: Entity | Relation): void {
+    const relationsOf = 'SELECT * FROM graph_relations WHERE source = ?1 OR target = ?1'
+    this.#db.transaction(() => {
+      for (const each of [record, ...(isEntity(record) ? this.#db.all<Relation>(relationsOf, record.id) : [])]) {
+        this.#eraseCopies(each)
+        this.#db.run('DELETE FROM graph_versions WHERE subject = ?', publicId(each))
+        // An empty row that belongs to no account stays, so that its id is never given to another.
+        const [table, names] = isEntity(each)
+          ? ['graph_entities', `, name = '', folded_name = ''`]
+          : ['graph_relations', '']
+        this.#db.run(
+          `UPDATE ${table} SET self_id = -1, user_id = 0, group_id = 0, deleted = 1, type = '', properties = '{}'${names} WHERE id = ?`,
+          each.id,
+        )
+      }
+    })
+  }
+
+  #eraseCopies(record: Entity | Relation): void {
+    const created = this.#scope
+      .use(graphReader)
+      .history(record)
+      .find(({ action }) => action === 'create')
+    eraseCopies(this.#scope, graphSource(record), record, created?.time)
   }
 
   /** Restores a version, by default the one before the last change. */
@@ -121,6 +163,8 @@ export class GraphWriter {
         subject,
         changes.version - VERSIONS_KEPT,
       )
+      this.#scope.use(erasure).restore(graphSource(record))
+      noteRecords([record], graphSource)
       return { ...record, ...changes, ...(name !== undefined && { name }) }
     })
   }

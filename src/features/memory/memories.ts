@@ -1,19 +1,18 @@
-import { exchanges } from '../../conversation/exchanges.ts'
+import { type Source, untraced } from '../../core/provenance.ts'
 import { accountService, type Scope } from '../../core/scope.ts'
-import { withoutSplitEnd } from '../../core/text.ts'
 import { accountId } from '../../qq/account-id.ts'
-import { groupChat, privateChat } from '../../qq/chat.ts'
 import { rankByWords } from '../../retrieval/ranking.ts'
 import { indexed, matchAll, matchAny, tag } from '../../retrieval/substring-index.ts'
 import { type Place, type Reach, within } from '../../runtime/place.ts'
-import type { Database } from '../../store/database.ts'
+import type { Database, SqlValue } from '../../store/database.ts'
+import { erasure } from '../../store/erasure.ts'
+import { eraseCopies, noteRecords, readyToErase } from './copies.ts'
 import { memoryTables } from './tables.ts'
 
 export const MEMORY_CATEGORIES = ['profile', 'preference', 'event', 'relation', 'topic', 'custom'] as const
 
 const VERSIONS_KEPT = 20
 const CANDIDATES = 200
-const TRACE_CHARS = 40
 
 export interface Memory extends Place {
   id: number
@@ -52,15 +51,7 @@ function ranked(rows: Memory[], query: string): Memory[] {
   return rankByWords(byImportance, ({ content }) => content, query).map(({ item }) => item)
 }
 
-/** The part of a memory to search stored turns for. It survives a tool's shortening and changed line breaks. */
-function traceOf(content: string): string {
-  const lines = withoutSplitEnd(content.slice(0, TRACE_CHARS)).split(/[\p{Cc}\p{Zl}\p{Zp}]/u)
-  return lines.map((line) => line.trim()).reduce((a, b) => (b.length > a.length ? b : a)) || content
-}
-
-/** The one chat that reads a place. Every chat reads the global one. */
-const readerOf = ({ group_id, user_id }: Place) =>
-  group_id ? groupChat(group_id) : user_id ? privateChat(user_id) : undefined
+export const memorySource = ({ id }: Memory): Source => `memory:${id}`
 
 /**
  * An account's memories. Methods that change one take what a read returned, so nobody changes what they cannot
@@ -73,17 +64,18 @@ export class Memories {
   constructor(scope: Scope) {
     this.#scope = scope
     this.#db = scope.use(memoryTables)
+    readyToErase(scope)
   }
 
   /** Deleted ones too, since their history remains. */
   get(reach: Reach, id: number): Memory | undefined {
     const [where, ...values] = this.#within(reach)
-    return this.#db.get(`SELECT * FROM memories WHERE id = ? AND ${where}`, id, ...values)
+    return this.#read(`SELECT * FROM memories WHERE id = ? AND ${where}`, id, ...values)[0]
   }
 
   at(place: Place, path: string): Memory | undefined {
     const [where, ...values] = this.#within([place])
-    return this.#db.get(`SELECT * FROM memories WHERE ${where} AND path = ?`, ...values, path)
+    return this.#read(`SELECT * FROM memories WHERE ${where} AND path = ?`, ...values, path)[0]
   }
 
   hasAny(reach: Reach): boolean {
@@ -105,7 +97,7 @@ export class Memories {
     const values = [...ids, folder]
     const from = `FROM memories WHERE ${where} AND instr(ifnull(path, '') || '/', ?) = 1 AND NOT deleted AND ? IN ('', category)`
     return {
-      rows: this.#db.all(
+      rows: this.#read(
         `SELECT * ${from} ORDER BY importance DESC, id DESC LIMIT ? OFFSET ?`,
         ...values,
         category,
@@ -135,7 +127,7 @@ export class Memories {
   /** Replaces the memory at `path`, or without one an identical memory, rather than adding a second. */
   save(place: Place, path: string | undefined, fields: MemoryFields & { content: string }, change: Change): Memory {
     return this.#db.transaction(() => {
-      const twins = () => this.#matching([place], matchAll(fields.content.slice(0, 40)), '')
+      const twins = () => untraced(() => this.#matching([place], matchAll(fields.content.slice(0, 40)), ''))
       const existing = path ? this.at(place, path) : twins().find(({ content }) => content === fields.content)
       return this.update(existing ?? this.#create(place, path), fields, change)
     })
@@ -163,29 +155,38 @@ export class Memories {
       this.#db.run('INSERT OR REPLACE INTO memory_text (rowid, text) VALUES (?, ?)', memory.id, text)
       this.#record(next, 'write', change)
     })
+    this.#scope.use(erasure).restore(memorySource(next))
+    noteRecords([next], memorySource)
     return next
   }
 
-  /** Hides it, and keeps its history. */
+  /** Hides it and erases whatever showed it, but keeps its history. */
   delete(memory: Memory, change: Change): void {
     this.#db.transaction(() => {
       this.#db.run('UPDATE memories SET deleted = 1 WHERE id = ?', memory.id)
       this.#db.run('DELETE FROM memory_text WHERE rowid = ?', memory.id)
       this.#record(memory, 'delete', change)
+      this.#eraseCopies(memory)
     })
   }
 
-  /** Erases it: the row, its versions, its index entry, the model's turns that quote it, and their bytes on disk. */
+  /** Erases it: the row, its versions, its index entry, whatever showed it, and their bytes on disk. */
   forget(memory: Memory): void {
-    const traces = new Set(this.history(memory).map(({ content }) => traceOf(content)))
-    const turns = this.#scope.use(exchanges)
     this.#db.transaction(() => {
-      for (const trace of traces) turns.erase(readerOf(memory), trace)
+      this.#eraseCopies(memory)
       this.#db.run('DELETE FROM memory_versions WHERE memory_id = ?', memory.id)
       this.#db.run('DELETE FROM memory_text WHERE rowid = ?', memory.id)
       this.#db.run('DELETE FROM memories WHERE id = ?', memory.id)
     })
-    this.#db.emptyLog()
+  }
+
+  #eraseCopies(memory: Memory): void {
+    const versions = this.history(memory)
+    eraseCopies(this.#scope, memorySource(memory), memory, versions.length < VERSIONS_KEPT ? versions.at(-1)?.time : 0)
+  }
+
+  #read(sql: string, ...values: SqlValue[]): Memory[] {
+    return noteRecords(this.#db.all<Memory>(sql, ...values), memorySource)
   }
 
   #create({ group_id, user_id }: Place, path: string | undefined): Memory {
@@ -220,7 +221,7 @@ export class Memories {
           ? [tag('u', reach.person)]
           : reach.map(placeTag)
     const [where, ...values] = this.#within(reach, 'm')
-    return this.#db.all(
+    return this.#read(
       `SELECT m.* FROM memory_text CROSS JOIN memories m ON m.id = memory_text.rowid
        WHERE memory_text MATCH ? AND ${where} AND ? IN ('', m.category) ORDER BY memory_text.rowid DESC LIMIT ?`,
       tags.length > 0 ? `(${tags.join(' OR ')}) AND (${expression})` : expression,

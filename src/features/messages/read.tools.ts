@@ -26,10 +26,12 @@ const wantedId = (id: number | undefined, isByPlace: boolean) =>
 
 /** The implementation forgets messages that the store still has, and may not say that one was recalled. */
 async function byId(id: number, { qq, scope, caller }: ToolContext): Promise<Message> {
-  const stored = (await storeOf({ scope }))?.find(id, caller.chat)
-  if (stored?.isRecalled) return stored
+  const store = await storeOf({ scope })
+  const stored = store?.find(id, caller.chat)
+  if (stored?.isErased) return stored
   try {
-    return await qq.api.getMessage(id)
+    const fetched = await qq.api.getMessage(id)
+    return fetched.chat && store?.isRecalled(fetched.chat, id) ? { ...fetched, segments: [] } : fetched
   } catch (error) {
     if (stored && error instanceof Failure) return stored
     throw error

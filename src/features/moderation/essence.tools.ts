@@ -1,11 +1,12 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { clip } from '../../core/text.ts'
+import { groupChat } from '../../qq/chat.ts'
 import { describeSegments } from '../../qq/describe.ts'
 import { Refusal } from '../../qq/refusal.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
-import { locateMessage, messageNumber } from '../../runtime/fields/messages.ts'
+import { locateMessage, messageNumber, storeOf } from '../../runtime/fields/messages.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { Page, page, paging } from '../../runtime/values.ts'
@@ -25,8 +26,13 @@ export const getEssenceMsgList = defineTool({
   role: 'member',
   needs: { qq: 'listEssence' },
   input: z.object({ group_id: groupId, ...paging }),
-  async run({ group_id, offset, limit = 20 }, { qq }) {
-    const shown = page(await qq.api.listEssence(group_id), { offset, limit })
+  async run({ group_id, offset, limit = 20 }, { qq, scope }) {
+    const store = await storeOf({ scope })
+    const listed = await qq.api.listEssence(group_id)
+    const unrecalled = listed.filter(
+      ({ messageId }) => !messageId || !store?.find(messageId, groupChat(group_id))?.isRecalled,
+    )
+    const shown = page(unrecalled, { offset, limit })
     const rows = []
     for (const { messageId, time, userId, name, segments } of shown.items) {
       const content =

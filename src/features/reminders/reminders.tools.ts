@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
+import { notePersonal } from '../../core/provenance.ts'
 import { isoInZone } from '../../core/time.ts'
 import { accountId } from '../../qq/account-id.ts'
 import { describeChat, isSameChat } from '../../qq/chat.ts'
@@ -70,6 +71,7 @@ export const listReminders = defineTool({
       offset,
       limit: Math.min(limit, LONGEST_PAGE),
     })
+    notePersonal(found.jobs.length > 0)
     // Private text is shown only to a turn that is already private. Any other could pass it on without confirmation.
     const seesPrivate = ({ creator }: Job) =>
       caller.turn?.privacy.isPrivate !== false &&

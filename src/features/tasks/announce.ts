@@ -9,6 +9,7 @@ import { type Chat, privateChat } from '../../qq/chat.ts'
 import { QQ } from '../../qq/qq.ts'
 import { type OutputFile, outputs } from './outputs.ts'
 import { STATUS_LABELS, type Task } from './task.ts'
+import { taskSource } from './tasks.ts'
 
 const GOAL_CHARS = 80
 
@@ -47,7 +48,9 @@ export async function announce(scope: Scope, task: Task, chat: Chat, userId: num
           .list(task.id)
           .filter(({ isSent }) => !isSent)
   const text = forModel(task, unsent())
-  const woken = await scope.use(chatWaker).wake({ chat, via: 'task', userId, text, mention: userId, privacy: task })
+  const woken = await scope
+    .use(chatWaker)
+    .wake({ chat, via: 'task', userId, text, mention: userId, privacy: task, sources: [taskSource(task.id)] })
   if (woken === 'spoke' || woken === 'refused') return true
   try {
     const to = isPrivate ? privateChat(userId) : chat

@@ -1,6 +1,6 @@
-import { defineTables } from '../../store/database.ts'
+import { defineDerivedTables, erasedAs } from '../../store/erasure.ts'
 
-export const taskTables = defineTables('tasks', [
+export const taskTables = defineDerivedTables('tasks', [
   `CREATE TABLE tasks (
      id INTEGER PRIMARY KEY AUTOINCREMENT, -- never reused, since it names a folder
      self_id INTEGER NOT NULL,
@@ -37,4 +37,12 @@ export const taskTables = defineTables('tasks', [
      is_sent INTEGER NOT NULL DEFAULT 0,
      UNIQUE (task_id, name, digest)
    ) STRICT`,
+  `-- A task that was made from something erased may finish and report. Then its words go; its files stay.
+   ALTER TABLE tasks ADD COLUMN is_erased INTEGER NOT NULL DEFAULT 0;
+   ${erasedAs('task', 'tasks', 'id', 'UPDATE tasks SET is_erased = 1 WHERE id = CAST(new.id AS INTEGER)')};
+   CREATE TRIGGER wipe_erased_task AFTER UPDATE OF is_erased, status, is_announced ON tasks
+   WHEN new.is_erased AND new.is_announced AND new.status NOT IN ('queued', 'running', 'waiting_input') BEGIN
+     DELETE FROM task_messages WHERE task_id = new.id;
+     UPDATE tasks SET goal = '[涉及已撤回或已删除的内容，不再保留]', inbox = '', report = '' WHERE id = new.id;
+   END`,
 ])

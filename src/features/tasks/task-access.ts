@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { configuration } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
+import { notePersonal } from '../../core/provenance.ts'
 import { accountStore } from '../../qq/account-id.ts'
 import { isSameChat } from '../../qq/chat.ts'
 import type { Caller } from '../../runtime/caller.ts'
@@ -47,6 +48,7 @@ export async function reachTask(plan: CallPlan, id: number): Promise<Task> {
   const { caller } = plan
   const task = (await accountStore(plan.scope, tasks)).find(id)
   if (!task) throw new Failure('param', `没有 ${id} 号任务`, { hint: '用 task 的 list 查看' })
+  notePersonal(caller.via !== 'task')
   const isHere = isSameChat(task.chat, caller.chat)
   const isDelivery = caller.via === 'task' && hasTrait(plan.tool.entry, 'speaks')
   const isOwn = isHere && isCreator(task, caller) && !plan.leavesCurrentChat

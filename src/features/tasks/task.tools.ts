@@ -106,6 +106,7 @@ function steer({ action, text, confirmed, question_id }: Args, task: Task, { use
   const store = use(tasks)
   const { isPrivate } = privacyOf(caller)
   if (action === 'cancel') return store.cancel(task.id)
+  store.noteInput(task.id)
   if (action === 'append') return store.append(task.id, `补充：${given(text, 'text')}`, isPrivate)
   if (action === 'continue') return store.reopen(task.id, text ? `继续：${text}` : '接着做完。', isPrivate)
   if (task.status === 'waiting_input' && question_id !== undefined && question_id !== task.questions) {

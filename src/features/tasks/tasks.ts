@@ -2,11 +2,13 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { Emitter } from '../../core/emitter.ts'
 import { folders } from '../../core/home.ts'
+import { noteRead, Provenance, type Source, untraced } from '../../core/provenance.ts'
 import { accountService, type Scope } from '../../core/scope.ts'
 import type { Message } from '../../llm/messages.ts'
 import { accountId } from '../../qq/account-id.ts'
 import type { Chat } from '../../qq/chat.ts'
 import type { Database, SqlValue } from '../../store/database.ts'
+import { erasure } from '../../store/erasure.ts'
 import { taskTables } from './tables.ts'
 import { ACTIVE_STATUSES, type NewTask, type Task, type TaskRow, type TaskStatus, toTask } from './task.ts'
 
@@ -26,6 +28,8 @@ export interface Ending {
 const ENDED: readonly TaskStatus[] = ['done', 'failed', 'cancelled', 'interrupted']
 const TO_INBOX = `inbox = trim(inbox || char(10) || ?, char(10)), is_private = max(is_private, ?)`
 const within = (statuses: readonly TaskStatus[]) => `status IN (${statuses.map((status) => `'${status}'`).join()})`
+
+export const taskSource = (id: number): Source => `task:${id}`
 
 /** One account's background tasks. It checks no rights. A change returns false if the task was in no state for it. */
 export class Tasks {
@@ -52,10 +56,17 @@ export class Tasks {
       // A database that was deleted or restored leaves folders behind, which are not this task's to read.
       rmSync(this.folderOf(id), { recursive: true, force: true })
       furnish(this.folderOf(id))
+      this.noteInput(id)
       return id
     })
-    this.changed.emit(id)
+    untraced(() => this.changed.emit(id))
     return id
+  }
+
+  /** Links a task to whatever the caller who is instructing it has read. */
+  noteInput(id: number): void {
+    const { basis = [] } = Provenance.current ?? {}
+    this.#scope.use(erasure).derive(taskSource(id), basis)
   }
 
   find(id: number): Task | undefined {
@@ -177,7 +188,11 @@ export class Tasks {
 
   #select(where: string, ...values: SqlValue[]): Task[] {
     const sql = `SELECT * FROM tasks WHERE self_id = ? AND ${where}`
-    return this.#db.all<TaskRow>(sql, this.#selfId, ...values).map(toTask)
+    const rows = this.#db.all<TaskRow & { is_erased: number }>(sql, this.#selfId, ...values)
+    noteRead(
+      rows.filter((row) => !row.is_erased || ACTIVE_STATUSES.includes(row.status)).map(({ id }) => taskSource(id)),
+    )
+    return rows.map(toTask)
   }
 
   /** `changed_at` rises with every change of status, so it also tells one announcement from the next. */
@@ -188,7 +203,7 @@ export class Tasks {
   #update(id: number, from: readonly TaskStatus[], assignments: string, ...values: SqlValue[]): boolean {
     const sql = `UPDATE tasks SET ${assignments} WHERE id = ? AND self_id = ? AND ${within(from)}`
     const isChanged = this.#db.run(sql, ...values, id, this.#selfId).changes > 0
-    if (isChanged) this.changed.emit(id)
+    if (isChanged) untraced(() => this.changed.emit(id))
     return isChanged
   }
 }

@@ -1,6 +1,7 @@
 import type { SkipReason } from '../../../conversation/wake.ts'
 import { toFailure } from '../../../core/failure.ts'
 import { logger } from '../../../core/log.ts'
+import { Provenance } from '../../../core/provenance.ts'
 import { foldWidthAndCase } from '../../../core/text.ts'
 import { personaRestriction } from '../../../features/personas/restriction.ts'
 import { qqAccount } from '../../../qq/account.ts'
@@ -82,10 +83,12 @@ export async function runCommand(command: TypedCommand, room: Room, message: Mes
   // Commands run side by side, so a flood would pass the cap before the first reply was counted.
   const uncount = scope.use(qqAccount).outbox.cap.count(chat, userId)
   room.openCommands++
-  await answer(command, room, message).finally(() => {
-    uncount()
-    room.openCommands--
-  })
+  await new Provenance()
+    .trace(() => answer(command, room, message))
+    .finally(() => {
+      uncount()
+      room.openCommands--
+    })
 }
 
 /** A command costs nothing and can act without its reply, so being muted does not stop one. */

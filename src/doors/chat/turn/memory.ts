@@ -1,52 +1,99 @@
 import type { LoopResult } from '../../../agent/loop.ts'
 import { exchanges } from '../../../conversation/exchanges.ts'
+import { logger } from '../../../core/log.ts'
 import type { Privacy } from '../../../core/privacy.ts'
+import { Provenance, type Source } from '../../../core/provenance.ts'
 import type { Disposer } from '../../../core/scope.ts'
-import { messageMark } from '../../../history/transcript.ts'
 import type { Message } from '../../../llm/messages.ts'
 import { isSameChat } from '../../../qq/chat.ts'
+import { erasure } from '../../../store/erasure.ts'
 import type { ChatState } from '../chat-state.ts'
 import { SILENCE } from './prompt.ts'
 
 const PRIVATE_TURN = '【这一轮已处理。它读过私密内容，所以调用和回答没有保留，需要时重新查询】'
+/** What a turn says is taken to repeat what it read, and what this many turns before it did. */
+const ECHOED_TURNS = 5
 
-/** Adds a finished turn to the model's history, without bringing back what was removed while the turn ran. */
+/** Records what a turn was shown, and adds it to the model's history once it has finished. */
 export class TurnMemory {
-  /** The ids of the messages that went to the chat. Recalling one of them removes the turn. */
+  /** The ids of the messages that went to the chat. */
   readonly sent: number[] = []
   /** The chat's whole history was cleared. */
   wasCleared = false
   readonly #state: ChatState
-  readonly #recalled: number[] = []
-  readonly #erased: string[] = []
+  readonly #userId: number | undefined
+  readonly #provenance = new Provenance()
+  readonly #source: Source = `turn:${crypto.randomUUID().replaceAll('-', '').slice(-15)}`
+  #earlierTurns: Source[] = []
 
-  constructor(state: ChatState) {
+  constructor(state: ChatState, userId: number | undefined) {
     this.#state = state
+    this.#userId = userId
   }
 
   watchRemovals(): Disposer[] {
-    const { scope, chat, feed } = this.#state
-    return [
-      scope.use(exchanges).cleared.on((cleared) => (this.wasCleared ||= isSameChat(cleared, chat))),
-      scope.use(exchanges).erased.on((text) => this.#erased.push(text)),
-      feed.recalled.on((id) => this.#recalled.push(id)),
-    ]
+    const { scope, chat } = this.#state
+    return [scope.use(exchanges).cleared.on((cleared) => (this.wasCleared ||= isSameChat(cleared, chat)))]
+  }
+
+  /** Runs the turn. What it says is linked to what it read, whether or not the turn is kept. */
+  async trace<T>(turn: () => Promise<T>): Promise<T> {
+    const { scope } = this.#state
+    this.#provenance.standsFor = [this.#source]
+    try {
+      return await this.#provenance.trace(turn)
+    } finally {
+      try {
+        scope.use(erasure).derive(this.#source, this.#provenance.read)
+      } catch (error) {
+        scope.use(logger).warn('没能记下这一轮读过什么', error)
+      }
+    }
+  }
+
+  /** Call it as the chat's history is put before the model. */
+  noteHistory(): void {
+    this.#earlierTurns = this.#state.scope.use(exchanges).turns(this.#state.chat)
+    this.#provenance.standsFor = [this.#source, ...this.#earlierTurns.slice(-ECHOED_TURNS)]
   }
 
   keep(result: LoopResult, privacy: Privacy, wasSpoken: boolean): void {
     const { scope, chat } = this.#state
-    const history = scope.use(exchanges)
+    const { read, sent } = this.#provenance
     const messages = asHistory(result, privacy, wasSpoken)
-    if (this.#erased.some((text) => JSON.stringify(messages).includes(text))) return
-    history.append(chat, messages, this.sent.map(messageMark).join(''))
-    for (const id of this.#recalled) history.forgetHolding(chat, messageMark(id))
+    const forOthers = chat.type === 'group' ? this.#forOthers(messages) : undefined
+    scope.use(erasure).derive(this.#source, read)
+    scope.use(exchanges).append(chat, {
+      turn: this.#source,
+      sources: [...this.#earlierTurns, ...sent],
+      messages,
+      personal: forOthers && { userId: this.#userId, forOthers },
+    })
+  }
+
+  /** What the group's other members' turns may be shown of this one, if not all of it. */
+  #forOthers(messages: Message[]): Message[] | undefined {
+    const { isPersonal, read } = this.#provenance
+    if (isPersonal) return openingOnly(messages)
+    // Memories that came with the prompt may have passed into the model's reasoning and calls, which nobody saw.
+    if (![...read].some((source) => source.startsWith('memory:'))) return undefined
+    const asked = messages.filter(({ role }) => role === 'user').map(({ text }) => text)
+    return [
+      { role: 'user', text: asked.join('\n') },
+      { role: 'assistant', text: messages.at(-1)?.text || SILENCE, calls: [] },
+    ]
   }
 }
+
+const openingOnly = (messages: Message[]): Message[] => [
+  ...messages.slice(0, 1),
+  { role: 'assistant', text: PRIVATE_TURN, calls: [] },
+]
 
 /** The turn's messages, less closing words that were never sent, and less private data. */
 function asHistory({ end, text, messages }: LoopResult, { isPrivate }: Privacy, wasSpoken: boolean): Message[] {
   // A later turn does not count as private, so it could send out unasked whatever it found here.
-  if (isPrivate) return [...messages.slice(0, 1), { role: 'assistant', text: PRIVATE_TURN, calls: [] }]
+  if (isPrivate) return openingOnly(messages)
   const last = messages.at(-1)
   if (end === 'answered' && text && last?.role === 'assistant') {
     return wasSpoken ? messages : messages.with(-1, { ...last, text: SILENCE })

@@ -61,7 +61,7 @@ export class ModelSession {
     this.#emit = emit
     const { notes } = frame.context
     this.#extras = {
-      history: scope.use(exchanges).load(chat),
+      history: scope.use(exchanges).load(chat, options.payer?.userId),
       background: frame.background !== '',
       notes: notes !== '' && !scope.use(refusedNotes).has(notes),
     }

@@ -14,6 +14,7 @@ import { isDirect, outcomeOfSkip, type WakeOutcome } from '../../../conversation
 import { configuration } from '../../../core/config.ts'
 import { toFailure } from '../../../core/failure.ts'
 import { logger } from '../../../core/log.ts'
+import { noteRead } from '../../../core/provenance.ts'
 import { SECOND } from '../../../core/time.ts'
 import { personas } from '../../../features/personas/personas.ts'
 import { personaRestriction } from '../../../features/personas/restriction.ts'
@@ -74,7 +75,7 @@ export class ModelTurn {
     this.#stopping = runner.signal
     this.#askAgain = runner.askAgain
     this.#request = [...(messages ?? [])]
-    this.#memory = new TurnMemory(state)
+    this.#memory = new TurnMemory(state, userId)
     this.#cause = cause
     this.#cursor = state.feed.open()
     this.#timeBudget = new TimeBudget(this.#settings.turn_seconds * SECOND)
@@ -101,7 +102,12 @@ export class ModelTurn {
     this.#info = { chat, userId, messageId: messages?.[0]?.id, reason: cause.reason, privacy: this.#audience.privacy }
   }
 
-  async run(): Promise<WakeOutcome> {
+  run(): Promise<WakeOutcome> {
+    return this.#memory.trace(() => this.#run())
+  }
+
+  async #run(): Promise<WakeOutcome> {
+    noteRead(this.#cause.request?.sources ?? [])
     const { scope } = this.#state
     const { userId } = this.#cause
     const stop = () => this.#timeBudget.end()
@@ -187,6 +193,7 @@ export class ModelTurn {
     const system = systemPrompt(selfId, scope.use(personas).of(chat).prompt)
     const frame = { system, tools, context, background: before }
     const payer = { selfId, userId, groupId: chat.type === 'group' ? chat.id : undefined }
+    this.#memory.noteHistory()
     const session = new ModelSession(scope, chat, frame, { payer, signal }, this.#emit)
     const result = await runLoop(opening, {
       ask: (messages) => session.ask(messages),

@@ -62,7 +62,7 @@ export default function Graph() {
         </Section>
       )}
       <Drawer opened={chosen !== undefined} onClose={() => setChosen(undefined)} title="历史" size="md">
-        {chosen && <GraphRecord id={chosen} onCentre={() => centreOn(chosen)} />}
+        {chosen && <GraphRecord id={chosen} onCentre={() => centreOn(chosen)} onErased={() => centreOn('')} />}
       </Drawer>
     </Page>
   )
