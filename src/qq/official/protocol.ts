@@ -1,0 +1,23 @@
+import { SECOND } from '../../core/time.ts'
+import type { Connection, Protocol } from '../backend.ts'
+import { type OfficialEntry, officialSettings } from './settings.ts'
+
+export const official: Protocol = {
+  key: 'qq_official',
+  label: 'QQ 官方机器人',
+  settings: officialSettings,
+  showsMarkdown: true,
+  connections: (config) => config.read(officialSettings).qq_official.map(officialConnection),
+  implementations: async () => [(await import('./capabilities.ts')).TENCENT],
+}
+
+export function officialConnection(entry: OfficialEntry): Connection {
+  return {
+    protocol: official,
+    entry,
+    description: `QQ 官方机器人 AppID=${entry.app_id}${entry.listen ? ` listen=${entry.listen}` : ''}`,
+    address: `qq_official ${entry.app_id}`,
+    timeoutMs: 10 * SECOND,
+    open: async (account) => new (await import('./backend.ts')).OfficialBackend(entry, account),
+  }
+}

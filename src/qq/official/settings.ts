@@ -1,0 +1,46 @@
+import * as z from 'zod'
+import { defineSettings, secret } from '../../core/config.ts'
+
+export const TENCENT_API = 'https://api.bot.qq.com'
+const TOKEN_PATH = '/app/getAppAccessToken'
+
+export const webAddress = z
+  .string()
+  .trim()
+  .refine((url) => /^https?:\/\//i.test(url) && URL.canParse(url), '应为以 http:// 或 https:// 开头的地址')
+
+const entry = z.object({
+  app_id: z
+    .string()
+    .trim()
+    .regex(/^\w+$/, '应为 q.qq.com 上机器人的 AppID，如 102000001')
+    .describe('机器人的 AppID'),
+  app_secret: secret.min(1, '不能为空').describe('机器人的 AppSecret'),
+  api_url: webAddress.optional().describe(`接口地址；默认 ${TENCENT_API}`),
+  token_url: webAddress.optional().describe(`取令牌的地址；默认是 api_url 下的 ${TOKEN_PATH}`),
+  listen: z
+    .string()
+    .regex(/^(\[[\da-f:]+\]|[\w.-]+):\d{1,5}$/i, '应形如 127.0.0.1:8080')
+    .optional()
+    .describe('改用 Webhook 接收事件时的监听地址，前面需要一个 HTTPS 反向代理；不填就用 WebSocket，不需要公网地址'),
+})
+
+export type OfficialEntry = z.output<typeof entry>
+
+export const officialSettings = defineSettings({
+  root: {
+    qq_official: z
+      .array(entry)
+      .refine((all) => new Set(all.map(({ app_id }) => app_id)).size === all.length, '同一个 AppID 只能写一条')
+      .default([])
+      .describe('QQ 官方机器人，每个一条'),
+  },
+})
+
+export const apiUrlOf = ({ api_url = TENCENT_API }: OfficialEntry): string => api_url.replace(/\/+$/, '')
+
+export function tokenUrlOf(entry: OfficialEntry): string {
+  const url = new URL(entry.token_url ?? apiUrlOf(entry) + TOKEN_PATH)
+  if (url.pathname === '/') url.pathname = TOKEN_PATH
+  return url.href
+}

@@ -1,0 +1,30 @@
+import { defineTables } from '../../store/database.ts'
+
+export const officialTables = defineTables('qq official', [
+  'CREATE TABLE official_ids (id INTEGER PRIMARY KEY, open_id TEXT NOT NULL) STRICT',
+  `CREATE TABLE official_seats (
+     account INTEGER NOT NULL,
+     group_id INTEGER NOT NULL,
+     user_id INTEGER NOT NULL,
+     nickname TEXT NOT NULL,
+     role TEXT NOT NULL,
+     is_robot INTEGER NOT NULL,
+     joined_at INTEGER,
+     spoke_at INTEGER,
+     PRIMARY KEY (account, user_id, group_id)
+   ) STRICT, WITHOUT ROWID`,
+  // QQ's index of each message, by which quotes name it.
+  `CREATE TABLE official_indexes (
+     message_id INTEGER PRIMARY KEY,
+     chat_id INTEGER NOT NULL,
+     idx TEXT NOT NULL,
+     UNIQUE (chat_id, idx)
+   ) STRICT`,
+  `CREATE TABLE official_held (
+     id INTEGER PRIMARY KEY,
+     account INTEGER NOT NULL,
+     chat TEXT NOT NULL,
+     held_at INTEGER NOT NULL,
+     parcel TEXT NOT NULL
+   ) STRICT`,
+])
