@@ -8,9 +8,11 @@ const subfolder = (path: string) => path.split('/', 2).join('/')
 const KNOW_BACK_ENDS = /^qq\/(protocols\.ts|simulator\/)/
 /** Raw actions, the imitations of OneBot programs and `--tools onebot` are OneBot's own. */
 const KNOW_ONEBOT = /^(features\/raw-onebot\/|extensions\/imitations\/|cli\/commands\/mcp\.ts)/
+/** Getting a bot by QR code is the official API's own. */
+const KNOW_OFFICIAL = /^features\/binding\//
 
 const mayKnow = (file: string, backEnd: string) =>
-  KNOW_BACK_ENDS.test(file) || (backEnd === 'qq/onebot' && KNOW_ONEBOT.test(file))
+  KNOW_BACK_ENDS.test(file) || (backEnd === 'qq/official' && KNOW_OFFICIAL.test(file)) || (backEnd === 'qq/onebot' && KNOW_ONEBOT.test(file))
 
 /** Every import that breaks the architecture, in words. `layers` lists the top-level folders, highest first. */
 export function violationsOf(imports: Imports, layers: string[][]): string[] {

@@ -6,6 +6,7 @@ import type { ConfigSchema } from './config-schema.ts'
 import { conform, type Problem } from './conform.ts'
 import { Failure } from './failure.ts'
 import { isRecord } from './json-schema.ts'
+import { openIdOf } from './open-id.ts'
 import { port } from './scope.ts'
 import { registerSecret } from './secrets.ts'
 import { readTextFile, writePrivateFile } from './text-file.ts'
@@ -120,8 +121,16 @@ function applyEdit(document: Document, edit: ConfigEdit): void {
     const section = path.slice(0, depth)
     if (!isCollection(document.getIn(section, true))) document.setIn(section, new YAMLMap())
   }
-  const keepsComment = isScalar(document.getIn(path, true)) && typeof edit.value !== 'object'
-  document.setIn(path, keepsComment ? edit.value : document.createNode(edit.value))
+  const value = withOpenIds(edit.value)
+  const keepsComment = isScalar(document.getIn(path, true)) && typeof value !== 'object'
+  document.setIn(path, keepsComment ? value : document.createNode(value))
+}
+
+/** Short ids are written as their OpenIDs, without which the bot could not write to them once the database is lost. */
+function withOpenIds(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withOpenIds)
+  if (!isRecord(value)) return (typeof value === 'number' && openIdOf(value)) || value
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [openIdOf(Number(key)) ?? key, withOpenIds(item)]))
 }
 
 export function expandVariables(value: unknown, path: PropertyKey[], unset: Problem[]): unknown {

@@ -1,5 +1,6 @@
 import { alternativesOf, isRecord, type JsonSchema, objectSchemaFor, schemaOfKey, typesOf } from './json-schema.ts'
 import { nearestName } from './nearest.ts'
+import { isOpenId, shortIdOf } from './open-id.ts'
 
 export interface Problem {
   path: PropertyKey[]
@@ -8,7 +9,8 @@ export interface Problem {
 
 /**
  * Reads a value as its writer meant it: `"12"` for 12, 12 for `"12"`, `"true"`, a choice in any case, null for an
- * omitted field and JSON text for a structure. Keys that the schema does not know are added to `problems`. All else is
+ * omitted field, JSON text for a structure, and an OpenID for its short id.
+ * Keys that the schema does not know are added to `problems`. All else is
  * left for validation.
  */
 export function conform(value: unknown, schema: JsonSchema, problems: Problem[], path: PropertyKey[] = []): unknown {
@@ -38,6 +40,7 @@ function convert(value: unknown, types: string[]): unknown {
   }
   if (typeof value !== 'string') return value
   const text = value.normalize('NFKC').trim()
+  if (types.includes('integer') && isOpenId(text)) return shortIdOf(text)
   if ((types.includes('number') || types.includes('integer')) && /^[+-]?\d+(\.\d+)?$/.test(text)) return Number(text)
   if (types.includes('boolean') && /^(true|false)$/i.test(text)) return text.toLowerCase() === 'true'
   if ((types.includes('object') && text.startsWith('{')) || (types.includes('array') && text.startsWith('['))) {
@@ -52,7 +55,10 @@ function convert(value: unknown, types: string[]): unknown {
 
 function conformObject(value: Record<string, unknown>, schema: JsonSchema, problems: Problem[], path: PropertyKey[]) {
   const entries: [string, unknown][] = []
-  for (const [key, item] of Object.entries(value)) {
+  for (const [written, item] of Object.entries(value)) {
+    const key = conformKey(written, schema)
+    if (key !== written && Object.hasOwn(value, key))
+      problems.push({ path: [...path, written], message: `它就是 ${key}，两项只能留一项` })
     const itemSchema = schemaOfKey(schema, key)
     if (!itemSchema) {
       if (schema.properties && schema.additionalProperties !== true) {
@@ -68,6 +74,12 @@ function conformObject(value: Record<string, unknown>, schema: JsonSchema, probl
     entries.push([key, conform(given, itemSchema, problems, [...path, key])])
   }
   return Object.fromEntries(entries)
+}
+
+/** In a map whose keys are QQ or group numbers, an OpenID stands for its short id. */
+function conformKey(key: string, { propertyNames }: JsonSchema): string {
+  if (!isRecord(propertyNames) || typeof propertyNames.pattern !== 'string' || !isOpenId(key)) return key
+  return key.match(propertyNames.pattern) ? key : String(shortIdOf(key))
 }
 
 function unknownKey(key: string, known: string[]): string {

@@ -4,11 +4,11 @@ import { isTimeZone } from './time.ts'
 
 const DEFAULT_ZONE = 'Asia/Shanghai'
 
-/** A QQ account or group number. */
+/** A QQ account or group number, or a short id. `conform` reads an OpenID as the latter. */
 export const qqNumber = z.int().positive()
 
 /** The same, as the key of a map. */
-export const qqNumberKey = z.string().regex(/^[1-9]\d{0,14}$/, '应为 QQ 号或群号')
+export const qqNumberKey = z.string().regex(/^[1-9]\d{0,14}$/, '应为 QQ 号、群号或 OpenID')
 
 export const coreSettings = defineSettings({
   root: {

@@ -1,6 +1,7 @@
 import { type Document, isNode, isSeq, LineCounter, parseDocument, type Scalar, visit } from 'yaml'
 import type { Problem } from './conform.ts'
 import { Failure } from './failure.ts'
+import { openIdOf } from './open-id.ts'
 
 /** The usual reasons why a line does not parse. */
 const SLIPS: [RegExp, string][] = [
@@ -95,11 +96,17 @@ export class YamlFile {
   }
 }
 
-/** In YAML, `300001:` and `"300001":` are different keys. Picks the spelling that the document has. */
+/** In YAML, `300001:` and `"300001":` are different keys. Picks the spelling that the document has, and for a
+ * new key the OpenID behind a short id. */
 export function asYamlPath(document: Document, path: readonly PropertyKey[]): PropertyKey[] {
   const found: PropertyKey[] = []
   for (const key of path.map(String)) {
-    found.push(/^\d+$/.test(key) && !document.hasIn([...found, key]) ? Number(key) : key)
+    if (!/^\d+$/.test(key)) found.push(key)
+    else {
+      const openId = openIdOf(Number(key))
+      const spellings = [key, Number(key), openId?.toLowerCase() ?? []].flat()
+      found.push(spellings.find((each) => document.hasIn([...found, each])) ?? openId ?? Number(key))
+    }
   }
   return found
 }

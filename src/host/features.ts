@@ -6,6 +6,7 @@ import panel from '../doors/panel/feature.ts'
 import customTools from '../extensions/custom/feature.ts'
 import upstream from '../extensions/upstream/feature.ts'
 import alerts from '../features/alerts/feature.ts'
+import binding from '../features/binding/feature.ts'
 import documents from '../features/documents/feature.ts'
 import drawing from '../features/drawing/feature.ts'
 import graph from '../features/graph/feature.ts'
@@ -51,6 +52,7 @@ export const FEATURES = [
   stickers,
   foundation.audit,
   alerts,
+  binding,
 ] as const
 
 export const configSchema = new ConfigSchema(

@@ -4,7 +4,7 @@ import { accountService, type Scope } from '../core/scope.ts'
 import type { Backend, BackendAccount, Connection } from './backend.ts'
 import { EventBus } from './bus.ts'
 import type { Implementation } from './capabilities.ts'
-import type { QQEvent } from './events.ts'
+import type { MessageEvent, QQEvent } from './events.ts'
 import type { Login } from './operations/account.ts'
 import { Outbox } from './outbox/outbox.ts'
 import type { Pace } from './outbox/send-queue.ts'
@@ -94,6 +94,11 @@ export class QQAccount implements BackendAccount {
   /** Hears events until `close`. */
   async listen(): Promise<void> {
     await (await this.backend()).listen()
+  }
+
+  /** For when a turn has said all that it will in answer to the message. Never throws. */
+  async finishAnswering({ chat, id }: Pick<MessageEvent, 'chat' | 'id'>): Promise<void> {
+    await this.#backend?.finishAnswering?.(chat, id)
   }
 
   async close(): Promise<void> {

@@ -89,8 +89,8 @@ async function perform({ account, cancellation, origin }: Use, name: Operation, 
   const chat = (POSTS[name] as Untyped<Chat>)?.(...args)
   let result: unknown
   if (chat) {
-    const prepare = async (masked: unknown[]) => async () => {
-      result = await operation(...masked)
+    const prepare = async (masked: unknown[]) => async (...sending: unknown[]) => {
+      result = await operation(...masked, ...sending)
       return undefined
     }
     const isCancelled = () => cancellation?.aborted ?? false

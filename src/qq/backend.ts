@@ -2,6 +2,7 @@ import type { Config, Settings } from '../core/config.ts'
 import type { Logger } from '../core/log.ts'
 import type { Scope } from '../core/scope.ts'
 import type { Implementation, Operation, Operations } from './capabilities.ts'
+import type { Chat } from './chat.ts'
 import type { QQEvent } from './events.ts'
 import type { ReportedStates } from './reported-states.ts'
 import type { Roster } from './roster.ts'
@@ -12,6 +13,8 @@ export interface Protocol {
   key: string
   label: string
   settings: Settings
+  /** QQ shows its messages as Markdown, and buttons under them. */
+  showsMarkdown?: true
   /** One for each configured account. `environment` is given by commands that run without a host. */
   connections(config: Config, environment?: NodeJS.ProcessEnv): Connection[]
   /** Those that we know, for the catalog and the generated reference. */
@@ -76,6 +79,8 @@ export interface Backend {
   identify(): Promise<Implementation>
   /** Holds the event channels open until `close`. */
   listen(): Promise<void>
+  /** The turn that answered a message is over. For a back end that holds words back, to save replies. */
+  finishAnswering?(chat: Chat, messageId: number): Promise<void>
   close(): Promise<void>
 }
 

@@ -53,13 +53,13 @@ function describeSegment(segment: RawSegment, options: DescribeOptions, depth: n
     case 'reply':
       return tag('回复', `#${asText(data.id)}`)
     case 'face':
-      return tag('表情', faceName(asText(data.id)) ?? (asText(asFields(data.raw).faceText).replace('/', '') || data.id))
+      return tag('表情', faceName(asText(data.id)) ?? (asText(data.name ?? asFields(data.raw).faceText).replace('/', '') || data.id))
     case 'mface':
       return tag('表情包', captionOf(data))
     case 'image':
       return tag(isSticker(segment) ? '表情包' : '图片', captionOf(data), handle(data.file))
     case 'record':
-      return tag('语音', handle(data.file))
+      return tag('语音', handle(data.file), link(data.transcript))
     case 'video':
       return tag('视频', handle(data.file))
     case 'file':

@@ -7,6 +7,8 @@ export interface Sender {
   card: string
   /** As the message reported it. Always `member` outside a group. */
   role: GroupRole
+  /** Where the message itself says so. */
+  isRobot?: true
 }
 
 export interface Message {

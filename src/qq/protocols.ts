@@ -1,10 +1,11 @@
 import type { Config } from '../core/config.ts'
 import type { Connection, Protocol } from './backend.ts'
 import { milky } from './milky/protocol.ts'
+import { official } from './official/protocol.ts'
 import { onebot } from './onebot/protocol.ts'
 
 /** Every way into QQ. A back end is its folder and one entry here. */
-export const PROTOCOLS: Protocol[] = [onebot, milky]
+export const PROTOCOLS: Protocol[] = [onebot, milky, official]
 
 /** Every configured account. What is only assumed counts when nothing else is there. */
 export function configuredConnections(config: Config, environment?: NodeJS.ProcessEnv): Connection[] {

@@ -2,6 +2,8 @@ import { Failure } from '../core/failure.ts'
 
 export type RefusalClass =
   'unknown outcome' | 'unsupported' | 'offline' | 'rate' | 'permission' | 'missing' | 'send failed'
+  /** The chat does not let the bot speak unprompted. It can again once someone writes there. */
+  | 'switch off'
 
 export const UNKNOWN_OUTCOME = '结果未知，操作可能已经生效'
 export const DO_NOT_REPEAT = '不要重试，先查询确认'

@@ -12,12 +12,13 @@ export interface SegmentData {
   /** `qq` is a person's number, or `all`. */
   at: { qq: Numeric; name?: string }
   reply: { id: Numeric }
-  face: { id: Numeric }
+  face: { id: Numeric; name?: string }
   /** A sticker from QQ's shop. */
   mface: Attached & { emoji_id: string; emoji_package_id: Numeric; key?: string; summary?: string }
   /** A `sub_type` above 0 makes it a sticker. One from the shop may come as an image with an `emoji_id`. */
   image: Attached & { summary?: string; sub_type?: Numeric; emoji_id?: string; type?: 'flash' }
-  record: Attached
+  /** `transcript` is QQ's own, where it comes with the clip. */
+  record: Attached & { transcript?: string }
   video: Attached & { thumb?: string }
   /** Received only. Its `file` is only a name, which the sender chooses. */
   file: Attached & { name?: string; busid?: Numeric; file_hash?: string }

@@ -1,3 +1,4 @@
+import { withShortIds } from '../core/open-id.ts'
 import type { Chat } from '../qq/chat.ts'
 
 /** Where something remembered belongs: a group, a person in private, a person within a group, or with neither, everywhere. */
@@ -16,7 +17,7 @@ export const GLOBAL: Place = { group_id: 0, user_id: 0 }
 const SPELLING = /^(?:global|user:(\d{1,15})|group:(\d{1,15})(?::user:(\d{1,15}))?)$/
 
 export function parsePlace(text: string): Place | undefined {
-  const [matched, user, group, member] = SPELLING.exec(text) ?? []
+  const [matched, user, group, member] = SPELLING.exec(withShortIds(text)) ?? []
   return matched ? { group_id: Number(group ?? 0), user_id: Number(user ?? member ?? 0) } : undefined
 }
 

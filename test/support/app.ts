@@ -12,6 +12,7 @@ import { onebotConnection } from '../../src/qq/onebot/protocol.ts'
 import type { OneBotEntry } from '../../src/qq/onebot/settings.ts'
 import { QQ } from '../../src/qq/qq.ts'
 import type { PlayedProtocol, SimulatorOptions } from '../../src/qq/simulator/simulator.ts'
+import type { Player } from '../../src/qq/simulator/player.ts'
 import type { Caller, Undo } from '../../src/runtime/caller.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
 import { catalog } from './catalog.ts'
@@ -27,6 +28,8 @@ export interface AppOptions extends Omit<SimulatorOptions, 'qq' | 'dialect'> {
   qq?: PlayedProtocol
   /** That protocol's implementation. */
   dialect?: string
+  /** For the official API. */
+  switches?: SimulatorOptions<'qq_official'>['switches']
   /** Sections of `config.yaml`. */
   config?: JsonObject
   files?: Files
@@ -61,15 +64,29 @@ export function speaker(
   return { via: 'chat', userId, chat, groupRole, turn, ...rest } satisfies Caller
 }
 
+/** The sections that name the world's people and groups, as the protocol knows them. */
+function writtenFor(sim: Player, config: JsonObject): JsonObject {
+  const write = (id: unknown) => (Number(id) > 0 && Number(id) < 2 ** 32 ? sim.writtenId(Number(id)) : id)
+  const sections = ['owners', 'admins', 'blocked', 'groups'].filter((key) => config[key])
+  return Object.fromEntries(
+    sections.map((key) => [
+      key,
+      Array.isArray(config[key])
+        ? config[key].map(write)
+        : Object.fromEntries(Object.entries(config[key]).map(([id, entry]) => [write(id), entry])),
+    ]),
+  )
+}
+
 async function prepare({ config = {}, files = {}, connection: given, ...simulatorOptions }: AppOptions) {
   const sim = await testSimulator(simulatorOptions as SimulatorOptions)
   const connection = given ? onebotConnection(given) : sim.connection
   const values = {
-    owners: [20001],
     ...(given ? { onebot: [given] } : sim.config),
     panel: { port: 0 },
     sending: { chat_interval_ms: 0, account_interval_ms: 0 },
     ...config,
+    ...writtenFor(sim, { owners: [20001], ...config }),
   }
   const home = temporaryFolder({ 'config.yaml': stringify(values), ...files })
   const root = new Scope()

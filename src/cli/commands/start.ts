@@ -2,6 +2,7 @@ import { findHome } from '../../core/home.ts'
 import { logger } from '../../core/log.ts'
 import { Scope } from '../../core/scope.ts'
 import { panelAccess } from '../../doors/panel/access.ts'
+import { lacksOwner, ownerCodes } from '../../features/binding/owner-codes.ts'
 import { builtCatalog } from '../../host/catalog/built.ts'
 import type { Host } from '../../host/host.ts'
 import { RestorableHost } from '../../host/restorable.ts'
@@ -25,6 +26,12 @@ export async function start(options: { home?: string }): Promise<number> {
   }
 }
 
+const invitation = (root: Scope) => [
+  '',
+  '还没有主人。一小时内私聊机器人，或在群里 @ 它，发下面这一行，发的人就是主人；之后在群里发 #启用。',
+  `  #绑定 ${root.use(ownerCodes).current().code}`,
+]
+
 function welcome({ root, url, accounts }: Host, home: string): string {
   const client = {
     mcpServers: { baibao: { command: process.execPath, args: [process.argv[1], 'mcp', '--home', home] } },
@@ -39,6 +46,7 @@ function welcome({ root, url, accounts }: Host, home: string): string {
     ...(accounts.isSimulated
       ? ['还没有配置 onebot 连接，现在运行在内置的模拟器（simulator）上，不会碰到真实的 QQ。']
       : []),
+    ...(accounts.isSimulated || !lacksOwner(root) ? [] : invitation(root)),
     '',
     '连接 MCP 客户端：把这段加进客户端的配置',
     `  ${JSON.stringify(client)}`,

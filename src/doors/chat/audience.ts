@@ -174,6 +174,7 @@ export class Audience implements Turn {
       const ids = await this.#deliver(`${warning}${text}\n${confirm_seconds} 秒内回复“确认”执行，回复“取消”放弃`, {
         mention: userId,
         whole: true,
+        choices: ['确认', '取消'],
         onLeave: () => question.leave(),
       })
       question.shownAs(ids)

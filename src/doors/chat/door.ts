@@ -106,8 +106,8 @@ class ChatDoor {
   #onUnserved(message: MessageEvent): void {
     const { chat } = message
     const command = findCommand(message)
-    if (chat.type === 'private') this.#skip(message, 'private chat not served')
-    else if (!command?.definition.worksUnlisted) this.#skip(message, 'group not listed')
+    const works = command?.definition.admits || (chat.type === 'group' && command?.definition.worksUnlisted)
+    if (!command || !works) this.#skip(message, chat.type === 'group' ? 'group not listed' : 'private chat not served')
     else if (this.#answering.shouldAnswer(this.#client, message, mentionsIn(message)))
       void this.#inFlight.track(runCommand(command, this.#room(chat), message))
   }

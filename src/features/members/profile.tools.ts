@@ -1,3 +1,4 @@
+import { withShortIds } from '../../core/open-id.ts'
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { qqNumber } from '../../core/settings.ts'
@@ -22,7 +23,7 @@ export const getUserInfo = defineTool({
 /** Every group's picture is public, so naming one touches no chat. */
 const anyGroup = (given: string | undefined) =>
   new Reference('content', (plan) => {
-    const id = given === undefined ? plan.groupId : qqNumber.safeParse(Number(given)).data
+    const id = given === undefined ? plan.groupId : qqNumber.safeParse(Number(withShortIds(String(given)))).data
     if (!id) throw new Failure('param', 'id：应为群号')
     return id
   })

@@ -1,3 +1,4 @@
+import { withShortIds } from '../../core/open-id.ts'
 import * as z from 'zod'
 import { configuration } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
@@ -43,7 +44,7 @@ export const sourceMessage = z.string().max(100).optional().describe('不必填'
 /** In a group, the member to mention. Anywhere else, the person whose private chat it goes to. */
 export const recipientOf = (given: string | undefined) =>
   new Reference('content', async (plan) => {
-    if (!given || /^(我|我?自己|me|self)$/i.test(given)) return undefined
+    if (!given || /^(我|我?自己|me|self)$/i.test(withShortIds(given))) return undefined
     if (plan.target?.type !== 'group' && !/^@?\d+$/.test(given))
       throw new Failure('param', '不在群里时，请用 QQ 号指明提醒谁')
     const userId = await identifyMember(plan, given)

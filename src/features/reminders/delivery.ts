@@ -18,10 +18,11 @@ import { mandateOf } from './rights.ts'
 
 /**
  * `done`: it arrived, or may have. `later`: it provably did not, and may yet. `refused`: so too, but QQ said no without
- * a reason. `failed`: this occurrence is given up. `revoked`: its creator may no longer have it done.
+ * a reason. `failed`: this occurrence is given up. `revoked`: its creator may no longer have it done. `unprompted`: the
+ * chat lets the bot only reply, so it waits until someone writes there.
  */
 export type Outcome =
-  { result: 'done'; remark?: string } | { result: 'later' | 'refused' | 'failed' | 'revoked'; remark: string }
+  { result: 'done'; remark?: string } | { result: 'later' | 'refused' | 'failed' | 'revoked'; remark: string } | { result: 'unprompted'; remark: string; chat: Chat }
 
 /** With the scheduler's back-off, about two minutes. Its creator is then told, and can do something about it. */
 const MOST_REFUSALS = 6
@@ -117,6 +118,8 @@ async function sendToFirst(qq: QQ, chats: Chat[], text: string, mention?: number
       remark = failure.message
       if (failure.outcomeUnknown) return { result: 'done', remark }
       if (failure.kind === 'internal') throw error
+      if (failure instanceof Refusal && failure.class === 'switch off')
+        return { result: 'unprompted', remark: `${remark}。在那之前，它会随下一次回复发出`, chat }
       const isPassing = !(failure instanceof Refusal) || failure.class === 'offline' || failure.class === 'rate'
       if (isPassing || failure.kind === 'auth') return { result: 'later', remark }
       mayPass ||= failure.class === undefined || failure.class === 'send failed'

@@ -7,6 +7,7 @@ import { coreSettings } from '../../core/settings.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../../core/time.ts'
 import { type QQAccount, qqAccount } from '../../qq/account.ts'
 import type { Cancellation } from '../../qq/backend.ts'
+import { type Chat, isSameChat } from '../../qq/chat.ts'
 import { QQ } from '../../qq/qq.ts'
 import { Backlog } from '../../store/backlog.ts'
 import { database, StorageFailure } from '../../store/database.ts'
@@ -26,6 +27,8 @@ const OFFLINE_PROBE = 3 * SECOND
 const LATE_AFTER = MINUTE
 /** Sends go one at a time, so that a crash can repeat only one. A send this slow no longer holds up other chats. */
 const PATIENCE = 3 * SECOND
+/** How often a job that waits for a message is tried anyway, since a switch may go on without an event. */
+const UNPROMPTED_RETRY = 10 * MINUTE
 const LOOKAHEAD = 200
 
 /** Delivers jobs as they fall due, with one timer for all of them, and records each outcome. */
@@ -39,6 +42,8 @@ class Scheduler {
   readonly #running = new Map<string, Promise<void>>()
   /** Jobs whose outcome is not written down yet, as on a full disk. They would otherwise be sent over and over. */
   readonly #unrecorded = new Set<number>()
+  /** Jobs that wait for someone to write in a chat. After a restart each is simply tried again. */
+  readonly #unprompted = new Map<number, { chat: Chat; until: number }>()
   readonly #outcomes: Backlog
   #lastLane: string | undefined
   /** The time zone in which the pending repeats were last worked out. */
@@ -63,6 +68,8 @@ class Scheduler {
     const subscriptions = [
       this.#jobs.changed.on(() => this.#rouse()),
       scope.use(configuration).changed.on(() => this.#rouse()),
+      this.#client.events.on('message', ({ chat }) => this.#prompt(chat)),
+      this.#client.events.on('notice', ({ chat }) => this.#prompt(chat)),
       this.#client.events.on('status', ({ online }) => {
         if (online) this.#ableSince = Date.now()
         this.#rouse()
@@ -81,6 +88,14 @@ class Scheduler {
       for (const unsubscribe of subscriptions) unsubscribe()
       await patiently(Promise.all(this.#running.values()))
     })
+  }
+
+  #prompt(chat: Chat): void {
+    for (const [id, waiting] of this.#unprompted) {
+      if (!isSameChat(waiting.chat, chat)) continue
+      this.#unprompted.delete(id)
+      this.#rouse()
+    }
   }
 
   async #run(): Promise<void> {
@@ -103,9 +118,10 @@ class Scheduler {
       return alignRepeats(this.#jobs, timezone)
     }
     const now = Date.now()
+    for (const [id, { until }] of this.#unprompted) if (until <= now) this.#unprompted.delete(id)
     const waiting = this.#jobs
-      .upcoming(LOOKAHEAD + this.#unrecorded.size)
-      .filter(({ id, lane }) => !this.#running.has(lane) && !this.#unrecorded.has(id))
+      .upcoming(LOOKAHEAD + this.#unrecorded.size + this.#unprompted.size)
+      .filter(({ id, lane }) => !this.#running.has(lane) && !this.#unrecorded.has(id) && !this.#unprompted.has(id))
     const due = waiting.filter(({ attemptAt }) => attemptAt <= now)
     // Alternate between chats: sends are paced per chat, so another chat's job need not wait.
     const next = due.find(({ lane }) => lane !== this.#lastLane) ?? due[0]
@@ -148,13 +164,18 @@ class Scheduler {
     }
   }
 
-  async #recordOf({ id, repeat, dueAt, remark: earlier }: Job, { result, remark }: Outcome): Promise<() => void> {
+  async #recordOf({ id, repeat, dueAt, remark: earlier }: Job, outcome: Outcome): Promise<() => void> {
+    const { result, remark } = outcome
     if (remark && remark !== earlier && !this.#isStopping) this.#scope.use(logger).warn(`提醒 ${id}：${remark}`)
     if (result === 'refused') {
       const refusals = this.#refusals.get(id) ?? 0
       this.#refusals.set(id, refusals + 1)
       const until = Date.now() + Math.min(FIRST_BACK_OFF * 2 ** refusals, LONGEST_BACK_OFF)
       return () => this.#jobs.putOff(id, until, remark)
+    }
+    if (result === 'unprompted') {
+      this.#unprompted.set(id, { chat: outcome.chat, until: Date.now() + UNPROMPTED_RETRY })
+      return () => this.#jobs.putOff(id, Date.now(), remark)
     }
     if (result === 'later') {
       const canWaitForSignal = this.#isStopping || !this.#client.online

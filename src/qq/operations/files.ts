@@ -1,5 +1,6 @@
 import type { Failure } from '../../core/failure.ts'
 import type { Chat } from '../chat.ts'
+import type { SendNow } from '../outbox/outbox.ts'
 import type { Payload } from '../payload.ts'
 
 export const ROOT_FOLDER = '/'
@@ -35,8 +36,8 @@ export interface FileOperations {
    * where only a path on the implementation's own host will do. Without it, content goes as `base64://`.
    */
   takeContent?(payload: Payload, kind: 'file' | 'video'): Promise<string | Failure>
-  /** `file` comes from `takeContent`. Returns the file's id, or an empty string. */
-  uploadFile?(chat: Chat, upload: { file: string; name: string; folderId?: string }): Promise<string>
+  /** `file` comes from `takeContent`. Returns the file's id, or an empty string. The outbox adds `sending`. */
+  uploadFile?(chat: Chat, upload: { file: string; name: string; folderId?: string }, ...sending: Partial<Parameters<SendNow>>): Promise<string>
   /** Leaves content on the implementation's host, and returns its path there. */
   storeOnHost?(payload: Payload): Promise<string>
   groupFileUrl?(groupId: number, fileId: string, busid?: unknown): Promise<string>

@@ -26,7 +26,7 @@ export interface OutboxAccount {
 }
 
 /** Puts a message on the wire at once, and returns its id if it has one. `answers` is a message in the same chat. */
-export type SendNow = (answers: number | undefined) => Promise<number | undefined>
+export type SendNow = (answers: number | undefined, purpose?: Origin['purpose']) => Promise<number | undefined>
 
 /** One message, in whatever form a back end takes it. */
 export interface Letter<Content> {
@@ -103,7 +103,7 @@ export class Outbox {
     for (;;) {
       try {
         const answered = isSameChat(answers?.chat, letter.chat) ? answers?.id : undefined
-        return (await this.#attempt(letter, answered, purpose === 'answer')) ?? 0
+        return (await this.#attempt(letter, answered, purpose)) ?? 0
       } catch (error) {
         const mayPass =
           isOutage(error, this.#account.isOnline()) ||
@@ -115,11 +115,12 @@ export class Outbox {
     }
   }
 
-  async #attempt<Content>(letter: Letter<Content>, answers: number | undefined, isOwed: boolean) {
+  async #attempt<Content>(letter: Letter<Content>, answers: number | undefined, purpose: Origin['purpose']) {
     const sendNow = await letter.prepare(letter.content)
     const inTurn = <T>(work: () => Promise<T>) =>
-      this.#queue.add(chatKey(letter.chat), work, letter.isCancelled, isOwed)
-    return letter.isLengthy ? inTurn(async () => {}).then(() => sendNow(answers)) : inTurn(() => sendNow(answers))
+      this.#queue.add(chatKey(letter.chat), work, letter.isCancelled, purpose === 'answer')
+    const send = () => sendNow(answers, purpose)
+    return letter.isLengthy ? inTurn(async () => {}).then(send) : inTurn(send)
   }
 
   #record(id: number, chat: Chat, segments: Segment[]): void {

@@ -101,6 +101,16 @@ export abstract class Player {
     return this.#sent.items
   }
 
+  /** How `config.yaml` names a person or a group of the world. */
+  writtenId(id: number): number | string {
+    return id
+  }
+
+  /** The number by which baibao then knows them. */
+  shownId(id: number): number {
+    return id
+  }
+
   /** Returns the world's id for the message. */
   say(speech: Speech): number {
     return speak(this.world, speech).id

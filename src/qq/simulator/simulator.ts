@@ -4,6 +4,7 @@ import type { Player } from './player.ts'
 const PLAYERS = {
   onebot: async () => (await import('./onebot/player.ts')).OneBotPlayer,
   milky: async () => (await import('./milky/player.ts')).MilkyPlayer,
+  qq_official: async () => (await import('./official/player.ts')).OfficialPlayer,
 }
 
 export type PlayedProtocol = keyof typeof PLAYERS

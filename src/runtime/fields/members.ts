@@ -1,3 +1,4 @@
+import { withShortIds } from '../../core/open-id.ts'
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { foldWidthAndCase, oneLine } from '../../core/text.ts'
@@ -29,7 +30,7 @@ export function fold(name: string): string {
 }
 
 const numberIn = (given: string | number) =>
-  Number(/^(?:@|onebot:)?([1-9]\d{0,14})$/.exec(fold(String(given)))?.[1]) || undefined
+  Number(/^(?:@|onebot:)?([1-9]\d{0,14})$/.exec(withShortIds(fold(String(given))))?.[1]) || undefined
 
 /** No QQ number is shorter than five digits, so a short one may well be a name, like 666, unless it has the prefix. */
 function certainNumber(given: string | number): number | undefined {

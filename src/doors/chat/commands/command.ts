@@ -19,6 +19,8 @@ export interface Command {
   summary: string
   ownerOnly?: true
   worksUnlisted?: true
+  /** For one that anybody may try in any chat, served or not: whether this person gets an answer now. */
+  admits?(scope: Scope, userId: number): boolean
   /** Returns the reply, or throws a `Failure`. */
   run(invocation: Invocation): string | Promise<string>
 }

@@ -13,6 +13,7 @@ import { onWithdrawn } from '../recalls.ts'
 import type { Room } from '../room.ts'
 import { deliveryObstacle, isInCharge } from '../waking/delivery.ts'
 import { skipMessage } from '../waking/skips.ts'
+import { bindCommand } from './bind.ts'
 import type { Command } from './command.ts'
 import { OWNER_COMMANDS } from './owner.ts'
 import { TOOL_COMMANDS } from './tools.ts'
@@ -31,14 +32,14 @@ const help: Command = {
   summary: '看这份说明',
   run({ scope, caller }) {
     const byOwner = isOwner(scope, caller.userId)
-    const lines = COMMANDS.filter(({ ownerOnly }) => byOwner || !ownerOnly).map(
+    const lines = COMMANDS.filter(({ ownerOnly, admits }) => byOwner || !(ownerOnly || admits)).map(
       ({ name, usage, summary }) => `#${name}${usage ? ` ${usage}` : ''}：${summary}`,
     )
     return ['@ 我或叫我的名字就能聊天，也能让我办事。下面的命令不经过模型：', ...lines].join('\n')
   },
 }
 
-const COMMANDS: Command[] = [help, ...TOOL_COMMANDS, usageCommand, ...OWNER_COMMANDS]
+const COMMANDS: Command[] = [help, ...TOOL_COMMANDS, usageCommand, bindCommand, ...OWNER_COMMANDS]
 
 /** The # that starts a command: half-width, full-width, or the keycap emoji that phone keyboards offer. */
 const HASH = /^[\s\p{Cf}]*[#＃]\ufe0f?\u20e3?/u
@@ -77,9 +78,11 @@ function afterName(typed: string, name: string): string | undefined {
 export async function runCommand(command: TypedCommand, room: Room, message: MessageEvent): Promise<void> {
   const { scope, chat } = room
   const { userId, role } = message.sender
-  const reason = reasonNotToRun(room, userId, role)
+  const { admits } = command.definition
+  const reason = admits ? undefined : reasonNotToRun(room, userId, role)
   if (reason) return skipMessage(scope, message, reason)
   room.feed.claim(message.id)
+  if (admits && !admits(scope, userId)) return
   // Commands run side by side, so a flood would pass the cap before the first reply was counted.
   const uncount = scope.use(qqAccount).outbox.cap.count(chat, userId)
   room.openCommands++

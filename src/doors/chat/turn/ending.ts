@@ -21,6 +21,9 @@ export function isSpeech(scope: Scope, call: CallTrace): boolean {
 /** Whether the text is only `SILENCE`, with whatever brackets or punctuation. */
 export const isSilence = (text: string): boolean => /^[\p{P}\s`]*不回复[\p{P}\s`]*$/u.test(text)
 
+/** The model's last words, with their Markdown. */
+export const asWritten = ({ text }: LoopResult): string => text.replace(OWN_LABEL, '').replace(SILENCE_MARK, '').trim()
+
 /** The model's last words as they will be sent. Empty if it chose silence, or has already tried to `say` them. */
 export function closingWords({ text }: LoopResult, calls: CallTrace[], reason: WakeReason): string {
   const written = text.replace(OWN_LABEL, '')

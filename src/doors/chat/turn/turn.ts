@@ -33,7 +33,7 @@ import { type ChatState, exclusion } from '../chat-state.ts'
 import type { FeedCursor } from '../feed.ts'
 import { onWithdrawn } from '../recalls.ts'
 import { describeTrace } from './debug.ts'
-import { apologyFor, closingWords, isSpeech } from './ending.ts'
+import { apologyFor, asWritten, closingWords, isSpeech } from './ending.ts'
 import { TurnMemory } from './memory.ts'
 import { ModelSession } from './model-session.ts'
 import { currentContext, hostNote, systemPrompt, userMessage } from './prompt.ts'
@@ -136,6 +136,7 @@ export class ModelTurn {
       )
         this.#askAgain(this.#request.filter(({ id }) => !this.#withdrawn.has(id)))
       const outcome = excluded ? outcomeOfSkip(excluded) : await this.#conclude(result)
+      for (const message of this.#cause.messages ?? []) await scope.use(qqAccount).finishAnswering(message)
       const { end, steps, tokens, failure } = result
       const ended: TurnEnded = {
         type: 'ended',
@@ -232,7 +233,7 @@ export class ModelTurn {
     const asked = this.#caller.message?.id
     const quote = asked && isWorthQuoting(scope, chat, asked) ? asked : undefined
     const delivery = { replyTo: quote, mention: request?.mention, author: scope.use(personas).of(chat).name }
-    const isDelivered = words !== '' && (await this.#audience.answer(words, delivery))
+    const isDelivered = words !== '' && (await this.#audience.answer(words, { ...delivery, markdown: asWritten(result) }))
     try {
       this.#remember(result, isDelivered)
     } catch (error) {

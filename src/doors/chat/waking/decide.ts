@@ -101,6 +101,7 @@ function reasonToHoldBack({ scope, chat }: ChatState): SkipReason | undefined {
 }
 
 function isFromBot({ scope, chat }: ChatState, { sender }: MessageEvent): boolean {
+  if (sender.isRobot) return true
   if (scope.use(configuration).read(conversationSettings).chat.bots.includes(sender.userId)) return true
   return chat.type === 'group' && scope.use(qqAccount).roster.peek(chat.id, sender.userId)?.isRobot === true
 }
