@@ -12,7 +12,9 @@ const KNOW_ONEBOT = /^(features\/raw-onebot\/|extensions\/imitations\/|cli\/comm
 const KNOW_OFFICIAL = /^features\/binding\//
 
 const mayKnow = (file: string, backEnd: string) =>
-  KNOW_BACK_ENDS.test(file) || (backEnd === 'qq/official' && KNOW_OFFICIAL.test(file)) || (backEnd === 'qq/onebot' && KNOW_ONEBOT.test(file))
+  KNOW_BACK_ENDS.test(file) ||
+  (backEnd === 'qq/official' && KNOW_OFFICIAL.test(file)) ||
+  (backEnd === 'qq/onebot' && KNOW_ONEBOT.test(file))
 
 /** Every import that breaks the architecture, in words. `layers` lists the top-level folders, highest first. */
 export function violationsOf(imports: Imports, layers: string[][]): string[] {

@@ -130,7 +130,9 @@ function applyEdit(document: Document, edit: ConfigEdit): void {
 function withOpenIds(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withOpenIds)
   if (!isRecord(value)) return (typeof value === 'number' && openIdOf(value)) || value
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [openIdOf(Number(key)) ?? key, withOpenIds(item)]))
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [openIdOf(Number(key)) ?? key, withOpenIds(item)]),
+  )
 }
 
 export function expandVariables(value: unknown, path: PropertyKey[], unset: Problem[]): unknown {

@@ -13,7 +13,17 @@ import { configSchema, FEATURES } from './features.ts'
 const GROUP = 300001
 const OWNER = 20001
 /** The playground has its own people and connections. It copies every other setting, so that it behaves like the real bot. */
-const NOT_INHERITED = ['owners', 'admins', 'blocked', 'groups', 'onebot', 'qq_official', 'panel', 'mcp_tokens', 'alerts']
+const NOT_INHERITED = [
+  'owners',
+  'admins',
+  'blocked',
+  'groups',
+  'onebot',
+  'qq_official',
+  'panel',
+  'mcp_tokens',
+  'alerts',
+]
 
 function overlay(real: Config, likeGroup: number | undefined): Record<string, unknown> {
   const inherited = Object.keys(configSchema.json.properties ?? {}).filter((key) => !NOT_INHERITED.includes(key))

@@ -89,10 +89,12 @@ async function perform({ account, cancellation, origin }: Use, name: Operation, 
   const chat = (POSTS[name] as Untyped<Chat>)?.(...args)
   let result: unknown
   if (chat) {
-    const prepare = async (masked: unknown[]) => async (...sending: unknown[]) => {
-      result = await operation(...masked, ...sending)
-      return undefined
-    }
+    const prepare =
+      async (masked: unknown[]) =>
+      async (...sending: unknown[]) => {
+        result = await operation(...masked, ...sending)
+        return undefined
+      }
     const isCancelled = () => cancellation?.aborted ?? false
     await account.outbox.send({ chat, content: args, prepare, isLengthy: name === 'uploadFile', isCancelled }, origin)
   } else result = await operation(...maskStrings(args))

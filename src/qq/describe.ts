@@ -53,7 +53,10 @@ function describeSegment(segment: RawSegment, options: DescribeOptions, depth: n
     case 'reply':
       return tag('回复', `#${asText(data.id)}`)
     case 'face':
-      return tag('表情', faceName(asText(data.id)) ?? (asText(data.name ?? asFields(data.raw).faceText).replace('/', '') || data.id))
+      return tag(
+        '表情',
+        faceName(asText(data.id)) ?? (asText(data.name ?? asFields(data.raw).faceText).replace('/', '') || data.id),
+      )
     case 'mface':
       return tag('表情包', captionOf(data))
     case 'image':

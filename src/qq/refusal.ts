@@ -1,7 +1,13 @@
 import { Failure } from '../core/failure.ts'
 
 export type RefusalClass =
-  'unknown outcome' | 'unsupported' | 'offline' | 'rate' | 'permission' | 'missing' | 'send failed'
+  | 'unknown outcome'
+  | 'unsupported'
+  | 'offline'
+  | 'rate'
+  | 'permission'
+  | 'missing'
+  | 'send failed'
   /** The chat does not let the bot speak unprompted. It can again once someone writes there. */
   | 'switch off'
 

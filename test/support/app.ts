@@ -10,9 +10,11 @@ import { qqAccount } from '../../src/qq/account.ts'
 import { groupChat, privateChat } from '../../src/qq/chat.ts'
 import { onebotConnection } from '../../src/qq/onebot/protocol.ts'
 import type { OneBotEntry } from '../../src/qq/onebot/settings.ts'
+
 import { QQ } from '../../src/qq/qq.ts'
-import type { PlayedProtocol, SimulatorOptions } from '../../src/qq/simulator/simulator.ts'
+
 import type { Player } from '../../src/qq/simulator/player.ts'
+import type { PlayedProtocol, SimulatorOptions } from '../../src/qq/simulator/simulator.ts'
 import type { Caller, Undo } from '../../src/runtime/caller.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
 import { catalog } from './catalog.ts'

@@ -44,7 +44,10 @@ class OwnerCodes {
 
   /** Whether it is the code, which is then spent. */
   redeem(userId: number, typed: string): boolean {
-    const given = typed.normalize('NFKC').replace(/[^a-z\d]/gi, '').toUpperCase()
+    const given = typed
+      .normalize('NFKC')
+      .replace(/[^a-z\d]/gi, '')
+      .toUpperCase()
     const isRight = this.mayTry(userId) && this.#waiting !== undefined && isSameSecret(given, this.#waiting.code)
     if (isRight) this.#issued = undefined
     else this.#misses.set(userId, (this.#misses.get(userId) ?? 0) + 1)

@@ -1,6 +1,6 @@
-import { withShortIds } from '../../core/open-id.ts'
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
+import { withShortIds } from '../../core/open-id.ts'
 import { qqNumber } from '../../core/settings.ts'
 import { noCache } from '../../runtime/fields/chats.ts'
 import { numberOrName, personId, personReference } from '../../runtime/fields/members.ts'

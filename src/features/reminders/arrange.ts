@@ -1,7 +1,7 @@
-import { withShortIds } from '../../core/open-id.ts'
 import * as z from 'zod'
 import { configuration } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
+import { withShortIds } from '../../core/open-id.ts'
 import type { Scope } from '../../core/scope.ts'
 import { coreSettings } from '../../core/settings.ts'
 import { isoInZone, MINUTE } from '../../core/time.ts'

@@ -22,7 +22,9 @@ import { mandateOf } from './rights.ts'
  * chat lets the bot only reply, so it waits until someone writes there.
  */
 export type Outcome =
-  { result: 'done'; remark?: string } | { result: 'later' | 'refused' | 'failed' | 'revoked'; remark: string } | { result: 'unprompted'; remark: string; chat: Chat }
+  | { result: 'done'; remark?: string }
+  | { result: 'later' | 'refused' | 'failed' | 'revoked'; remark: string }
+  | { result: 'unprompted'; remark: string; chat: Chat }
 
 /** With the scheduler's back-off, about two minutes. Its creator is then told, and can do something about it. */
 const MOST_REFUSALS = 6

@@ -33,7 +33,8 @@ async function forListening(context: ToolContext, clip: Received): Promise<Media
 }
 
 async function listen(context: ToolContext, clip: Received, messageId: number | undefined): Promise<string> {
-  if (clip.segment.type === 'record' && clip.segment.data.transcript) return clip.segment.data.transcript
+  const transcript = clip.segment.type === 'record' && asText(clip.segment.data.transcript)
+  if (transcript) return transcript
   const hasModel = context.use(models).has('transcribe')
   const implementation = await context.qq.implementation()
   if (messageId !== undefined && implementation.has('speechToText')) {

@@ -12,7 +12,11 @@ import type { OfficialEntry } from './settings.ts'
 
 /** One bot on Tencent's official API. */
 export class OfficialBackend implements Backend {
-  readonly operations = lookUpIn(OPERATIONS, (cancellation) => ({ bot: this.#bot, replies: this.#replies, cancellation }))
+  readonly operations = lookUpIn(OPERATIONS, (cancellation) => ({
+    bot: this.#bot,
+    replies: this.#replies,
+    cancellation,
+  }))
   hearsEvents = false
   readonly #entry: OfficialEntry
   readonly #bot: Bot

@@ -21,7 +21,8 @@ const endsSession = (code: number) => code === 4006 || code === 4007 || (code >=
 function finalProblem(code: number): string | undefined {
   if (code === 4914) return '机器人已下架（4914），请到 q.qq.com 查看，处理后重启 baibao'
   if (code === 4915) return '机器人已被封禁（4915），请到 q.qq.com 申诉，解封后重启 baibao'
-  if (BAD_INTENTS.includes(code)) return `机器人没有接收群聊和私聊消息的权限（${code}），请到 q.qq.com 开通后重启 baibao`
+  if (BAD_INTENTS.includes(code))
+    return `机器人没有接收群聊和私聊消息的权限（${code}），请到 q.qq.com 开通后重启 baibao`
   const isOurFault = code === 4001 || code === 4002 || (code >= 4010 && code <= 4012)
   return isOurFault ? `QQ 网关不接受 baibao 的请求（${code}），请升级 baibao` : undefined
 }
@@ -172,7 +173,8 @@ export class Gateway implements EventSource {
       socket.once('open', () => (hasOpened = true))
       socket.on('error', (error) => {
         const hint = '检查本机的网络'
-        if (!hasOpened) reject(new Failure('connect', `连不上 QQ 网关（${codeOf(error) ?? messageOf(error)}）`, { hint }))
+        if (!hasOpened)
+          reject(new Failure('connect', `连不上 QQ 网关（${codeOf(error) ?? messageOf(error)}）`, { hint }))
       })
       socket.once('close', (code) => {
         clearTimeout(giveUp)

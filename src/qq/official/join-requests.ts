@@ -18,7 +18,9 @@ export function readJoinRequest({ directory }: Bot, fields: Fields, listedIn?: n
   const name = asText(fields.username)
   directory.see(groupId, userId, { nickname: name, role: 'absent' })
   const { verify_message, review_qa_list } = asFields(fields.verify_info)
-  const answers = asRows(review_qa_list).map(({ question, answer }) => `问题：${asText(question)}\n答案：${asText(answer)}`)
+  const answers = asRows(review_qa_list).map(
+    ({ question, answer }) => `问题：${asText(question)}\n答案：${asText(answer)}`,
+  )
   const comment = answers.join('\n') || asText(verify_message)
   const flag = `${groupId}:${userId}:${asText(fields.join_request_id)}`
   return { kind: 'join' as const, groupId, userId, name, comment, flag }
@@ -56,6 +58,11 @@ export async function answerJoinRequest(bot: Bot, flag: string, answer: GroupAns
     join_request_id: requestId || undefined,
     reject_reason: (!answer.approve && answer.reason) || undefined,
   }
-  await client.call('POST', `${directory.pathOf(groupChat(Number(groupId)))}/approval_join_request/${applicant}`, body, options)
+  await client.call(
+    'POST',
+    `${directory.pathOf(groupChat(Number(groupId)))}/approval_join_request/${applicant}`,
+    body,
+    options,
+  )
   if (answer.approve) directory.see(Number(groupId), Number(userId), { role: 'member', joinedAt: Date.now() })
 }

@@ -1,3 +1,4 @@
+import { markdownToPlainText } from '../plain-text.ts'
 import type { Piece } from './parcel.ts'
 
 /** The start of anything that QQ would act on: a mention, a command link, a face or a picture. */
@@ -30,7 +31,7 @@ export function spell(pieces: Piece[], { isMarkdown, mention }: Spelling): strin
   // Neighbouring pieces are cleaned as one, or a tag could be put together from two.
   let words = ''
   for (const piece of pieces) {
-    if ('markdown' in piece) words += piece.markdown
+    if ('markdown' in piece) words += isMarkdown ? piece.markdown : markdownToPlainText(piece.markdown)
     else if ('text' in piece) words += isMarkdown ? piece.text.replace(MARK, '\\$&') : piece.text
     else {
       const spelt = mention(piece.mention)

@@ -83,7 +83,8 @@ async function mute(use: Use, groupId: number, userId: number, seconds: number):
 
 async function prepare({ bot, replies, cancellation }: Use, chat: Chat, parcels: Parcel[]): Promise<SendNow> {
   bot.directory.pathOf(chat)
-  for (const { attachment } of parcels) if (attachment) attachment.info = await upload(bot, chat, attachment, cancellation)
+  for (const { attachment } of parcels)
+    if (attachment) attachment.info = await upload(bot, chat, attachment, cancellation)
   return (answers, purpose) => {
     cancellation?.throwIfAborted()
     return replies.send(chat, parcels, answers, purpose)
@@ -96,7 +97,11 @@ const noSuchMessage = (id: number) =>
 export const OPERATIONS: OperationsOn<Use> = {
   getLogin,
   getStatus: (use) => getLogin(use).then(() => ({ online: true, good: true })),
-  getVersion: async () => ({ app_name: TENCENT.label, app_version: TENCENT.version, protocol_version: TENCENT.version }),
+  getVersion: async () => ({
+    app_name: TENCENT.label,
+    app_version: TENCENT.version,
+    protocol_version: TENCENT.version,
+  }),
 
   getGroup,
   listGroups: (use) =>
@@ -114,7 +119,9 @@ export const OPERATIONS: OperationsOn<Use> = {
     return member
   },
   listFriends: async ({ bot: { directory } }) =>
-    directory.members(FRIENDS).map(({ userId }) => ({ user_id: userId, nickname: directory.nameOf(userId), remark: '' })),
+    directory
+      .members(FRIENDS)
+      .map(({ userId }) => ({ user_id: userId, nickname: directory.nameOf(userId), remark: '' })),
 
   prepareMessage: async (use, chat, segments) => prepare(use, chat, pack(segments, chat)),
   takeContent: (_use, payload) => takeContent(payload),

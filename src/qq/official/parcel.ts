@@ -61,7 +61,8 @@ export const lengthOf = ({ pieces }: Parcel): number => pieces.reduce((sum, piec
 
 /** Mentions of a person and buttons work only under Markdown. */
 export const needsMarkdown = ({ pieces, keyboard }: Parcel): boolean =>
-  keyboard !== undefined || pieces.some((piece) => 'markdown' in piece || ('mention' in piece && piece.mention !== 'all'))
+  keyboard !== undefined ||
+  pieces.some((piece) => 'markdown' in piece || ('mention' in piece && piece.mention !== 'all'))
 
 export function withWords(parcel: Parcel, change: (words: string) => string): Parcel {
   const pieces = parcel.pieces.map((piece) =>

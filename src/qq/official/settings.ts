@@ -10,11 +10,7 @@ export const webAddress = z
   .refine((url) => /^https?:\/\//i.test(url) && URL.canParse(url), '应为以 http:// 或 https:// 开头的地址')
 
 const entry = z.object({
-  app_id: z
-    .string()
-    .trim()
-    .regex(/^\w+$/, '应为 q.qq.com 上机器人的 AppID，如 102000001')
-    .describe('机器人的 AppID'),
+  app_id: z.string().trim().regex(/^\w+$/, '应为 q.qq.com 上机器人的 AppID，如 102000001').describe('机器人的 AppID'),
   app_secret: secret.min(1, '不能为空').describe('机器人的 AppSecret'),
   api_url: webAddress.optional().describe(`接口地址；默认 ${TENCENT_API}`),
   token_url: webAddress.optional().describe(`取令牌的地址；默认是 api_url 下的 ${TOKEN_PATH}`),

@@ -49,7 +49,9 @@ export async function upload(bot: Bot, chat: Chat, attachment: Attachment, cance
 
   async function describe(): Promise<object> {
     if (/^https?:\/\//.test(file)) return { file_type: KINDS[kind].type, url: file }
-    const payload = file.startsWith(INLINE) ? payloadOf(Buffer.from(file.slice(INLINE.length), 'base64')) : lent.get(file)
+    const payload = file.startsWith(INLINE)
+      ? payloadOf(Buffer.from(file.slice(INLINE.length), 'base64'))
+      : lent.get(file)
     if (!payload) throw new Failure('param', '要发的文件已经不在了')
     const file_type = KINDS[payload.size > KINDS[kind].largest ? 'file' : kind].type
     if (payload.size <= LARGEST_INLINE) return { file_type, file_name: name, file_data: file.slice(INLINE.length) }

@@ -37,7 +37,8 @@ export class Webhook implements EventSource {
     this.#sink = sink
     this.#server = createServer({ requestTimeout: 10 * SECOND }, (request, response) => {
       this.#answer(request).then(
-        ([status, body]) => response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body)),
+        ([status, body]) =>
+          response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body)),
         () => response.destroy(),
       )
     })

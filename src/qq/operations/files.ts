@@ -37,7 +37,11 @@ export interface FileOperations {
    */
   takeContent?(payload: Payload, kind: 'file' | 'video'): Promise<string | Failure>
   /** `file` comes from `takeContent`. Returns the file's id, or an empty string. The outbox adds `sending`. */
-  uploadFile?(chat: Chat, upload: { file: string; name: string; folderId?: string }, ...sending: Partial<Parameters<SendNow>>): Promise<string>
+  uploadFile?(
+    chat: Chat,
+    upload: { file: string; name: string; folderId?: string },
+    ...sending: Partial<Parameters<SendNow>>
+  ): Promise<string>
   /** Leaves content on the implementation's host, and returns its path there. */
   storeOnHost?(payload: Payload): Promise<string>
   groupFileUrl?(groupId: number, fileId: string, busid?: unknown): Promise<string>

@@ -1,6 +1,6 @@
-import { withShortIds } from '../../core/open-id.ts'
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
+import { withShortIds } from '../../core/open-id.ts'
 import { foldWidthAndCase, oneLine } from '../../core/text.ts'
 import { displayName, type Member } from '../../qq/roster.ts'
 import type { CallPlan } from '../plan.ts'

@@ -14,7 +14,10 @@ export const bindCommand: Command = {
     if (!scope.use(ownerCodes).redeem(userId, rest)) return '绑定码不对，或者已经用过、过期了。面板里可以取到新的。'
     file.save(addingOwner(file, userId))
     scope.use(logger).info(`${userId} 用绑定码成为了主人`)
-    const next = chat.type === 'group' && isServed(scope, chat) ? '发 #帮助 看命令。' : '想让我在哪个群工作，就在那里 @ 我发 #启用。'
+    const next =
+      chat.type === 'group' && isServed(scope, chat)
+        ? '发 #帮助 看命令。'
+        : '想让我在哪个群工作，就在那里 @ 我发 #启用。'
     return `绑定成功，你现在是我的主人。${next}`
   },
 }

@@ -233,7 +233,8 @@ export class ModelTurn {
     const asked = this.#caller.message?.id
     const quote = asked && isWorthQuoting(scope, chat, asked) ? asked : undefined
     const delivery = { replyTo: quote, mention: request?.mention, author: scope.use(personas).of(chat).name }
-    const isDelivered = words !== '' && (await this.#audience.answer(words, { ...delivery, markdown: asWritten(result) }))
+    const isDelivered =
+      words !== '' && (await this.#audience.answer(words, { ...delivery, markdown: asWritten(result) }))
     try {
       this.#remember(result, isDelivered)
     } catch (error) {
