@@ -1,8 +1,8 @@
 import type { LoopResult } from '../../../agent/loop.ts'
-import { markdownToPlainText } from '../../../conversation/plain-text.ts'
 import type { CallTrace } from '../../../conversation/turn-events.ts'
 import type { WakeReason } from '../../../conversation/wake.ts'
 import type { Scope } from '../../../core/scope.ts'
+import { markdownToPlainText } from '../../../qq/plain-text.ts'
 import { hasTrait } from '../../../runtime/catalog.ts'
 import { registry } from '../../../runtime/registry.ts'
 

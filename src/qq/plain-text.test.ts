@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { splitNaturally } from '../conversation/split.ts'
 import { markdownToPlainText } from './plain-text.ts'
-import { splitNaturally } from './split.ts'
 
 test.each([
   ['## 结论\n\n\n**注意：**别忘了', '结论\n\n注意：别忘了'],
