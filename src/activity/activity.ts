@@ -3,6 +3,7 @@ import { accountService, type Scope } from '../core/scope.ts'
 import { coreSettings } from '../core/settings.ts'
 import { DAY, dayInZone } from '../core/time.ts'
 import type { Chat } from '../qq/chat.ts'
+import { type Clock, clock } from '../store/clock.ts'
 import { type Database, defineTables } from '../store/database.ts'
 
 const KEPT_DAYS = 400
@@ -33,12 +34,14 @@ export type Dimension = 'day' | 'group' | 'user'
 export class Activity {
   readonly #scope: Scope
   readonly #db: Database
+  readonly #clock: Clock
   readonly #pending = { group: new Map<number, Counts>(), user: new Map<number, Counts>() }
   #prunedOn = ''
 
   constructor(scope: Scope) {
     this.#scope = scope
     this.#db = scope.use(activityTables)
+    this.#clock = scope.use(clock)
   }
 
   count(what: keyof Counts, chat: Chat | undefined, userId: number): void {
@@ -70,7 +73,10 @@ export class Activity {
       }
     }
     if (this.#prunedOn === today) return
-    this.#db.run(`DELETE FROM activity WHERE dimension IN ('group', 'user') AND day < ?`, this.day(KEPT_DAYS))
+    this.#db.run(
+      `DELETE FROM activity WHERE dimension IN ('group', 'user') AND day < ?`,
+      this.day(KEPT_DAYS, this.#clock.forRetention()),
+    )
     this.#prunedOn = today
   }
 
@@ -83,8 +89,8 @@ export class Activity {
     )
   }
 
-  day(daysAgo = 0): string {
-    return dayInZone(Date.now() - daysAgo * DAY, this.#scope.use(configuration).read(coreSettings).timezone)
+  day(daysAgo = 0, now = Date.now()): string {
+    return dayInZone(now - daysAgo * DAY, this.#scope.use(configuration).read(coreSettings).timezone)
   }
 
   #countsOf(dimension: 'group' | 'user', subject: number): Counts {

@@ -17,7 +17,7 @@ export class TimeBudget {
   async excluding<T>(wait: () => Promise<T>): Promise<T> {
     if (this.#pauses++ === 0) {
       clearTimeout(this.#timer)
-      this.#remaining -= Date.now() - this.#startedAt
+      this.#remaining -= performance.now() - this.#startedAt
     }
     try {
       return await wait()
@@ -33,7 +33,7 @@ export class TimeBudget {
   }
 
   #start(): void {
-    this.#startedAt = Date.now()
+    this.#startedAt = performance.now()
     this.#timer = setTimeout(() => this.end(), Math.max(0, this.#remaining))
   }
 }

@@ -7,6 +7,7 @@ import { DAY, MINUTE } from '../core/time.ts'
 import { qqAccount } from '../qq/account.ts'
 import { chatKey } from '../qq/chat.ts'
 import { Backlog } from '../store/backlog.ts'
+import { clock } from '../store/clock.ts'
 import { defineDerivedTables, erasedAs, erasure } from '../store/erasure.ts'
 import { type AuditRecord, argumentsText } from './record.ts'
 import { auditSettings } from './settings.ts'
@@ -61,7 +62,7 @@ export const auditWriter = accountService('audit writer', (scope) => {
       scope.use(auditTables)
       for (const record of records) backlog.add(() => insert(scope, selfId, record))
       backlog.flush()
-      if (Date.now() - prunedAt > PRUNE_EVERY && prune(scope) < PRUNED_AT_ONCE) prunedAt = Date.now()
+      if (Math.abs(Date.now() - prunedAt) > PRUNE_EVERY && prune(scope) < PRUNED_AT_ONCE) prunedAt = Date.now()
     } catch (error) {
       scope.use(logger).error('调用记录没能写入或清理', error)
     }
@@ -101,7 +102,7 @@ function prune(scope: Scope): number {
     `DELETE FROM audit WHERE id < (SELECT min(id) FROM audit) + ?
        AND (time < ? OR id <= (SELECT max(id) FROM audit) - ?)`,
     PRUNED_AT_ONCE,
-    Date.now() - keep_days * DAY,
+    scope.use(clock).forRetention() - keep_days * DAY,
     max_rows,
   ).changes
 }

@@ -8,6 +8,7 @@ import { historyWriter } from '../history/writer.ts'
 import { estimateTokens, type Message } from '../llm/messages.ts'
 import { accountId } from '../qq/account-id.ts'
 import { type Chat, chatKey } from '../qq/chat.ts'
+import { clock } from '../store/clock.ts'
 import type { Database, SqlValue } from '../store/database.ts'
 import { erasure } from '../store/erasure.ts'
 import { conversationSettings } from './settings.ts'
@@ -49,7 +50,10 @@ export class Exchanges {
     this.#scope = scope
     this.#db = scope.use(conversationTables)
     const forgetOld = () => {
-      this.#db.run('DELETE FROM exchanges WHERE time < ?', Date.now() - this.#settings.history_days * DAY)
+      this.#db.run(
+        'DELETE FROM exchanges WHERE time < ?',
+        scope.use(clock).forRetention() - this.#settings.history_days * DAY,
+      )
       this.#cache.clear()
     }
     forgetOld()

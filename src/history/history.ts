@@ -66,6 +66,15 @@ export class History {
     ).reverse()
   }
 
+  /** Who sent which of the same messages as `recent`, newest first, without reading them. */
+  senders(chat: Chat, limit: number, beforeRecord: number, afterRecord: number): { id: number; userId: number }[] {
+    return this.#rows(
+      `SELECT message_id AS id, user_id AS userId FROM messages
+       WHERE self_id = ? AND chat = ? AND record < ? AND record > ? AND NOT recalled ORDER BY record DESC LIMIT ?`,
+      ...[chatKey(chat), beforeRecord, afterRecord, limit],
+    )
+  }
+
   /** The messages that follow a record, oldest first. */
   following(chat: Chat, limit: number, afterRecord: number): StoredMessage[] {
     return this.#messages(

@@ -5,6 +5,7 @@ import { accountId } from '../qq/account-id.ts'
 import type { Chat } from '../qq/chat.ts'
 import type { MessageEvent } from '../qq/events.ts'
 import { erasure } from '../store/erasure.ts'
+import { gaps } from './gaps.ts'
 import { history } from './history.ts'
 import { requests } from './requests.ts'
 import { keepHistoryPruned } from './retention.ts'
@@ -24,6 +25,7 @@ export function recordHistory(scope: Scope, isServed: Admission): void {
     else scope.use(erasure).erase([messageSource(scope.use(accountId).known, messageId)])
   }
 
+  scope.use(gaps).watch((chat) => isServed(scope, chat))
   const { events } = scope.use(qqAccount)
   const recorders = [
     events.record('message', (message) => {

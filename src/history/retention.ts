@@ -3,6 +3,7 @@ import { logger } from '../core/log.ts'
 import { messageSource } from '../core/provenance.ts'
 import type { Scope } from '../core/scope.ts'
 import { DAY, MINUTE } from '../core/time.ts'
+import { clock } from '../store/clock.ts'
 import type { Database } from '../store/database.ts'
 import { erasure } from '../store/erasure.ts'
 import { historySettings } from './settings.ts'
@@ -18,7 +19,7 @@ const DEFAULT_AUTOMERGE = 4
 export function pruneHistory(scope: Scope): boolean {
   const { keep_days, max_messages } = scope.use(configuration).read(historySettings).history
   const db = scope.use(historyTables)
-  const oldest = Date.now() - keep_days * DAY
+  const oldest = scope.use(clock).forRetention() - keep_days * DAY
   return db.transaction(() => {
     const expired = db.all<{ record: number; self_id: number; message_id: number }>(
       `DELETE FROM messages WHERE record IN (
@@ -35,6 +36,8 @@ export function pruneHistory(scope: Scope): boolean {
     db.run('DELETE FROM message_days WHERE last < (SELECT min(record) FROM messages)')
     db.run('DELETE FROM message_resources WHERE record = 0 AND time < ?', oldest)
     for (const table of ['unmatched_recalls', 'requests']) db.run(`DELETE FROM ${table} WHERE time < ?`, oldest)
+    db.run('DELETE FROM outages WHERE until < ?', oldest)
+    db.run('DELETE FROM outage_fills WHERE outage NOT IN (SELECT id FROM outages)')
     return false
   })
 }

@@ -77,6 +77,21 @@ export const historyTables = defineDerivedTables('history', [
      DELETE FROM message_resources WHERE record = new.record;
      INSERT INTO index_residue VALUES (NULL);
    END`,
+  `-- When an account heard nothing. Its one row without an end says since when it has been listening.
+   CREATE TABLE outages (
+     id INTEGER PRIMARY KEY AUTOINCREMENT,
+     self_id INTEGER NOT NULL,
+     since INTEGER NOT NULL,
+     until INTEGER
+   ) STRICT;
+
+   -- QQ's history was asked for an outage's messages in a chat. Those from "reached" on are stored.
+   CREATE TABLE outage_fills (
+     outage INTEGER NOT NULL,
+     chat TEXT NOT NULL,
+     reached INTEGER NOT NULL,
+     PRIMARY KEY (outage, chat)
+   ) STRICT, WITHOUT ROWID;`,
 ])
 
 const WITHHELD = 2

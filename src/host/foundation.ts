@@ -1,4 +1,5 @@
 import { auditSettings } from '../audit/settings.ts'
+import { folders } from '../core/home.ts'
 import { coreSettings } from '../core/settings.ts'
 import { historySettings } from '../history/settings.ts'
 import { modelSettingsWith } from '../llm/settings.ts'
@@ -15,7 +16,14 @@ import { provideModelFetch } from './model-fetch.ts'
 
 export const core = defineFeature({
   settings: coreSettings,
-  start: { host: async (root) => (await import('../store/checkpoints.ts')).checkpointInBackground(root) },
+  start: {
+    async host(root) {
+      const { clearAbandoned } = await import('./backup/workspace.ts')
+      clearAbandoned(root.use(folders).home)
+      const { checkpointInBackground } = await import('../store/checkpoints.ts')
+      checkpointInBackground(root)
+    },
+  },
   doctor: async () => (await import('./doctor/config.ts')).checkConfig,
 })
 

@@ -4,6 +4,7 @@ import { accountService, type Scope } from '../core/scope.ts'
 import { coreSettings } from '../core/settings.ts'
 import { DAY, dayInZone } from '../core/time.ts'
 import { Backlog } from '../store/backlog.ts'
+import { clock } from '../store/clock.ts'
 import { type Database, defineTables } from '../store/database.ts'
 import type { TokenCount } from './messages.ts'
 import { modelSettings } from './settings.ts'
@@ -47,7 +48,8 @@ export class Usage {
     this.#scope = scope
     this.#db = scope.use(tables)
     this.#backlog = new Backlog(scope, '模型用量', (work) => this.#db.transaction(work))
-    const forgetOld = () => this.#db.run('DELETE FROM model_usage WHERE day < ?', this.#day(KEPT_DAYS))
+    const forgetOld = () =>
+      this.#db.run('DELETE FROM model_usage WHERE day < ?', this.#day(KEPT_DAYS, scope.use(clock).forRetention()))
     forgetOld()
     scope.every(DAY, forgetOld)
   }
@@ -104,8 +106,8 @@ export class Usage {
     }
   }
 
-  #day(daysAgo = 0): string {
-    return dayInZone(Date.now() - daysAgo * DAY, this.#scope.use(configuration).read(coreSettings).timezone)
+  #day(daysAgo = 0, now = Date.now()): string {
+    return dayInZone(now - daysAgo * DAY, this.#scope.use(configuration).read(coreSettings).timezone)
   }
 }
 

@@ -7,6 +7,7 @@ import { logger } from '../core/log.ts'
 import { accountService, type Scope } from '../core/scope.ts'
 import { MEGABYTE } from '../core/size.ts'
 import { DAY, HOUR } from '../core/time.ts'
+import { clock } from '../store/clock.ts'
 import { mediaSettings } from './settings.ts'
 
 /** A sweep leaves this share of the room filled, so that the next one is some way off. */
@@ -68,13 +69,14 @@ export class MediaCache {
     const folder = this.#folder
     if (!folder) return
     const { cache_mb, cache_days } = this.#settings
+    const now = this.#scope.use(clock).forRetention()
     const files: { path: string; size: number; time: number }[] = []
     for (const name of await readdir(folder).catch(() => [])) {
       const path = join(folder, name)
       const found = await stat(path).catch(() => undefined)
       if (found) files.push({ path, size: found.size, time: found.mtimeMs })
     }
-    const oldest = Date.now() - cache_days * DAY
+    const oldest = now - cache_days * DAY
     let held = 0
     for (const { path, size, time } of files.sort((a, b) => b.time - a.time)) {
       if (time >= oldest && held + size <= cache_mb * MEGABYTE * FILLED_AFTER_SWEEP) held += size

@@ -122,6 +122,7 @@ export class QQAccount implements BackendAccount {
     this.knownImplementation = undefined
     this.roster.forget()
     this.reported.forget()
+    this.events.emit('disconnected', undefined)
   }
 
   async #identify(): Promise<Implementation> {

@@ -12,6 +12,8 @@ export type AccountEvents = { [Kind in NoticeKind]: Notice<Kind> } & {
   sent: MessageEvent
   /** The id of a message that baibao itself recalled, for which no notice need follow. */
   recalled: number
+  /** The line that brings events dropped, so some may be missed. The account may still be online through another. */
+  disconnected: undefined
   /** The account went online or offline, or the reason for being offline changed. */
   status: { online: boolean; problem: string | undefined }
 }

@@ -40,8 +40,9 @@ export class Roster {
   }
 
   members(groupId: number, fetch: () => Promise<Member[]>): Promise<Map<number, Member>> {
-    const oldest = Date.now() - (this.#hearsEvents() ? LIFETIME_WITH_EVENTS : LIFETIME_WITHOUT_EVENTS)
-    for (const [id, { fetchedAt }] of this.#groups) if (fetchedAt < oldest) this.#groups.delete(id)
+    const lifetime = this.#hearsEvents() ? LIFETIME_WITH_EVENTS : LIFETIME_WITHOUT_EVENTS
+    for (const [id, { fetchedAt }] of this.#groups)
+      if (Math.abs(Date.now() - fetchedAt) > lifetime) this.#groups.delete(id)
     const known = this.#groups.get(groupId)
     if (known) return known.loading
 

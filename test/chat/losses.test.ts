@@ -123,7 +123,7 @@ test('an order that arrives hours late is stored and not obeyed; a hashtag is no
 
 test('a clock that is hours ahead of QQ’s silences the bot for only a minute', () => {
   const staleness = new Staleness()
-  const isStale = (hours, at) => staleness.isStale(new Date(Date.now() - hours * HOUR), at * MINUTE)
+  const isStale = (hours, at) => staleness.isStale(new Date(Date.now() - hours * HOUR), Date.now(), at * MINUTE)
   expect([isStale(8, 0), isStale(8, 0.5), isStale(8, 2), isStale(17, 3)]).toEqual([true, true, false, true])
 })
 

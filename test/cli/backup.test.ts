@@ -1,12 +1,14 @@
+import { randomBytes } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { Header, list } from 'tar'
 import { expect, onTestFinished, test } from 'vitest'
 import { stringify } from 'yaml'
+import { openWorkspace } from '../../src/host/backup/workspace.ts'
 import { Database } from '../../src/store/database.ts'
 import { releaseDatabaseFiles } from '../../src/store/release.ts'
-import { baibao, httpClient, spawnHost } from '../support/cli.ts'
+import { baibao, httpClient, spawnBaibao, spawnHost } from '../support/cli.ts'
 import { loopbackServer } from '../support/loopback.ts'
 import { testSimulator } from '../support/simulator.ts'
 import { temporaryFolder } from '../support/temporary.ts'
@@ -67,7 +69,8 @@ test('a running host is backed up, and brought back to that moment at the same a
   const { code, stdout } = await baibao(['restore', file], { home })
   expect(code).toBe(0)
   await hear('恢复之后')
-  expect((await heard()).match(/备份之.|恢复之后/g).sort()).toEqual(['备份之前', '恢复之后'])
+  // What was said after the backup is a gap like any other, and is fetched from QQ.
+  expect((await heard()).match(/备份之.|恢复之后/g).sort()).toEqual(['备份之前', '备份之后', '恢复之后'])
   expect([read(home, 'config.yaml'), read(home, 'data/files/笔记.txt')]).toEqual([config, '旧的'])
 
   const replaced = /保存在 (.+)/.exec(stdout)[1]
@@ -134,4 +137,22 @@ test('a database that another program has open is not replaced, and a damaged on
   await releaseDatabaseFiles()
   writeFileSync(join(home, 'data/baibao.db'), '不是数据库'.repeat(100))
   expect(await baibao(['restore', fileHolding(GOOD)], { home })).toMatchObject({ code: 0 })
+})
+
+test('what a killed backup leaves is cleared by the next start, which leaves a running one alone', async () => {
+  const sim = await testSimulator()
+  const config = stringify({ onebot: [{ ws_url: sim.wsUrl, access_token: sim.token }], panel: { port: 0 } })
+  const home = temporaryFolder({ 'config.yaml': config, 'data/files/large': randomBytes(20 * 2 ** 20) })
+  const target = temporaryFolder()
+  const killed = spawnBaibao(['backup', target], { home })
+  await expect.poll(() => readdirSync(target), { interval: 2, timeout: 20_000 }).toHaveLength(1)
+  const running = openWorkspace(home, 'unpacking')
+  killed.child.kill('SIGKILL')
+  await killed.exited
+  const leftovers = () => readdirSync(join(home, 'data/backups')).filter((name) => name.startsWith('packing'))
+  expect(leftovers()).not.toEqual([])
+
+  await spawnHost(home)
+  expect([leftovers(), readdirSync(target), existsSync(running.folder)]).toEqual([[], [], true])
+  running.remove()
 })

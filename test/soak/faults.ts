@@ -38,6 +38,19 @@ export function faultPlan({ qq, model, notes, host, ledger }) {
     'OneBot takes sends and does not answer': async () => {
       for (const type of ['stall', 'drop']) sim.inject({ action: 'send_group_msg', fault: { type } })
     },
+    'QQ refuses sends': async () => {
+      const fault = { type: 'refuse', retcode: 1200, wording: '发送失败' }
+      const stops = ['send_group_msg', 'send_private_msg'].map((action) =>
+        sim.inject({ action, fault, times: Number.POSITIVE_INFINITY }),
+      )
+      await delay(2 * OUTAGE_MS)
+      for (const stop of stops) stop()
+    },
+    'QQ logs out': async () => {
+      sim.setOnline(false)
+      await delay(OUTAGE_MS)
+      sim.setOnline(true)
+    },
     ...faultsOf('the model', model.line),
     ...faultsOf('the MCP service', notes.line, notes.forgetSessions),
     'the disk fills': async () => {
@@ -47,5 +60,14 @@ export function faultPlan({ qq, model, notes, host, ledger }) {
     },
   })
   const killed = ['the host is killed', kill]
-  return [killed, ...outages.slice(0, 4), killed, ...outages.slice(4, 7), killed, ...outages.slice(7), ...outages]
+  return [
+    killed,
+    ...outages.slice(0, 4),
+    killed,
+    ...outages.slice(6, 9),
+    killed,
+    ...outages.slice(4, 6),
+    ...outages.slice(9),
+    ...outages,
+  ]
 }

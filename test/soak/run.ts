@@ -6,6 +6,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { stringify } from 'yaml'
 import { foldersOf } from '../../src/core/home.ts'
 import { startModelServer } from '../support/model-server.ts'
+import { APOLOGY, unanswered } from './answers.ts'
 import { faultPlan } from './faults.ts'
 import { HostProcess } from './host.ts'
 import { startLine } from './line.ts'
@@ -34,6 +35,9 @@ const ledger = {
   writes: new Map(),
   /** The calls that the model was told had worked. */
   succeeded: new Set(),
+  requests: [],
+  /** The group of each line that told someone that the model had failed. */
+  apologies: [],
   killedAt: [],
   samples: [],
 }
@@ -46,7 +50,10 @@ modelServer.otherwise = (asked) => {
   modelServer.requests.length = 0
   return obey(asked)
 }
-qq.sim.onSent.on(({ text }) => noteWrite(/\w+#\d+/.exec(text)?.[0]))
+qq.sim.onSent.on(({ text, chat }) => {
+  noteWrite(/\w+#\d+/.exec(text)?.[0])
+  if (APOLOGY.test(text)) ledger.apologies.push(chat.id)
+})
 
 const home = mkdtempSync(join(tmpdir(), 'baibao-soak-'))
 const provider = { ...modelServer.provider(), base_url: `http://127.0.0.1:${model.line.port}/v1` }
@@ -89,11 +96,17 @@ async function deliver(count, eventFor) {
   if (await qq.deliver(events)) ledger.received.fill(1, first, first + count)
 }
 
+function ask(id, errand) {
+  const event = request(qq.sim.selfId, id, errand)
+  ledger.requests.push({ id, groupId: event.group_id, userId: event.user_id, time: Date.now(), phase })
+  return event
+}
+
 function nextEvent(id) {
   if (Date.now() - askedAt < REQUEST_EVERY_MS) return chatter(qq.sim.selfId, id)
   askedAt = Date.now()
   const errands = Object.keys(ERRANDS)
-  return request(qq.sim.selfId, id, errands[requests++ % errands.length])
+  return ask(id, errands[requests++ % errands.length])
 }
 
 /** Sends events up to `end`, spread out so that some are left for as long as the fault lasts. */
@@ -117,7 +130,7 @@ async function proveRecovery() {
   for (const errand of Object.keys(ERRANDS)) {
     const asked = []
     await until(`a ${errand} to work again`, async () => {
-      await deliver(1, (id) => request(qq.sim.selfId, id, errand))
+      await deliver(1, (id) => ask(id, errand))
       asked.push(sent)
       await delay(500)
       return asked.some((id) => ledger.writes.has(`${errand}#${id}`) && ledger.writes.has(`reply#${id}`))
@@ -135,9 +148,17 @@ async function soak() {
   }
   await proveRecovery()
   await until('the last reminders', () => !hasPendingReminders(foldersOf(home).databaseFile))
+  // An answer that is still missing after this is named by the verdict.
+  await until('the last answers', () => unanswered(ledger, host.log).lost.length === 0).catch(() => {})
   const exitCode = await host.end('SIGTERM')
 
   const { problems, figures } = judge(foldersOf(home).databaseFile, ledger, TOTAL)
+  const { lost, apologised, killed, unsure } = unanswered(ledger, host.log)
+  problems['lost answers'] = lost
+  figures.unshift(
+    `${ledger.requests.length} requests: ${apologised.length} told that the model had failed, ` +
+      `${killed.length} running at a kill, ${unsure.length} on the wire when the line dropped`,
+  )
   problems['unclean stop'] = exitCode === 0 ? [] : [exitCode]
   problems['requests that a provider would refuse'] = modelServer.refusals
   problems['errors that nothing handled'] = host.log.match(/有一个错误没有被处理.*/g) ?? []

@@ -1,10 +1,9 @@
-import { mkdirSync, mkdtempSync, rmSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { statSync } from 'node:fs'
 import { codeOf, Failure, messageOf } from '../../core/failure.ts'
 import { findHome } from '../../core/home.ts'
-import { backupsFolder } from '../../host/backup/layout.ts'
 import { swapHome } from '../../host/backup/swap.ts'
 import { inspectArchive, unpackArchive } from '../../host/backup/unpack.ts'
+import { openWorkspace, type Workspace } from '../../host/backup/workspace.ts'
 import { findHost } from '../../host/find.ts'
 import { lockHome } from '../../host/lock.ts'
 
@@ -12,10 +11,10 @@ export async function restore(file: string, options: { home?: string }): Promise
   const home = findHome(options.home)
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Failure('param', `没有 ${file} 这个文件`)
   await inspectArchive(file)
-  let unpacked: string | undefined
+  let workspace: Workspace | undefined
   try {
-    mkdirSync(backupsFolder(home), { recursive: true, mode: 0o700 })
-    unpacked = mkdtempSync(join(backupsFolder(home), 'unpacking-'))
+    workspace = openWorkspace(home, 'unpacking')
+    const unpacked = workspace.folder
     await unpackArchive(file, unpacked)
     const host = await findHost(home)
     const replaced = host ? await host.ask<string>('restore', { unpacked }) : swapAlone(home, unpacked)
@@ -24,7 +23,7 @@ export async function restore(file: string, options: { home?: string }): Promise
   } catch (cause) {
     throw codeOf(cause) ? new Failure('config', `没能解开 ${file}：${messageOf(cause)}`, { cause }) : cause
   } finally {
-    if (unpacked) rmSync(unpacked, { recursive: true, force: true })
+    workspace?.remove()
   }
 }
 

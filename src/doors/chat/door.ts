@@ -11,6 +11,7 @@ import { type Chat, chatKey, isSameChat } from '../../qq/chat.ts'
 import type { Message, MessageEvent, Notice } from '../../qq/events.ts'
 import { isBlocked, isServed } from '../../runtime/admission.ts'
 import { deployment } from '../../runtime/policy.ts'
+import { clock } from '../../store/clock.ts'
 import { type Addressing, addresseesOf, directReason, mentionsIn } from './addressing.ts'
 import { AnsweringAccounts, answeringAccounts } from './answering-accounts.ts'
 import { confirmations } from './asking/confirmations.ts'
@@ -71,7 +72,7 @@ class ChatDoor {
     const room = isServed(scope, chat, message) ? this.#room(chat) : undefined
     // A message can arrive twice, when the QQ back end reports over both WebSocket and HTTP.
     if (room?.feed.isClaimed(message.id) || this.#answering.accountOf(sender.userId)) return
-    const isStale = this.#staleness.isStale(message.time)
+    const isStale = this.#staleness.isStale(message.time, scope.use(clock).forSchedule())
     if (isBlocked(scope, sender.userId)) this.#skip(message, 'blocked')
     else if (isStale) this.#skip(message, 'stale')
     else if (scope.use(confirmations).takeAnswer(message, (text) => this.#room(chat).notify(text)))

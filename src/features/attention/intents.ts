@@ -7,6 +7,7 @@ import { accountId } from '../../qq/account-id.ts'
 import { type Chat, chatKey } from '../../qq/chat.ts'
 import type { MessageEvent } from '../../qq/events.ts'
 import { type Creator, lapseOf } from '../../runtime/standing-rights.ts'
+import { clock } from '../../store/clock.ts'
 import { type Database, defineTables } from '../../store/database.ts'
 import { type Condition, matches } from './conditions.ts'
 
@@ -94,7 +95,7 @@ export class Intents {
     return intent
   }
 
-  sweep(now = Date.now()): void {
+  sweep(now = this.#scope.use(clock).forSchedule()): void {
     if (!this.#db.get('SELECT 1 FROM intents WHERE expires < ?1 OR due <= ?1', now)) return
     this.#db.run('DELETE FROM intents WHERE expires < ?', now - 2 * SWEEP_INTERVAL)
     const sql = 'UPDATE intents SET due = NULL WHERE self_id = ? AND due <= ? RETURNING id, expires, terms'

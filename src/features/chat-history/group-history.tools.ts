@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
+import { gaps } from '../../history/gaps.ts'
 import { history } from '../../history/history.ts'
 import { fetchUnrecalled } from '../../history/lookup.ts'
 import { searchableText } from '../../history/writer.ts'
@@ -29,6 +30,7 @@ export const searchGroupHistory = defineTool({
     const chat = groupChat(group_id)
     const terms = keywordsOf(keyword)
     const matches = ({ segments }: Message) => terms.every((term) => fold(searchableText(segments)).includes(term))
+    await use(gaps).fill(chat)
     const found: Message[] = use(history).search(chat, { query: keyword, limit: limit + 1 })
     let searched = '搜了保存的记录'
     try {
@@ -44,7 +46,10 @@ export const searchGroupHistory = defineTool({
       searched += `；协议端的历史没取到（${error.message}）`
     }
     const shown = found.sort((a, b) => +b.time - +a.time).slice(0, limit)
-    const note = found.length > limit ? '还有更早的：加大 limit，或用 recall_chat 翻页' : searched
+    const note =
+      found.length > limit
+        ? '还有更早的：加大 limit，或用 recall_chat 翻页'
+        : [searched, use(gaps).describe(chat)].filter(Boolean).join('\n')
     return listMessages(scope, shown, { maxChars: PREVIEW_CHARS, focus: terms[0], note })
   },
 })

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { withoutSplitEnd } from '../../core/text.ts'
+import { gaps } from '../../history/gaps.ts'
 import { history } from '../../history/history.ts'
 import type { FoundMessage } from '../../history/lookup.ts'
 import { defuse, transcriber } from '../../history/transcript.ts'
@@ -56,6 +57,7 @@ export const recallChat = defineTool({
 
 async function search(args: Arguments, { scope, use, target, timezone }: ToolContext) {
   const { action, query, who, order, offset = 0, limit = 10 } = args
+  await use(gaps).fill(target)
   const [latest] = use(history).recent(target, 1)
   const snapshot = args.snapshot ?? latest?.record
   const period = { since: await instantOf(args.after, timezone), until: await instantOf(args.before, timezone) }
@@ -69,9 +71,13 @@ async function search(args: Arguments, { scope, use, target, timezone }: ToolCon
   })
   const shown = found.slice(0, limit)
   if (action === 'recent' && order !== 'oldest') shown.reverse()
+  // Messages fetched after an outage may have been stored after the first new ones.
+  const direction = action === 'recent' || order === 'oldest' ? 1 : -1
+  shown.sort((a, b) => direction * (+a.time - +b.time))
   const next_offset = found.length > limit ? offset + limit : null
   const more = next_offset === null ? undefined : `还有更多：加上 offset=${next_offset}、snapshot=${snapshot}`
-  const note = latest ? more : `没有保存过${describeChat(target)} 的消息；用 get_chat_history 向协议端要`
+  const advice = latest ? more : `没有保存过${describeChat(target)} 的消息；用 get_chat_history 向协议端要`
+  const note = [use(gaps).describe(target, period), advice].filter(Boolean).join('\n') || undefined
   const [focus] = keywordsOf(query ?? '')
   return listMessages(scope, shown, { maxChars: PREVIEW_CHARS, focus, note }, { next_offset, snapshot })
 }

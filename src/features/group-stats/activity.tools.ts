@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { DAY, dayInZone, zoneOffset } from '../../core/time.ts'
+import { gaps } from '../../history/gaps.ts'
 import { history, type Period, type SpeakerCount } from '../../history/history.ts'
 import { groupChat } from '../../qq/chat.ts'
 import type { ToolContext } from '../../runtime/context.ts'
@@ -50,6 +51,7 @@ async function figures<Result extends object>(
     if (!(error instanceof Failure) || context.signal.aborted) throw error
     failure = error
   }
+  await context.use(gaps).fill(groupChat(group_id))
   const store = context.use(history)
   if (store.recent(groupChat(group_id), 1).length === 0) {
     const why = `${failure ? `${failure.message}；` : ''}本地也没有这个群的聊天记录`
@@ -61,7 +63,7 @@ async function figures<Result extends object>(
     today ? 'today' : weekly ? 'week' : 'yesterday',
     context.timezone,
   )
-  const source = `本地聊天记录，只含 baibao 在线时收到的消息${failure ? `（QQ 的统计取不到：${failure.message}）` : ''}`
+  const source = `本地聊天记录，只含 baibao 保存下来的消息${failure ? `（QQ 的统计取不到：${failure.message}）` : ''}`
   return { period, source, ...fromStored(speakers) }
 }
 

@@ -3,6 +3,7 @@ import { accountService, type Scope } from '../../core/scope.ts'
 import { accountId } from '../../qq/account-id.ts'
 import type { Chat } from '../../qq/chat.ts'
 import type { Creator } from '../../runtime/standing-rights.ts'
+import { clock } from '../../store/clock.ts'
 import { type Database, defineTables, type SqlValue } from '../../store/database.ts'
 import { type Job, type JobRow, type JobStatus, type NewJob, toJob } from './job.ts'
 
@@ -36,6 +37,7 @@ const jobTables = defineTables('schedule', [
    CREATE INDEX jobs_by_creator ON jobs (self_id, creator, status, due_at);
    CREATE INDEX jobs_ended ON jobs (ended_at) WHERE ended_at IS NOT NULL`,
   'ALTER TABLE jobs ADD COLUMN tool TEXT',
+  'ALTER TABLE jobs ADD COLUMN advanced_at INTEGER',
 ])
 
 export interface JobQuery {
@@ -144,7 +146,26 @@ export class Jobs {
   }
 
   advance(id: number, dueAt: number, remark?: string): void {
-    this.#update(id, 'due_at = ?, attempt_at = ?, remark = ?, is_started = 0', dueAt, dueAt, remark ?? null)
+    const assignments = 'due_at = ?, attempt_at = ?, remark = ?, advanced_at = ?, is_started = 0'
+    this.#update(id, assignments, dueAt, dueAt, remark ?? null, this.#scope.use(clock).forSchedule())
+  }
+
+  /** Repeats whose next occurrence was worked out at a time that has not come, and so by a clock that ran ahead. */
+  advancedAfter(time: number): Job[] {
+    return this.#select(`status = 'pending' AND repeat IS NOT NULL AND coalesce(advanced_at, created_at) > ?`, time)
+  }
+
+  /** Takes back what such a clock did to other jobs: a reminder that went early is due again, and no retry waits for it. */
+  rewindTo(time: number, longestWait: number): void {
+    this.#db.run(
+      `UPDATE jobs SET status = 'pending', ended_at = NULL, remark = NULL, attempt_at = due_at
+       WHERE self_id = ?1 AND kind = 'reminder' AND status = 'delivered' AND ended_at > ?2 AND due_at > ?2 AND created_at < ?2`,
+      ...[this.#selfId, time],
+    )
+    this.#db.run(
+      `UPDATE jobs SET attempt_at = due_at WHERE self_id = ? AND status = 'pending' AND attempt_at > max(due_at, ?)`,
+      ...[this.#selfId, time + longestWait],
+    )
   }
 
   end(id: number, status: Exclude<JobStatus, 'pending'>, remark?: string): boolean {

@@ -10,10 +10,12 @@ import type { Cancellation } from '../../qq/backend.ts'
 import { type Chat, isSameChat } from '../../qq/chat.ts'
 import { QQ } from '../../qq/qq.ts'
 import { Backlog } from '../../store/backlog.ts'
+import { clock } from '../../store/clock.ts'
 import { database, StorageFailure } from '../../store/database.ts'
 import { deliver, type Outcome, originOf } from './delivery.ts'
 import type { Job } from './job.ts'
 import { type Jobs, jobs } from './jobs.ts'
+import { rewindRepeats } from './rewind.ts'
 import { scheduleSettings } from './settings.ts'
 import { alignRepeats } from './zone.ts'
 
@@ -29,6 +31,8 @@ const LATE_AFTER = MINUTE
 const PATIENCE = 3 * SECOND
 /** How often a job that waits for a message is tried anyway, since a switch may go on without an event. */
 const UNPROMPTED_RETRY = 10 * MINUTE
+/** A clock that is set back by less than this has done no harm. */
+const SMALL_CORRECTION = MINUTE
 const LOOKAHEAD = 200
 
 /** Delivers jobs as they fall due, with one timer for all of them, and records each outcome. */
@@ -52,7 +56,9 @@ class Scheduler {
    * Since when delivery has been possible. A job due earlier was missed, with the host stopped or the account
    * offline.
    */
-  #ableSince = Date.now()
+  #ableSince: number
+  /** The latest time seen. Unknown at the start, when the last run's clock may have been ahead. */
+  #latest = Number.POSITIVE_INFINITY
   #isStopping = false
   #rouse = () => {}
 
@@ -60,6 +66,7 @@ class Scheduler {
     this.#scope = scope
     this.#client = scope.use(qqAccount)
     this.#jobs = scope.use(jobs)
+    this.#ableSince = this.#now
     this.#outcomes = new Backlog(scope, '提醒的结果', (work) => scope.use(database).transaction(work))
   }
 
@@ -71,13 +78,13 @@ class Scheduler {
       this.#client.events.on('message', ({ chat }) => this.#prompt(chat)),
       this.#client.events.on('notice', ({ chat }) => this.#prompt(chat)),
       this.#client.events.on('status', ({ online }) => {
-        if (online) this.#ableSince = Date.now()
+        if (online) this.#ableSince = this.#now
         this.#rouse()
       }),
     ]
     const forgetOld = () => {
       const { keep_days } = scope.use(configuration).read(scheduleSettings).reminders
-      this.#jobs.forgetEndedBefore(Date.now() - keep_days * DAY)
+      this.#jobs.forgetEndedBefore(scope.use(clock).forRetention() - keep_days * DAY)
     }
     forgetOld()
     scope.every(HOUR, forgetOld)
@@ -117,7 +124,14 @@ class Scheduler {
       this.#zone = timezone
       return alignRepeats(this.#jobs, timezone)
     }
-    const now = Date.now()
+    const now = this.#now
+    if (this.#latest > now + SMALL_CORRECTION && !this.#scope.use(clock).isInDoubt) {
+      this.#latest = now
+      this.#ableSince = Math.min(this.#ableSince, now)
+      this.#jobs.rewindTo(now + SMALL_CORRECTION, LONGEST_BACK_OFF)
+      return rewindRepeats(this.#jobs, now, now + SMALL_CORRECTION, timezone)
+    }
+    this.#latest = Math.max(this.#latest, now)
     for (const [id, { until }] of this.#unprompted) if (until <= now) this.#unprompted.delete(id)
     const waiting = this.#jobs
       .upcoming(LOOKAHEAD + this.#unrecorded.size + this.#unprompted.size)
@@ -147,7 +161,7 @@ class Scheduler {
 
   async #carryOut(job: Job): Promise<void> {
     const scope = this.#scope
-    const isLate = job.dueAt < this.#ableSince || Date.now() - job.dueAt > LATE_AFTER
+    const isLate = job.dueAt < this.#ableSince || this.#now - job.dueAt > LATE_AFTER
     this.#unrecorded.add(job.id)
     try {
       const qq = new QQ(this.#client, this.#cancellationOf(job), originOf(scope, job))
@@ -170,16 +184,16 @@ class Scheduler {
     if (result === 'refused') {
       const refusals = this.#refusals.get(id) ?? 0
       this.#refusals.set(id, refusals + 1)
-      const until = Date.now() + Math.min(FIRST_BACK_OFF * 2 ** refusals, LONGEST_BACK_OFF)
+      const until = this.#now + Math.min(FIRST_BACK_OFF * 2 ** refusals, LONGEST_BACK_OFF)
       return () => this.#jobs.putOff(id, until, remark)
     }
     if (result === 'unprompted') {
-      this.#unprompted.set(id, { chat: outcome.chat, until: Date.now() + UNPROMPTED_RETRY })
-      return () => this.#jobs.putOff(id, Date.now(), remark)
+      this.#unprompted.set(id, { chat: outcome.chat, until: this.#now + UNPROMPTED_RETRY })
+      return () => this.#jobs.putOff(id, this.#now, remark)
     }
     if (result === 'later') {
       const canWaitForSignal = this.#isStopping || !this.#client.online
-      const until = Date.now() + (canWaitForSignal ? 0 : RETRY_AFTER)
+      const until = this.#now + (canWaitForSignal ? 0 : RETRY_AFTER)
       return () => this.#jobs.putOff(id, until, remark)
     }
     this.#refusals.delete(id)
@@ -187,10 +201,14 @@ class Scheduler {
       const { nextOccurrence } = await import('../../time-phrases/recurrence.ts')
       const { timezone } = this.#scope.use(configuration).read(coreSettings)
       // One delivery makes up for all missed occurrences, so the next is counted from now.
-      const next = nextOccurrence(repeat, Math.max(dueAt, Date.now()), timezone)
+      const next = nextOccurrence(repeat, Math.max(dueAt, this.#now), timezone)
       if (next !== undefined) return () => this.#jobs.advance(id, next, remark)
     }
     return () => this.#jobs.end(id, result === 'done' ? 'delivered' : 'blocked', remark)
+  }
+
+  get #now(): number {
+    return this.#scope.use(clock).forSchedule()
   }
 
   #cancellationOf({ id }: Job): Cancellation {

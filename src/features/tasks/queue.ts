@@ -6,6 +6,7 @@ import { DAY, MINUTE } from '../../core/time.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { type Chat, isSameChat } from '../../qq/chat.ts'
 import { lapseOf } from '../../runtime/standing-rights.ts'
+import { clock } from '../../store/clock.ts'
 import { mandateOf } from './rights.ts'
 import { taskSettings } from './settings.ts'
 import type { Task } from './task.ts'
@@ -78,7 +79,7 @@ class TaskQueue {
       }
       for (const task of store.queued()) if (this.#hasRoomFor(task)) this.#start(task)
       if (client.online) for (const task of store.unannounced()) void this.#announce(task)
-      store.forgetIdleSince(Date.now() - this.#settings.keep_days * DAY)
+      store.forgetIdleSince(this.#scope.use(clock).forRetention() - this.#settings.keep_days * DAY)
     } catch (error) {
       this.#scope.use(logger).error('处理后台任务时出错', error)
     }

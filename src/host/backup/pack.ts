@@ -1,6 +1,5 @@
-import { randomUUID } from 'node:crypto'
-import { constants, createWriteStream, existsSync, lstatSync, rmSync } from 'node:fs'
-import { copyFile, mkdir, mkdtemp, readdir, rename, stat, utimes, writeFile } from 'node:fs/promises'
+import { constants, createWriteStream, existsSync, lstatSync } from 'node:fs'
+import { copyFile, mkdir, readdir, rename, stat, utimes, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { DatabaseSync } from '@photostructure/sqlite'
@@ -8,28 +7,26 @@ import { onExit } from 'signal-exit'
 import { create } from 'tar'
 import { codeOf } from '../../core/failure.ts'
 import { VERSION } from '../../core/version.ts'
-import { ARCHIVE_FORMAT, backupsFolder, belongsInBackup, CONFIG, DATABASES, MANIFEST } from './layout.ts'
+import { ARCHIVE_FORMAT, belongsInBackup, CONFIG, DATABASES, MANIFEST } from './layout.ts'
+import { openWorkspace } from './workspace.ts'
 
 /** Writes a home into one archive, which appears whole or not at all. Returns what it had to leave out. */
 export async function packHome(home: string, file: string): Promise<string[]> {
-  await mkdir(backupsFolder(home), { recursive: true, mode: 0o700 })
-  const copy = await mkdtemp(join(backupsFolder(home), 'packing-'))
-  const partial = `${file}.${randomUUID()}.tmp`
-  const cleanUp = () => {
-    for (const path of [copy, partial]) rmSync(path, { recursive: true, force: true })
-  }
-  const forget = onExit(cleanUp)
+  const workspace = openWorkspace(home, 'packing')
+  const forget = onExit(workspace.remove)
+  const copy = workspace.folder
   try {
     // Copied first, because a running host may change a file between tar's measuring it and reading it.
     const leftOut = [...(await copyEntry(home, copy, CONFIG)), ...(await copyEntry(home, copy, 'data'))]
     await writeFile(join(copy, MANIFEST), JSON.stringify({ format: ARCHIVE_FORMAT, version: VERSION }))
     const archive = create({ cwd: copy, gzip: { level: 1 }, strict: true }, await readdir(copy))
+    const partial = workspace.partialFor(file)
     await pipeline(archive, createWriteStream(partial, { mode: 0o600, flush: true }))
     await rename(partial, file)
     return leftOut
   } finally {
     forget()
-    cleanUp()
+    workspace.remove()
   }
 }
 

@@ -44,9 +44,10 @@ export class HourlyCap {
   #recent(groupId: number) {
     const recent = this.#counted.get(groupId) ?? new Set()
     this.#counted.set(groupId, recent)
-    const oldest = Date.now() - HOUR
+    const now = Date.now()
     for (const message of recent) {
-      if (message.time > oldest) break
+      // One that was counted while the clock ran ahead would otherwise keep all later ones for good.
+      if (Math.abs(now - message.time) < HOUR) break
       recent.delete(message)
     }
     return recent

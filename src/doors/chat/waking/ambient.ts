@@ -12,7 +12,7 @@ export class AmbientPacer {
   take(preset: keyof typeof PRESETS, now = Date.now()): boolean {
     const [shortest, longest] = PRESETS[preset]
     const interval = Math.min(shortest * 2 ** Math.max(0, this.#ignored - 1), longest) * MINUTE
-    if (now - this.#lastTurn < interval) return false
+    if (Math.abs(now - this.#lastTurn) < interval) return false
     this.#lastTurn = now
     this.#ignored++
     return true

@@ -38,13 +38,14 @@ export class RecentAnswers {
     const partner = this.#partners.get(userId)
     if (!partner?.mayFollowUp) return false
     partner.mayFollowUp = false
-    return now - partner.answeredAt < within
+    return Math.abs(now - partner.answeredAt) < within
   }
 
   /** After too many rapid rounds it says `stop` once, and then `ignore` for a minute. */
   judge(userId: number, now = Date.now()): 'answer' | 'stop' | 'ignore' {
     const partner = this.#partners.get(userId)
-    if (!partner) return 'answer'
+    // An answer dated after now was given while the clock ran ahead.
+    if (!partner || partner.answeredAt > now) return 'answer'
     if (partner.restsUntil > now) return 'ignore'
     if (partner.rounds < MOST_RAPID_ROUNDS || now - partner.answeredAt >= BRISK) return 'answer'
     partner.restsUntil = now + REST

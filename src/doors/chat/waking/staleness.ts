@@ -10,9 +10,9 @@ export class Staleness {
   #streak: { lag: number; since: number } | undefined
 
   /** Ask once for each message, as it arrives. */
-  isStale(time: Date, now = performance.now()): boolean {
-    const lag = +time > 0 ? Date.now() - +time : 0
-    if (!this.#streak || Math.abs(lag - this.#streak.lag) > SAME_LAG) this.#streak = { lag, since: now }
-    return lag > STALE_AFTER && now - this.#streak.since < SKEW_AFTER
+  isStale(time: Date, now: number, uptime = performance.now()): boolean {
+    const lag = +time > 0 ? now - +time : 0
+    if (!this.#streak || Math.abs(lag - this.#streak.lag) > SAME_LAG) this.#streak = { lag, since: uptime }
+    return lag > STALE_AFTER && uptime - this.#streak.since < SKEW_AFTER
   }
 }
