@@ -4,6 +4,7 @@ import { qqAccount } from '../qq/account.ts'
 import { accountId } from '../qq/account-id.ts'
 import type { Chat } from '../qq/chat.ts'
 import type { MessageEvent } from '../qq/events.ts'
+import { messageIds } from '../qq/message-ids.ts'
 import { erasure } from '../store/erasure.ts'
 import { gaps } from './gaps.ts'
 import { history } from './history.ts'
@@ -26,6 +27,8 @@ export function recordHistory(scope: Scope, isServed: Admission): void {
   }
 
   scope.use(gaps).watch((chat) => isServed(scope, chat))
+  scope.use(messageIds).findStored = (id) => scope.use(history).find(id)
+
   const { events } = scope.use(qqAccount)
   const recorders = [
     events.record('message', (message) => {

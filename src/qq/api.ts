@@ -18,6 +18,7 @@ const DEFAULTS: Partial<Api> = {
   countReactions: async () => undefined,
   freshCopy: async () => linkOnly(''),
   isEveryoneMuted: async () => undefined,
+  isInvitationFlag: async () => false,
   isRequestClosed: async () => false,
   listGroupRequests: async () => [],
   muteEndOf: async () => undefined,

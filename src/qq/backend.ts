@@ -57,6 +57,8 @@ export interface BackendAccount {
   readonly reported: ReportedStates
   /** A back end sets it as soon as it knows. */
   knownSelfId: number | undefined
+  /** Undefined until `implementation` has been answered, and again after `forget`. */
+  readonly knownImplementation: Implementation | undefined
   selfId(): Promise<number>
   implementation(): Promise<Implementation>
   /** Passes on an event. A duplicate is the back end's to drop. */

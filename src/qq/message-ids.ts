@@ -1,5 +1,6 @@
 import { accountService, type Scope } from '../core/scope.ts'
 import { defineTables } from '../store/database.ts'
+import type { Message } from './events.ts'
 
 /** OneBot's ids are 32-bit, signed or not. Ours start above them all, so that a stored one never names our message. */
 const FIRST_ID = 5_000_000_001
@@ -19,6 +20,8 @@ const messageIdTables = defineTables('message ids', [
  * one account for good, and starts with its protocol, such as `milky:group:300001:42`.
  */
 export class MessageIds {
+  /** Finds a message that is stored under the other side's own id. History sets it. */
+  findStored: (id: number) => Message | undefined = () => undefined
   readonly #scope: Scope
 
   constructor(scope: Scope) {
@@ -55,6 +58,21 @@ export class MessageIds {
     return this.#scope
       .use(messageIdTables)
       .get<{ key: string }>('SELECT key FROM message_ids WHERE id = ? AND account = ?', id, selfId)?.key
+  }
+
+  /** The keys that start so, with their ids, from the highest key down. */
+  startingWith(selfId: number, prefix: string, limit = -1): { id: number; key: string }[] {
+    return this.#scope
+      .use(messageIdTables)
+      .all(
+        'SELECT id, key FROM message_ids WHERE account = ?1 AND key >= ?2 AND key < ?2 || char(127) ORDER BY key DESC LIMIT ?3',
+        ...[selfId, prefix, limit],
+      )
+  }
+
+  /** For a message that the other side now knows by another name. */
+  rekey(id: number, key: string): void {
+    this.#scope.use(messageIdTables).run('UPDATE message_ids SET key = ? WHERE id = ?', key, id)
   }
 
   /** For keys that will name other messages from now on. Their ids then name nothing, and are not issued again. */

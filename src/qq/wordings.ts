@@ -6,7 +6,7 @@ const CLASSES: [RefusalClass, label: string, pattern: RegExp, hint: string][] = 
   [
     'unsupported',
     '协议端不支持',
-    /unknown action|not supported|not yet implemented|不支持的A|未知的消息类型|API[ _]?(不存在|NOT_FOUND)|暂不支持|packetBackend/i,
+    /unknown action|not supported|not yet implemented|未知动作|不支持的A|未知的消息类型|API[ _]?(不存在|NOT_FOUND)|暂不支持|packetBackend/i,
     '这个协议端或版本没有此功能；若所有调用都这样，检查地址是否多写了路径',
   ],
   [
@@ -37,8 +37,14 @@ const CLASSES: [RefusalClass, label: string, pattern: RegExp, hint: string][] = 
   ['send failed', 'QQ 没有接收', /发送.{0,4}失败|send.{0,16}failed/i, '查看协议端的日志；内容可能被 QQ 拦下了'],
 ]
 
-/** What a refusal's words say of its cause. QQ's own reach us through every implementation, with no fixed code. */
-export function classify(wording: string): { class: RefusalClass; label: string; hint: string } | undefined {
-  const row = CLASSES.find(([, , pattern]) => pattern.test(wording))
+/**
+ * What a refusal's words say of its cause. QQ's own reach us through every implementation, with no fixed code.
+ * `known` is a class that the implementation's own code has settled.
+ */
+export function classify(
+  wording: string,
+  known?: RefusalClass,
+): { class: RefusalClass; label: string; hint: string } | undefined {
+  const row = CLASSES.find(([name, , pattern]) => (known ? name === known : pattern.test(wording)))
   return row && { class: row[0], label: row[1], hint: row[3] }
 }

@@ -35,6 +35,8 @@ export interface AppOptions extends Omit<SimulatorOptions, 'qq' | 'dialect'> {
   /** Sections of `config.yaml`. */
   config?: JsonObject
   files?: Files
+  /** Another app's, to share its database as a second process would. */
+  home?: string
   /** In place of the simulator's. */
   connection?: OneBotEntry
 }
@@ -80,7 +82,7 @@ function writtenFor(sim: Player, config: JsonObject): JsonObject {
   )
 }
 
-async function prepare({ config = {}, files = {}, connection: given, ...simulatorOptions }: AppOptions) {
+async function prepare({ config = {}, files = {}, connection: given, home: shared, ...simulatorOptions }: AppOptions) {
   const sim = await testSimulator(simulatorOptions as SimulatorOptions)
   const connection = given ? onebotConnection(given) : sim.connection
   const values = {
@@ -90,7 +92,7 @@ async function prepare({ config = {}, files = {}, connection: given, ...simulato
     ...config,
     ...writtenFor(sim, { owners: [20001], ...config }),
   }
-  const home = temporaryFolder({ 'config.yaml': stringify(values), ...files })
+  const home = shared ?? temporaryFolder({ 'config.yaml': stringify(values), ...files })
   const root = new Scope()
   const logged: string[] = []
   root.provide(
@@ -127,7 +129,8 @@ export async function testHost(options: AppOptions = {}) {
   const app = await prepare(options)
   const host = await startHost(app.root, app.home, catalog)
   const account = host.accounts.find()
-  await account.use(qqAccount).selfId()
+  // Events wait until it is known whose they are.
+  await Promise.all([account.use(qqAccount).selfId(), account.use(qqAccount).implementation()])
   // Milky's calls and events go separately, so an answer does not show that events are heard.
   if (options.qq === 'milky') await new QQ(account.use(qqAccount)).api.getStatus()
   return { ...app, ...host, ...doors(account) }

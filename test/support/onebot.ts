@@ -1,4 +1,5 @@
 import { onTestFinished } from 'vitest'
+import { hasHome } from '../../src/core/home.ts'
 import { createLogger, logger } from '../../src/core/log.ts'
 import { Scope } from '../../src/core/scope.ts'
 import { QQAccount } from '../../src/qq/account.ts'
@@ -15,6 +16,7 @@ export function testClient(
   const logged: string[] = []
   const events: unknown[] = []
   const scope = new Scope()
+  scope.provide(hasHome, false)
   scope.provide(
     logger,
     createLogger((line) => logged.push(line)),

@@ -79,7 +79,9 @@ export function groupRequest(which: string | number, subType?: 'add' | 'invite')
   return new Reference('content', async (plan) => {
     const named = plan.chats[0]?.id
     const request = await findGroupRequest(plan, which)
-    const isInvitation = request ? request.kind === 'invite' : subType === 'invite' || /^invite:/.test(String(which))
+    const isInvitation = request
+      ? request.kind === 'invite'
+      : subType === 'invite' || (await plan.qq.api.isInvitationFlag(String(which)))
     if (request && !request.isAnswered && (await invitationsOfOthers(plan.qq, [request])).length > 0) {
       throw new Failure('param', '这是群成员邀请别人入群，这个 flag 分不清被邀请的是谁，什么都没做', {
         hint: '用 get_group_system_msg 找到被邀请的人，改用那一条的 flag',

@@ -9,6 +9,8 @@ const MODERATES =
 /** Implementations take these decorations for the plain action. */
 export const plainAction = (action: string) => action.toLowerCase().replace(/^[._]+|(_async|_rate_limited)+$/g, '')
 
+export const addressOf = ({ type, id }: Chat) => (type === 'group' ? { group_id: id } : { user_id: id })
+
 export const moderates = (action: string) => MODERATES.test(plainAction(action))
 
 /** The chat in which an action would put a message, if it is one that does. */
@@ -19,4 +21,10 @@ export function postsTo(action: string, params: Fields): Chat | undefined {
   const { group_id, user_id, message_type } = isQuickReply ? asFields(params.context) : params
   const isPrivate = /private|friend/.test(name) || (message_type === 'private' && !name.includes('group'))
   return isPrivate || !asNumber(group_id) ? privateChat(asNumber(user_id)) : groupChat(asNumber(group_id))
+}
+
+/** The chat whose history an action reads, if it is one that does. */
+export function readsHistoryOf(action: string, { group_id, user_id }: Fields): Chat | undefined {
+  if (!plainAction(action).endsWith('_msg_history')) return undefined
+  return asNumber(group_id) ? groupChat(asNumber(group_id)) : privateChat(asNumber(user_id))
 }

@@ -3,21 +3,30 @@ import type { BackendAccount, Cancellation } from '../backend.ts'
 import type { Chat } from '../chat.ts'
 import type { SendNow } from '../outbox/outbox.ts'
 import { asFields, asNumber, asRows, type Fields, malformedReply } from '../values.ts'
+import { addressOf } from './actions.ts'
 import { BULKY_CHARS, contentBytes, fitRequest, inlineChars } from './api/staging.ts'
 import type { OneBotImplementation } from './capabilities.ts'
 import type { Dialect } from './dialects/dialect.ts'
 import type { Quirks } from './dialects/quirks.ts'
+import type { IdGuard } from './ids/guard.ts'
 import type { CallOptions, Link } from './link.ts'
 
 const READ: CallOptions = { isWrite: false }
+/** Actions that may give a message's id without taking one. */
+const ABOUT_MESSAGES = /msg|ai_record/
+
+/** The guard of an implementation whose ids may not last. */
+export type GuardLookup = () => Promise<IdGuard | undefined>
 
 /** One caller's actions on a link. The functions in `api/` build the operations on it. */
 export class OneBot {
   readonly link: Link
   readonly account: BackendAccount
+  readonly #guard: GuardLookup
   readonly #cancellation: Cancellation | undefined
 
-  constructor(link: Link, account: BackendAccount, cancellation?: Cancellation) {
+  constructor(link: Link, account: BackendAccount, guard: GuardLookup, cancellation?: Cancellation) {
+    this.#guard = guard
     this.link = link
     this.account = account
     this.#cancellation = cancellation
@@ -60,8 +69,7 @@ export class OneBot {
 
   /** Prepares an action that puts a message in a chat. */
   async prepare(chat: Chat, action: string, params: object): Promise<SendNow> {
-    const addressed = { [chat.type === 'group' ? 'group_id' : 'user_id']: chat.id, ...params }
-    const write = await this.prepareWrite(action, addressed)
+    const write = await this.prepareWrite(action, { ...addressOf(chat), ...params })
     return async () => asNumber(asFields(await write()).message_id)
   }
 
@@ -71,13 +79,21 @@ export class OneBot {
     return () => this.#writeFitted(action, fitted)
   }
 
-  #writeFitted(action: string, params: object, slow = true): Promise<unknown> {
-    const bulky = inlineChars(params) > BULKY_CHARS
-    return this.#call(action, params, { isWrite: true, slow, bulky, bytes: contentBytes(params) })
+  async #writeFitted(action: string, params: object, slow = true): Promise<unknown> {
+    const chars = inlineChars(params)
+    const options = { isWrite: true, slow, bulky: chars > BULKY_CHARS, bytes: contentBytes(params) }
+    if (chars === 0 || (await this.quirks()).takesInlineMedia) return this.#call(action, params, options)
+    const { lend } = await import('./lending.ts')
+    return lend(this.link.entry, params, (lent) => this.#call(action, lent, { ...options, slow: true }))
   }
 
-  #call(action: string, params: object, options: CallOptions): Promise<unknown> {
-    this.#cancellation?.throwIfAborted()
-    return this.link.call(action, params, options)
+  async #call(action: string, params: object, options: CallOptions): Promise<unknown> {
+    const send = (name: string, given: object) => {
+      this.#cancellation?.throwIfAborted()
+      const known = this.account.knownImplementation as OneBotImplementation | undefined
+      return this.link.call(name, given, { ...options, retcodes: known?.dialect.quirks.retcodes })
+    }
+    const guard = (ABOUT_MESSAGES.test(action) || 'message_id' in params) && (await this.#guard())
+    return guard ? guard.call(action, params as Fields, send) : send(action, params)
   }
 }

@@ -129,7 +129,9 @@ export function implementationOf(dialect: Dialect): OneBotImplementation {
     name,
     label,
     isGuess: name === undefined,
-    has: (capability) => WAYS[capability]?.some((way) => dialect.has(way)) ?? BY_QUIRK[capability]?.(quirks) ?? true,
+    has: (capability) =>
+      !quirks.lacks.includes(capability) &&
+      (WAYS[capability]?.some((way) => dialect.has(way)) ?? BY_QUIRK[capability]?.(quirks) ?? true),
     answersBlindly: (capability) => actionsBehind(capability).some((action) => quirks.answersBlindly.includes(action)),
   }
 }

@@ -3,6 +3,7 @@ import { groupChat, privateChat } from '../chat.ts'
 import type { Message, NoticeDetails, QQEvent } from '../events.ts'
 import { toForwardItem } from '../resources.ts'
 import { asDate, asFields, asNumber, asRole, asRows, asText, type Fields } from '../values.ts'
+import { GUEST, typeIn } from './flags.ts'
 
 const LONGEST_MUTE = 30 * DAY
 
@@ -48,6 +49,8 @@ export function toEvent(fields: Fields): QQEvent | undefined {
       const kind = fields.request_type === 'friend' ? 'friend' : subType === 'invite' ? 'invite' : 'join'
       const time = asDate(fields.time) ?? new Date()
       const [comment, flag] = [asText(fields.comment), asText(fields.flag)]
+      // The event does not name a member's guest. The list does, under the same flag.
+      if (kind === 'invite' && typeIn(flag) === GUEST) return undefined
       return { type: 'request', selfId, kind, groupId, userId, comment, flag, time }
     }
     default:

@@ -5,6 +5,7 @@ import { SECOND } from '../../core/time.ts'
 import { ChannelFailure, unknownOutcome } from '../transport/failures.ts'
 import { DEFAULT_TIMEOUT, slowTimeout } from '../transport/settings.ts'
 import type { Fields } from '../values.ts'
+import type { Quirks } from './dialects/quirks.ts'
 import { noChannel } from './environment.ts'
 import { Health } from './health.ts'
 import { ActionRefusal, isSuccess } from './refusal.ts'
@@ -24,6 +25,7 @@ export interface CallOptions {
   bytes?: number
   /** Too large for some implementations' HTTP, so a socket is tried first. */
   bulky?: boolean
+  retcodes?: Quirks['retcodes']
 }
 
 /** A channel whose code is loaded when it is first needed. */
@@ -120,7 +122,11 @@ export class Link {
   }
 
   /** Returns the reply's `data`. A read may try each channel; a write moves on only if it provably never left. */
-  async call(action: string, params: object, { isWrite, slow, bytes = 0, bulky }: CallOptions): Promise<unknown> {
+  async call(
+    action: string,
+    params: object,
+    { isWrite, slow, bytes = 0, bulky, retcodes }: CallOptions,
+  ): Promise<unknown> {
     const timeoutMs = this.entry.timeout_ms ?? (slow ? slowTimeout(bytes) : DEFAULT_TIMEOUT)
     const failures: ChannelFailure[] = []
     const routes = this.#restedFirst()
@@ -132,7 +138,7 @@ export class Link {
         route.restingUntil = 0
         if (!this.#listening) this.health.reached()
         if (isSuccess(envelope)) return envelope.data
-        throw new ActionRefusal(action, envelope, isWrite)
+        throw new ActionRefusal(action, envelope, isWrite, retcodes)
       } catch (error) {
         if (!(error instanceof ChannelFailure) || error.kind === 'auth') throw error
         route.restingUntil = Date.now() + FAILED_CHANNEL_REST

@@ -1,6 +1,7 @@
 import { DO_NOT_REPEAT, Refusal, UNKNOWN_OUTCOME } from '../refusal.ts'
 import { asNumber, asText, type Fields } from '../values.ts'
 import { classify } from '../wordings.ts'
+import type { Quirks } from './dialects/quirks.ts'
 
 export const TOKEN_HINT =
   '核对令牌（ONEBOT_ACCESS_TOKEN 或 access_token）。HTTP 和 WS 是两份独立的令牌，不同时用 ONEBOT_HTTP_ACCESS_TOKEN、ONEBOT_WS_ACCESS_TOKEN 分别设置'
@@ -30,14 +31,14 @@ const RETCODE_HINTS: Record<number, string> = {
 export class ActionRefusal extends Refusal {
   readonly retcode: number
 
-  constructor(action: string, envelope: Fields, isWrite: boolean) {
+  constructor(action: string, envelope: Fields, isWrite: boolean, retcodes: Quirks['retcodes'] = {}) {
     const retcode = asNumber(envelope.retcode)
     const wording = wordingOf(envelope)
-    const { class: found, label, hint: classHint } = classify(wording) ?? {}
+    const { class: found, label, hint: classHint } = classify(wording, retcodes[retcode]) ?? {}
     const said = `retcode=${retcode}${wording ? `，协议端原话：${wording}` : ''}`
     const isUnanswered = isWrite && UNANSWERED.some((pattern) => pattern.test(`${action}: ${wording}`))
     const outcomeUnknown = isUnanswered || (isWrite && found === 'unknown outcome')
-    const cause = isUnanswered ? '没有得到 QQ 的明确答复' : '在协议端超时'
+    const cause = isUnanswered || retcodes[retcode] ? '没有得到 QQ 的明确答复' : '在协议端超时'
     const [kind, message, hint] = isTokenRefusal(envelope)
       ? (['auth', `协议端不认这个令牌（${said}）`, TOKEN_HINT] as const)
       : outcomeUnknown

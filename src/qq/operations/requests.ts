@@ -22,6 +22,8 @@ export interface RequestOperations {
   answerGroupRequest?(flag: string, answer: GroupAnswer): Promise<void>
   /** Join requests and invitations. Without it, only those that were heard are known. */
   listGroupRequests?(): Promise<ListedRequest[]>
+  /** Whether a flag that nobody has heard or listed is, by its own form, that of an invitation for the bot. */
+  isInvitationFlag?(flag: string): Promise<boolean>
   /** Whether a request is no longer open, where answering it would still succeed, or would answer another. */
   isRequestClosed?(flag: string): Promise<boolean>
 }

@@ -88,6 +88,10 @@ export async function groupFileSpace(bot: OneBot, groupId: number) {
 /** `file` is bytes, or a path that the implementation can open. Returns the file's id, or an empty string. */
 export async function uploadFile(bot: OneBot, chat: Chat, upload: { file: string; name: string; folderId?: string }) {
   const { file, name, folderId = ROOT_FOLDER } = upload
+  const { label, quirks } = await bot.dialect()
+  if (quirks.uploadsAsLink && folderId !== ROOT_FOLDER) {
+    throw new Failure('unsupported', `${label} 只能把文件发成链接卡片，放不进群文件夹`, { hint: '不指定文件夹' })
+  }
   const reply = await bot.write(
     `upload_${chat.type}_file`,
     chat.type === 'group'
@@ -95,7 +99,7 @@ export async function uploadFile(bot: OneBot, chat: Chat, upload: { file: string
       : { user_id: chat.id, file, name },
     { slow: true },
   )
-  return asText(asFields(reply).file_id)
+  return quirks.uploadsAsLink ? '' : asText(asFields(reply).file_id)
 }
 
 /** Leaves content on the implementation's host, and returns its path there. */
@@ -160,8 +164,8 @@ export async function renameGroupFile(bot: OneBot, groupId: number, fileId: stri
 
 /** At the top: QQ's folders do not nest. Returns the folder's id where the reply has it. */
 export async function createGroupFolder(bot: OneBot, groupId: number, name: string): Promise<string> {
-  const parent = (await bot.quirks()).needsParentFolder && { parent_id: ROOT_FOLDER }
-  const reply = asFields(await bot.write('create_group_file_folder', { group_id: groupId, name, ...parent }))
+  const folder = (await bot.quirks()).newFolderParams(name)
+  const reply = asFields(await bot.write('create_group_file_folder', { group_id: groupId, ...folder }))
   checkResult('新建文件夹', asFields(reply.result))
   return asText(reply.folder_id ?? asFields(asFields(reply.groupItem).folderInfo).folderId)
 }

@@ -74,6 +74,7 @@ export async function signIn(bot: OneBot, groupId: number): Promise<void> {
 }
 
 export function toMember(fields: Fields): Member {
+  const muteEnd = asNumber(fields.shut_up_timestamp)
   return {
     userId: asNumber(fields.user_id),
     nickname: asText(fields.nickname),
@@ -85,7 +86,8 @@ export function toMember(fields: Fields): Member {
     age: asNumber(fields.age),
     joinTime: asDate(fields.join_time),
     lastSentTime: asDate(fields.last_sent_time),
-    mutedUntil: asDate(fields.shut_up_timestamp),
+    // Napuketto's is in milliseconds.
+    mutedUntil: asDate(muteEnd > 1e11 ? muteEnd / 1000 : muteEnd),
     isRobot: fields.is_robot === true,
   }
 }

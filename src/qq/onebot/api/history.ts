@@ -4,6 +4,7 @@ import type { Message } from '../../events.ts'
 import type { FetchedHistory, HistoryRequest } from '../../operations/messages.ts'
 import { Refusal } from '../../refusal.ts'
 import { asRows, malformedReply } from '../../values.ts'
+import { addressOf } from '../actions.ts'
 import type { OneBot } from '../calls.ts'
 import { toMessage } from '../events.ts'
 import { getGroup } from './groups.ts'
@@ -27,10 +28,10 @@ export async function fetchHistory(bot: OneBot, chat: Chat, request: HistoryRequ
     if (chat.type === 'private' && oldest?.sender.userId === selfId && !dialect.quirks.pagesFromOwnMessage) {
       throw new Failure('unsupported', `${dialect.label} 不能从机器人自己的消息往前翻私聊记录`)
     }
-    const target = chat.type === 'group' ? { group_id: chat.id } : { user_id: chat.id }
-    const reply = await bot.readFields(action, { ...target, count: wanted, ...anchor }).catch(emptyIfMissing)
+    const reply = await bot.readFields(action, { ...addressOf(chat), count: wanted, ...anchor }).catch(emptyIfMissing)
     if (!Array.isArray(reply.messages)) throw malformedReply(action)
-    const page = inTimeOrder(asRows(reply.messages).map((row) => ({ ...toMessage(row, selfId), chat })))
+    const rows = dialect.quirks.pagesNewestFirst ? asRows(reply.messages).reverse() : asRows(reply.messages)
+    const page = inTimeOrder(rows.map((row) => ({ ...toMessage(row, selfId), chat })))
     const anchorAt = page.findIndex(({ id }) => id === oldest?.id)
     const older = anchorAt >= 0 ? page.slice(0, anchorAt) : page.filter((each) => !oldest || compare(each, oldest) <= 0)
     return older.filter(({ id }) => !seen.has(id) && seen.add(id))

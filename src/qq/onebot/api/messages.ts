@@ -1,6 +1,7 @@
 import type { Message } from '../../events.ts'
 import { firstOf } from '../../segments.ts'
 import { asRows, malformedReply } from '../../values.ts'
+import { addressOf } from '../actions.ts'
 import type { OneBot } from '../calls.ts'
 import { toMessage } from '../events.ts'
 
@@ -38,5 +39,6 @@ async function readForward(bot: OneBot, params: object): Promise<Message[]> {
 }
 
 export async function markAsRead(bot: OneBot, messageId: number): Promise<void> {
-  await bot.write('mark_msg_as_read', { message_id: messageId })
+  const chat = (await bot.quirks()).marksChatAsRead ? (await getMessage(bot, messageId)).chat : undefined
+  await bot.write('mark_msg_as_read', chat ? addressOf(chat) : { message_id: messageId })
 }

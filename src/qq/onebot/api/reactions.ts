@@ -24,7 +24,10 @@ export async function react(
     return
   }
   if (dialect.pick('set_msg_emoji_like', 'set_group_reaction') === 'set_msg_emoji_like') {
-    await writeAndCheck(bot, 'set_msg_emoji_like', { message_id: messageId, emoji_id: emojiId, set: isAdded })
+    await writeAndCheck(bot, 'set_msg_emoji_like', {
+      message_id: messageId,
+      ...dialect.quirks.reactionParams(emojiId, isAdded),
+    })
     return
   }
   const chat = (await heardIn()) ?? (await getMessage(bot, messageId)).chat

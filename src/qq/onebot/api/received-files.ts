@@ -40,7 +40,7 @@ async function readUrl(bot: OneBot, action: string, params: object): Promise<str
 
 async function withFreshKey(bot: OneBot, link: string): Promise<string> {
   const url = URL.canParse(link) ? new URL(link) : undefined
-  if (!url?.searchParams.has('rkey')) return ''
+  if (!url?.searchParams.has('rkey') || !(await bot.dialect()).has('get_rkey')) return ''
   const { rkeys } = await bot.readFields('get_rkey')
   const wanted = url.searchParams.get('appid') === '1406' ? 'private' : 'group'
   const key = Array.isArray(rkeys) ? asText(rkeys.find((entry) => entry?.type === wanted)?.rkey) : ''

@@ -4,6 +4,7 @@ import type { GroupAnswer, ListedRequest } from '../../operations/requests.ts'
 import { Refusal } from '../../refusal.ts'
 import { asFields, asNumber, asRows, asText } from '../../values.ts'
 import type { OneBot } from '../calls.ts'
+import { answerableFlag, isExact, KINDS, typeIn } from '../flags.ts'
 
 export async function answerFriendRequest(bot: OneBot, flag: string, approve: boolean, remark?: string): Promise<void> {
   await bot.write('set_friend_add_request', { flag, approve, remark })
@@ -19,14 +20,9 @@ export async function answerGroupRequest(bot: OneBot, flag: string, answer: Grou
   await bot.write('set_group_add_request', { flag, ...answer })
 }
 
-/**
- * By the number that starts a flag in SnowLuma's list, `number:group:uid`. 22 is someone whom a member has invited.
- * The other numbers are notices, such as that someone left.
- */
-const LISTED_KINDS: Record<string, RequestEvent['kind'] | undefined> = { 1: 'join', 2: 'invite', 22: 'join' }
-
-/** Only `add:group:uid`, as in an applicant's event, finds that very person. */
-const eventFlagOf = (listed: string) => (/^(1|22):\d+:./.test(listed) ? listed.replace(/^\d+/, 'add') : '')
+export async function isInvitationFlag(_bot: OneBot, flag: string): Promise<boolean> {
+  return flag.startsWith('invite:') || KINDS[typeIn(flag) ?? ''] === 'invite'
+}
 
 /** Join requests and invitations as the implementation lists them. Lagrange's list does not say which are open. */
 export async function listGroupRequests(bot: OneBot): Promise<ListedRequest[]> {
@@ -39,8 +35,8 @@ export async function listGroupRequests(bot: OneBot): Promise<ListedRequest[]> {
   const { requestKey, inviterKey } = dialect.quirks
   const toRequests = (rows: unknown, listedAs: RequestEvent['kind']) =>
     asRows(rows).flatMap((row): ListedRequest | [] => {
-      const [, code] = /^(\d+):/.exec(asText(row.flag)) ?? []
-      const kind = code ? LISTED_KINDS[code] : listedAs
+      const type = typeIn(asText(row.flag))
+      const kind = type ? KINDS[type] : listedAs
       if (!kind) return []
       // NapCat's other fields are then about whoever was invited.
       const actor = kind === 'invite' && inviterKey === 'actor' ? asNumber(row.actor) : 0
@@ -50,7 +46,7 @@ export async function listGroupRequests(bot: OneBot): Promise<ListedRequest[]> {
         userId: actor || asNumber(row.requester_uin) || asNumber(row.invitor_uin) || undefined,
         name: actor ? '' : asText(row.requester_nick ?? row.invitor_nick),
         comment: asText(row.message),
-        flag: requestKey === 'request_id' ? asText(row.request_id) : eventFlagOf(asText(row.flag)),
+        flag: requestKey === 'request_id' ? asText(row.request_id) : answerableFlag(asText(row.flag)),
         isAnswered: typeof row.checked === 'boolean' ? row.checked : undefined,
       }
     })
@@ -61,11 +57,11 @@ export async function listGroupRequests(bot: OneBot): Promise<ListedRequest[]> {
 /** Whether a request is no longer open, where answering it would still say `ok`, or would answer another. */
 export async function isRequestClosed(bot: OneBot, flag: string): Promise<boolean> {
   const { answersNearestRequest, answersBlindly } = await bot.quirks()
-  if (answersBlindly.includes('set_group_add_request')) {
+  if (answersBlindly.includes('set_group_add_request') || isExact(flag)) {
     return (await listGroupRequests(bot)).some((request) => request.flag === flag && request.isAnswered)
   }
   const [, group] = /^add:(\d+):/.exec(flag) ?? []
   if (!answersNearestRequest || !group) return false
   const listed = (await listGroupRequests(bot)).filter(({ groupId }) => groupId === Number(group))
-  return listed.length > 0 && !listed.some((request) => request.flag === flag)
+  return listed.length > 0 && !listed.some((request) => request.flag === flag || isExact(request.flag))
 }

@@ -1,3 +1,4 @@
+import { Failure } from '../../../core/failure.ts'
 import type { Chat } from '../../chat.ts'
 import type { Cover } from '../../operations/messages.ts'
 import { noSuchMember } from '../../refusal.ts'
@@ -24,7 +25,10 @@ async function isTemporary(bot: OneBot, userId: number, groupId: number): Promis
 }
 
 export async function prepareForward(bot: OneBot, chat: Chat, nodes: readonly Segment[], cover: Cover = {}) {
-  const quirks = await bot.quirks()
+  const { label, quirks } = await bot.dialect()
+  if (!quirks.makesUpForwards && nodes.some((node) => node.type !== 'node' || node.data.id === undefined)) {
+    throw new Failure('unsupported', `${label} 只能合并转发已有的消息，不能自己写内容`, { hint: '改发普通消息' })
+  }
   const hasCover = Object.values(cover).some(Boolean) && quirks.takesForwardCover
   const params = { messages: toOutgoing(nodes, quirks), ...(hasCover && cover) }
   return bot.prepare(chat, `send_${chat.type}_forward_msg`, params)

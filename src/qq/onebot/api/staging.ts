@@ -88,19 +88,22 @@ export const inlineChars = (params: object): number => sumOverContent(params, ch
 /** About how many bytes of content a request holds or points at. */
 export const contentBytes = (params: object): number => sumOverContent(params, bytesOf)
 
+/** The parameters, with each inline content replaced by where `place` has put it, if it has. */
+export async function replaceInline(params: object, place: (bytes: Buffer) => Promise<string | undefined>) {
+  const replaced = async (value: unknown, key = ''): Promise<unknown> => {
+    if (isInline(key, value)) return (await place(Buffer.from(value.slice(INLINE.length), 'base64'))) ?? value
+    if (typeof value !== 'object' || value === null) return value
+    const entries: [string, unknown][] = []
+    for (const [name, item] of partsOf(value, key)) entries.push([name, await replaced(item, name)])
+    return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries)
+  }
+  return (await replaced(params)) as object
+}
+
 /** The parameters, with their inline content staged if it is too much for one request. */
 export async function fitRequest(bot: Actions, params: object): Promise<object> {
   if (!(await needsStaging(bot, inlineChars(params) * 0.75))) return params
-  const staged = async (value: unknown, key = ''): Promise<unknown> => {
-    if (isInline(key, value)) {
-      return (await stage(bot, payloadOf(Buffer.from(value.slice(INLINE.length), 'base64')))) ?? value
-    }
-    if (typeof value !== 'object' || value === null) return value
-    const entries: [string, unknown][] = []
-    for (const [name, item] of partsOf(value, key)) entries.push([name, await staged(item, name)])
-    return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries)
-  }
-  return (await staged(params)) as object
+  return replaceInline(params, (bytes) => stage(bot, payloadOf(bytes)))
 }
 
 export async function takeContent(bot: Actions, payload: Payload, kind: 'file' | 'video'): Promise<string | Failure> {

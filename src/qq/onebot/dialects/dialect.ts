@@ -35,6 +35,8 @@ export interface DialectDefinition<Name extends string = string> {
   actions: Record<string, DeclaredAction | undefined>
   extras: Extra[]
   quirks: Partial<Quirks>
+  /** What differs in a later release than `source`. */
+  laterQuirks?(majorVersion: number): Partial<Quirks>
 }
 
 export function defineDialect<const Name extends string>(definition: DialectDefinition<Name>): DialectDefinition<Name> {
@@ -48,10 +50,11 @@ export class Dialect {
   readonly quirks: Quirks
   readonly #definition: DialectDefinition | undefined
 
-  constructor(definition?: DialectDefinition) {
+  constructor(definition?: DialectDefinition, version = '') {
+    const later = definition?.laterQuirks?.(Number(/\d+/.exec(version)))
     this.name = definition?.name
     this.label = definition?.label ?? '当前协议端'
-    this.quirks = { ...USUAL_QUIRKS, ...definition?.quirks }
+    this.quirks = { ...USUAL_QUIRKS, ...(definition?.quirks ?? { messageIds: 'unproven' }), ...later }
     this.#definition = definition
   }
 

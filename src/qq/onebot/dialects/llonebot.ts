@@ -18,7 +18,7 @@ export const llonebot = defineDialect({
     emojiParams: (emoji_id) => ({ emoji_id }),
     mediaIdKey: 'file',
     convertsVoice: true,
-    needsParentFolder: false,
+    newFolderParams: (name) => ({ name }),
     missingHonors: ['strong_newbie'],
     wholeMuteKey: 'shut_up_all_timestamp',
     noticeOptions: 'boolean',
@@ -26,4 +26,6 @@ export const llonebot = defineDialect({
     receivedLikesAction: 'get_profile_like_me',
     requestKey: 'request_id',
   },
+  // In 9, FFmpeg is a plugin that may not be installed.
+  laterQuirks: (major) => ({ convertsVoice: major < 9 }),
 })

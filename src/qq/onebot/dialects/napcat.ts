@@ -27,7 +27,7 @@ export const napcat = defineDialect({
     convertsVoice: true,
     needsFileCount: true,
     mixesListings: true,
-    needsParentFolder: false,
+    newFolderParams: (name) => ({ name }),
     moveFileParams: (from, to) => ({ current_parent_directory: from, target_parent_directory: to }),
     missingHonors: ['strong_newbie'],
     wholeMuteKey: 'group_all_shut',

@@ -1,4 +1,7 @@
+import type { Capability } from '../../capabilities.ts'
 import type { Message } from '../../events.ts'
+import { ROOT_FOLDER } from '../../operations/files.ts'
+import type { RefusalClass } from '../../refusal.ts'
 import type { RawSegment } from '../../segments.ts'
 
 type AnchorOf = (message: Pick<Message, 'id' | 'sequence'>) => object[]
@@ -11,6 +14,10 @@ export const byIdEitherWay: AnchorOf = ({ id }) =>
 
 /** Every point on which implementations differ, beyond the actions that they have. */
 export interface Quirks {
+  /** What it cannot do, although its actions suggest that it can. */
+  lacks: Capability[]
+  /** What its retcodes mean, where they say more than its words. */
+  retcodes: Record<number, RefusalClass | undefined>
   /** Actions that come back `ok` even when QQ refused them. */
   answersBlindly: string[]
   /** The longest card, title or group name that an action passes on. It ignores a longer one, and says `ok`. */
@@ -22,6 +29,11 @@ export interface Quirks {
   /** Its HTTP server drops a request of over 2 MiB. */
   hasSmallHttpLimit: boolean
 
+  /** `counted` ids start again whenever it does. Of an implementation that we do not know, they are `unproven`. */
+  messageIds: 'lasting' | 'counted' | 'unproven'
+  /** Its events leave out a sender's rank, a forward's content, which message was recalled, and that a leave was a kick. */
+  hasSparseEvents: boolean
+  pagesNewestFirst: boolean
   /** The ways to ask for the page of history that ends at a message, likeliest first. */
   historyAnchors: AnchorOf
   /** The most messages to ask for in a group's page of history that ends at a message, or else at the newest. */
@@ -38,10 +50,15 @@ export interface Quirks {
   opensForwardByMessageId: boolean
   /** Whether an item of a forward may be just this message's id. */
   forwardsById(messageId: number): boolean
+  /** If not, it silently skips each item of a forward that is no real message. */
+  makesUpForwards: boolean
   /** Whether a forward may carry the words for its card. */
   takesForwardCover: boolean
   /** A private message to someone who is no friend has to name a group that they share. */
   needsGroupForStrangers: boolean
+  /** `mark_msg_as_read` takes a chat in place of a message. */
+  marksChatAsRead: boolean
+  reactionParams(emojiId: string, isAdded: boolean): object
   /** How `fetch_emoji_like` is told the emoji. */
   emojiParams(id: string, type: string): object
 
@@ -58,6 +75,10 @@ export interface Quirks {
   /** If not, `ocr_image` reads only an image that QQ has, by its id or link. */
   recognisesBytes: boolean
   videoCoverKey: 'thumb' | 'cover'
+  /** If not, it takes only a link or a path. */
+  takesInlineMedia: boolean
+  /** An upload arrives as a card with a link, and is not among the group's files. */
+  uploadsAsLink: boolean
   /** What it will read only from its own disk. */
   needsPathFor: ('file' | 'video')[]
   /** If not, `download_file` takes only a URL. */
@@ -71,8 +92,7 @@ export interface Quirks {
   needsBusId: ('get_group_file_url' | 'delete_group_file')[]
   /** `get_private_file_url` needs the sender and the file's hash. */
   needsFileSender: boolean
-  /** A new folder needs `parent_id`. */
-  needsParentFolder: boolean
+  newFolderParams(name: string): object
   moveFileParams(from: string, to: string): object
   /** Whether the used and total space of a group's files are real. */
   measuresFileSpace: boolean
@@ -104,12 +124,17 @@ export interface Quirks {
 
 /** What a dialect does unless it says otherwise, and what is assumed of an implementation that we do not know. */
 export const USUAL_QUIRKS: Quirks = {
+  lacks: [],
+  retcodes: {},
   answersBlindly: [],
   longestText: {},
   skipsForOwner: [],
   omitsStatus: [],
   hasSmallHttpLimit: false,
 
+  messageIds: 'lasting',
+  hasSparseEvents: false,
+  pagesNewestFirst: false,
   historyAnchors: (message) => [byMessageId, byIdEitherWay, bySequence].flatMap((anchorOf) => anchorOf(message)),
   longestGroupPage: () => Infinity,
   pagesFromOwnMessage: true,
@@ -118,7 +143,10 @@ export const USUAL_QUIRKS: Quirks = {
   shiftsTimeOfMessage: false,
   opensForwardByMessageId: true,
   forwardsById: () => true,
+  makesUpForwards: true,
   takesForwardCover: true,
+  marksChatAsRead: false,
+  reactionParams: (emoji_id, set) => ({ emoji_id, set }),
   needsGroupForStrangers: false,
   emojiParams: (emojiId, emojiType) => ({ emojiId, emojiType }),
 
@@ -129,6 +157,8 @@ export const USUAL_QUIRKS: Quirks = {
   convertsVoice: false,
   recognisesBytes: true,
   videoCoverKey: 'thumb',
+  takesInlineMedia: true,
+  uploadsAsLink: false,
   needsPathFor: [],
   storesBytes: true,
 
@@ -136,7 +166,7 @@ export const USUAL_QUIRKS: Quirks = {
   mixesListings: false,
   needsBusId: [],
   needsFileSender: false,
-  needsParentFolder: true,
+  newFolderParams: (name) => ({ name, parent_id: ROOT_FOLDER }),
   moveFileParams: (from, to) => ({ parent_directory: from, target_directory: to }),
   measuresFileSpace: true,
 

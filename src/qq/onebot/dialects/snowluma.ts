@@ -23,6 +23,7 @@ export const snowluma = defineDialect({
     needsFileSender: true,
     measuresFileSpace: false,
     missingHonors: ['strong_newbie'],
+    wholeMuteKey: 'group_all_shut',
     answersNearestRequest: true,
     confusesInvitations: true,
     takesFriendRemark: false,

@@ -7,9 +7,20 @@ import { addressFailure, type Channel } from './channel.ts'
 export async function openHttpChannel(url: string, token: string | undefined): Promise<Channel> {
   const poster = await openPoster(url, token)
   const where = displayUrl(url)
+  let wantsActionInBody = false
   return {
-    request: async (action, params, timeoutMs) =>
-      interpret(where, await poster.post(encodeURIComponent(action), params, timeoutMs)),
+    async request(action, params, timeoutMs) {
+      const post = async (body: object) =>
+        interpret(where, await poster.post(encodeURIComponent(action), body, timeoutMs))
+      if (!wantsActionInBody) {
+        const reply = await post(params)
+        // Napuketto ignores the path, and has then done nothing.
+        if (reply.retcode !== 404 || !/缺少 ?action/.test(wordingOf(reply))) return reply
+        wantsActionInBody = true
+      }
+      // The usual form stays in place, since another implementation may come to this address.
+      return post({ ...params, action, params })
+    },
     close: () => poster.close(),
   }
 }

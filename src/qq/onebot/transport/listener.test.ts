@@ -69,7 +69,7 @@ test.each([
   const { listen, events } = await listening()
   const response = await fetch(`http://${listen}`, { method: 'POST', headers, body })
   expect([response.status, await response.text()]).toEqual([status, ''])
-  expect(events).toHaveLength(status === 204 ? 1 : 0)
+  await expect.poll(() => events).toHaveLength(status === 204 ? 1 : 0)
 })
 
 test('a port that is taken is a config failure', async () => {

@@ -1,5 +1,6 @@
 import type { Duplex } from 'node:stream'
 import type { WebSocket } from 'ws'
+import { SECOND } from '../../../core/time.ts'
 import { ChannelFailure, connectFailure, parseFields, timeoutFailure } from '../../transport/failures.ts'
 import type { Fields } from '../../values.ts'
 import { TOKEN_HINT, wordingOf } from '../refusal.ts'
@@ -12,12 +13,15 @@ export interface SocketObserver {
 }
 
 interface Pending {
+  action: string
   resolve(envelope: Fields): void
   reject(failure: ChannelFailure): void
   timer: NodeJS.Timeout
 }
 
-const POLICY_VIOLATION = 1008
+/** A policy violation, and Napuketto's own. */
+const TOKEN_CLOSE_CODES = [1008, 4401]
+const GREETING_WAIT_MS = 250
 
 /** Calls and events over one open WebSocket, whichever side dialled. */
 export class SocketSession {
@@ -39,8 +43,12 @@ export class SocketSession {
     socket.on('error', (error) => this.#end(connectFailure(where, error, true)))
     socket.on('close', (code, reason) => {
       const observed = `WS 关闭码 ${code}${reason.length > 0 ? `，协议端原话：${reason}` : ''}`
-      this.#end(code === POLICY_VIOLATION ? this.#tokenRefused(observed) : connectFailure(where, observed, true))
+      this.#end(TOKEN_CLOSE_CODES.includes(code) ? this.#tokenRefused(observed) : connectFailure(where, observed, true))
     })
+    // Napuketto sends no greeting, so it is asked for a sign of life.
+    setTimeout(() => {
+      if (this.#framesReceived + this.#pending.size === 0) this.request('get_status', {}, 10 * SECOND).catch(() => {})
+    }, GREETING_WAIT_MS).unref()
   }
 
   request(action: string, params: object, timeoutMs: number): Promise<Fields> {
@@ -57,7 +65,7 @@ export class SocketSession {
         reject(timeoutFailure(this.#where, timeoutMs, true))
         if (this.#framesReceived === framesBefore) this.#closeIfDead(timeoutMs)
       }, timeoutMs)
-      this.#pending.set(echo, { resolve, reject, timer })
+      this.#pending.set(echo, { action, resolve, reject, timer })
       // Calls made in the same tick leave in one system call.
       if (!this.#stream.writableCorked) {
         this.#stream.cork()
@@ -72,7 +80,7 @@ export class SocketSession {
   }
 
   #receive(frame: Fields): void {
-    const echo = String(frame.echo)
+    const echo = String(frame.echo ?? this.#echoOfUnknownAction(frame))
     const pending = this.#pending.get(echo)
     if (!pending && (frame.retcode === 1403 || frame.retcode === 1401) && !frame.echo) {
       this.#end(this.#tokenRefused(`retcode=${frame.retcode}，协议端原话：${wordingOf(frame)}`))
@@ -84,6 +92,12 @@ export class SocketSession {
       clearTimeout(pending.timer)
       pending.resolve(frame)
     } else if (frame.post_type) this.#observer.onEvent(frame)
+  }
+
+  /** Before 0.16.1, Napuketto leaves the echo out of this refusal, and names the action. */
+  #echoOfUnknownAction(frame: Fields): string | undefined {
+    if (frame.retcode !== 404) return undefined
+    return [...this.#pending].find(([, { action }]) => wordingOf(frame).endsWith(` ${action}`))?.[0]
   }
 
   /** A connection that died without closing would otherwise time out every later call. */

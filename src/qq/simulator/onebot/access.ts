@@ -8,7 +8,7 @@ export function checkAccess(dialect: Dialect, token: string, request: IncomingMe
   if (!token) return 'granted'
   const header = request.headers.authorization
   const fromHeader = dialect === 'napcat' ? header?.replace(/^Bearer /, '') : /^Bearer (.*)/.exec(header ?? '')?.[1]
-  const offered = fromHeader ?? targetOf(request).query.get('access_token')
+  const offered = fromHeader ?? (dialect !== 'napuketto' && targetOf(request).query.get('access_token'))
   if (!offered) return 'absent'
   return isSameSecret(offered, token) ? 'granted' : 'wrong'
 }

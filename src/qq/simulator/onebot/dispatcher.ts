@@ -3,6 +3,7 @@ import type { Calls, ReceivedRequest } from '../calls.ts'
 import type { Action } from './actions/action.ts'
 import { ACTIONS } from './actions/index.ts'
 import { envelope, type Outcome, unknownAction } from './envelopes.ts'
+import { readAsNapuketto } from './napuketto.ts'
 import { type ParameterReader, parameterReader } from './parameters.ts'
 import type { Qq } from './qq.ts'
 import { Refusal } from './refusal.ts'
@@ -51,7 +52,8 @@ export class Dispatcher {
     const served = this.#served.get(name)
     if (!served) return unknownAction(qq.dialect, transport, action)
     try {
-      const checked = served.read(params)
+      let checked = served.read(params)
+      if (qq.is('napuketto')) checked = checked.with(readAsNapuketto(qq, name, params))
       if (!qq.world.online && NEEDS_QQ.test(name))
         qq.refuse({ default: 'not logged in', snowluma: 'link to QQ is down' })
       return { data: served.run(checked, qq) }

@@ -13,15 +13,24 @@ const RETCODES: PerDialect<Retcodes> = {
   default: { param: 1400, failed: 100, unknown: 1404 },
   napcat: { param: { http: 400, ws: 1400 }, failed: { http: 200, ws: 1200 }, unknown: { http: 200, ws: 1404 } },
   llonebot: { param: { http: 400, ws: 1400 }, failed: { http: 200, ws: 1200 }, unknown: { http: 404, ws: 1404 } },
+  napuketto: { param: { http: 400, ws: 1400 }, failed: 999, unknown: 404 },
   lagrange: { param: 200, failed: 200, unknown: 404 },
   'go-cqhttp': { param: 100, failed: 100, unknown: 404 },
 }
+
+const NAPUKETTO_RETCODES: [RegExp, number][] = [
+  [/permission|权限|refused/, 101],
+  [/不存在|不在群|未找到|no such|not found/, 102],
+  [/not logged in/, 104],
+  [/ENOENT/, 105],
+]
 
 export function unknownAction(dialect: Dialect, transport: Transport, action: string): Refusal {
   const wordings = {
     default: 'unknown action',
     napcat: `不支持的${transport === 'http' ? 'Api' : 'API'} ${action}`,
     llonebot: `${action} API 不存在`,
+    napuketto: action ? `未知动作: ${action}` : '请求缺少 action',
     lagrange: '',
     'go-cqhttp': 'API_NOT_FOUND API不存在',
   }
@@ -54,6 +63,15 @@ export function envelope(dialect: Dialect, transport: Transport, outcome: Outcom
       }
     case 'llonebot':
       return { ...common, message: wording, wording, echo }
+    case 'napuketto':
+      return {
+        ...common,
+        ...(common.retcode === 999 && {
+          retcode: NAPUKETTO_RETCODES.find(([words]) => words.test(wording))?.[1] ?? 999,
+        }),
+        message: refusal?.kind === 'param' ? '参数校验失败' : wording,
+        echo: refusal?.kind === 'unknown' ? undefined : echo,
+      }
     case 'lagrange':
       return { ...common, echo: echo ?? null }
     case 'go-cqhttp': {

@@ -1,6 +1,6 @@
 import type { PendingRequest, Reporters, Seat } from '../happenings.ts'
 import type { Message } from '../messages.ts'
-import { uidOf } from '../world.ts'
+import { inSeconds, uidOf } from '../world.ts'
 import { messageEvent } from './message-shapes.ts'
 import type { Qq } from './qq.ts'
 
@@ -18,7 +18,7 @@ function groupNotice(qq: Qq, type: string, seat: Seat & { operatorId?: number },
 }
 
 function announceFiles(qq: Qq, { chat, userId, segments }: Message): void {
-  if (chat.type !== 'group' || qq.is('snowluma')) return
+  if (chat.type !== 'group' || qq.is('snowluma', 'napuketto')) return
   for (const { data } of segments.filter(({ type }) => type === 'file')) {
     const size = qq.world.media.get(String(data.file))?.size ?? 0
     const file = { id: data.file_id ?? data.file, name: data.name, size, busid: 102 }
@@ -47,12 +47,12 @@ export const EVENTS: Reporters<Qq> = {
   admin: ({ admin, ...seat }, qq) => groupNotice(qq, 'group_admin', seat, admin ? 'set' : 'unset'),
 
   card({ card, oldCard, ...seat }, qq) {
-    if (qq.is('snowluma', 'lagrange')) return
+    if (qq.is('snowluma', 'lagrange', 'napuketto')) return
     groupNotice(qq, 'group_card', seat, undefined, { card_new: card, card_old: oldCard })
   },
 
   title({ title, ...seat }, qq) {
-    if (!qq.is('snowluma', 'lagrange')) groupNotice(qq, 'notify', seat, 'title', { title })
+    if (!qq.is('snowluma', 'lagrange', 'napuketto')) groupNotice(qq, 'notify', seat, 'title', { title })
   },
 
   rename({ groupId, operatorId, name }, qq) {
@@ -65,12 +65,12 @@ export const EVENTS: Reporters<Qq> = {
       qq,
       'group_increase',
       seat,
-      qq.is('snowluma') && seat.operatorId !== seat.userId ? 'invite' : 'approve',
+      qq.is('snowluma', 'napuketto') && seat.operatorId !== seat.userId ? 'invite' : 'approve',
     ),
 
   leave(seat, qq) {
     const kick = seat.userId === qq.selfId ? 'kick_me' : 'kick'
-    groupNotice(qq, 'group_decrease', seat, seat.operatorId ? kick : 'leave')
+    groupNotice(qq, 'group_decrease', seat, seat.operatorId && !qq.is('napuketto') ? kick : 'leave')
   },
 
   disband: (where, qq) =>
@@ -83,9 +83,12 @@ export const EVENTS: Reporters<Qq> = {
 
   friend: ({ userId }, qq) => qq.notice('friend_add', { user_id: userId }),
 
-  recall({ message: { id, chat, userId }, operatorId }, qq) {
-    if (chat.type === 'private') qq.notice('friend_recall', { user_id: userId, message_id: id })
-    else groupNotice(qq, 'group_recall', { groupId: chat.id, userId, operatorId }, undefined, { message_id: id })
+  recall({ message: { id, chat, userId, seq, time }, operatorId }, qq) {
+    const which = qq.is('napuketto')
+      ? { message_id: seq, user_id: operatorId, time: inSeconds(time) }
+      : { message_id: id }
+    if (chat.type === 'private') qq.notice('friend_recall', { user_id: userId, ...which })
+    else groupNotice(qq, 'group_recall', { groupId: chat.id, userId, operatorId }, undefined, which)
   },
 
   poke({ groupId, userId, targetId }, qq) {
@@ -104,7 +107,7 @@ export const EVENTS: Reporters<Qq> = {
   },
 
   reaction({ message, userId, emojiId, added }, qq) {
-    if (message.chat.type === 'private' || qq.is('go-cqhttp')) return
+    if (message.chat.type === 'private' || qq.is('go-cqhttp', 'napuketto')) return
     const where = { group_id: message.chat.id, message_id: message.id }
     const how = { sub_type: added ? 'add' : 'remove', operator_id: userId }
     const count = message.reactions?.get(emojiId)?.size ?? 0
@@ -115,6 +118,7 @@ export const EVENTS: Reporters<Qq> = {
   },
 
   essence({ message: { id, chat, userId, seq }, operatorId, added }, qq) {
+    if (qq.is('napuketto')) return
     const details = { sender_id: userId, message_id: id, ...(qq.is('snowluma') && { message_seq: seq, random: seq }) }
     groupNotice(qq, 'essence', { groupId: chat.id, userId, operatorId }, added ? 'add' : 'delete', details)
   },

@@ -41,6 +41,7 @@ class Exchange {
 
   deny(access: Access): void {
     if (this.#qq.is('snowluma')) this.#fail(401, 'unauthorized', 1401)
+    else if (this.#qq.is('napuketto')) this.#send(401, '{"error":"unauthorized"}')
     else if (this.#qq.is('napcat', 'llonebot')) this.#send(403, '{"message":"token verify failed!"}', HTML)
     else this.#send(bareStatus(access), '', 'text/plain')
   }
@@ -91,6 +92,9 @@ class Exchange {
     }
     const body = this.#parse(text)
     if (!body) return this.#send(400, 'Invalid JSON', HTML)
+    if (this.#qq.is('napuketto')) {
+      return { action: String(body.action ?? ''), params: isRecord(body.params) ? body.params : {}, echo: body.echo }
+    }
     if (!action && this.#qq.is('napcat')) {
       const alive = { ...envelope('napcat', 'http', { data: {} }), message: 'NapCat4 Is Running', echo: null }
       return this.#send(200, JSON.stringify(alive))
@@ -121,6 +125,6 @@ class Exchange {
   }
 
   #send(status: number, body: string | Buffer, type = JSON_TYPE): undefined {
-    respond(this.#response, status, body, type)
+    respond(this.#response, status, body, this.#qq.is('napuketto') ? 'application/json' : type)
   }
 }

@@ -2,6 +2,7 @@ import type { RawSegment } from '../../segments.ts'
 import { DEEPEST_FORWARD } from '../forwards.ts'
 import type { Message } from '../messages.ts'
 import { inSeconds } from '../world.ts'
+import { napukettoRecord } from './napuketto.ts'
 import type { Qq } from './qq.ts'
 import { rawMessage, reportedSegments } from './segment-shapes.ts'
 
@@ -69,6 +70,10 @@ function napcatFields(qq: Qq, message: Message, segments = reportedSegments(qq, 
 
 export function messageEvent(qq: Qq, message: Message): object {
   const own = message.userId === qq.selfId
+  if (qq.is('napuketto')) {
+    const sub_type = message.chat.type === 'group' ? 'normal' : message.viaGroupId ? 'group' : 'friend'
+    return qq.event('message', { ...napukettoRecord(qq, message), sub_type, user_id: message.userId, font: 0 })
+  }
   if (!qq.is('napcat'))
     return qq.event(own && !qq.is('lagrange') ? 'message_sent' : 'message', standardFields(qq, message))
   return {
@@ -78,6 +83,7 @@ export function messageEvent(qq: Qq, message: Message): object {
 }
 
 export function historyItem(qq: Qq, message: Message): object {
+  if (qq.is('napuketto')) return napukettoRecord(qq, message)
   return qq.is('napcat') ? napcatFields(qq, message) : { ...standardFields(qq, message), real_id: message.id }
 }
 
@@ -98,6 +104,7 @@ export function messageRecord(qq: Qq, message: Message): object {
 
 /** One item of the reply to `get_forward_msg`. */
 export function forwardItem(qq: Qq, item: Message, depth = 1): object {
+  if (qq.is('napuketto')) return napukettoRecord(qq, item)
   const segments = reportedSegments(qq, item)
   const { user_id, nickname, card } = authorOf(qq, item)
   if (qq.is('napcat'))

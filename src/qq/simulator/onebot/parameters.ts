@@ -28,6 +28,13 @@ export class Params {
     return names.map((name) => this.#values[name]).find((value) => value !== undefined && value !== '')
   }
 
+  /** Those that are declared, with other values. */
+  with(values: Record<string, unknown>): Params {
+    return new Params(
+      Object.fromEntries(Object.entries(this.#values).map(([name, old]) => [name, values[name] ?? old])),
+    )
+  }
+
   isAbsent(name: string): boolean {
     return this.#values[name] === undefined
   }
@@ -78,6 +85,8 @@ function read(dialect: Dialect, declaration: Declaration, given: unknown): unkno
       dialect === 'napcat' ? 'Schema compilation error: Expected required property' : `${name}: is required`,
     )
   }
+  if (dialect === 'napuketto' && value === given && !types.some((type) => fits(value, type)))
+    throw new Refusal('param', name)
   const converted = types.some((type) => fits(value, type))
     ? value
     : types.map((type) => convert(dialect, value, type)).find((result) => result !== undefined)

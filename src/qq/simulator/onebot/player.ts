@@ -6,6 +6,7 @@ import { defaultWorld } from '../default-world.ts'
 import { type Happening, type PendingRequest, report } from '../happenings.ts'
 import { Player, type PlayerOptions } from '../player.ts'
 import { listen, stopServing } from '../serving.ts'
+import { CountedIds } from './counted-ids.ts'
 import type { Dialect } from './dialect-names.ts'
 import { Dispatcher } from './dispatcher.ts'
 import { postEvents } from './event-poster.ts'
@@ -71,6 +72,12 @@ export class OneBotPlayer extends Player {
 
   dropConnections(): void {
     this.#sockets.drop()
+  }
+
+  /** The implementation starts again, and QQ stays as it was. `unnoticed` leaves the sockets open, as a proxy may. */
+  restart({ unnoticed = false } = {}): void {
+    this.#qq.counted = new CountedIds()
+    if (!unnoticed) this.dropConnections()
   }
 
   /** Dials out as a reverse WebSocket, once. Rejects if the handshake is refused. */

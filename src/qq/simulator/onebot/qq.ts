@@ -1,6 +1,7 @@
 import { Emitter } from '../../../core/emitter.ts'
 import { Changes } from '../changes.ts'
 import { inSeconds, type World } from '../world.ts'
+import { CountedIds } from './counted-ids.ts'
 import { type Dialect, type PerDialect, valueFor } from './dialect-names.ts'
 import { Refusal, type RefusalKind } from './refusal.ts'
 
@@ -20,6 +21,8 @@ export class Qq {
   readonly reportsSelfMessages: boolean
   readonly world: World
   readonly cause: Changes
+  /** Only Napuketto shows them. */
+  counted = new CountedIds()
   readonly onEvent = new Emitter<object>()
 
   constructor(world: World, { dialect = 'snowluma', messageFormat, reportSelfMessages = false }: AccountOptions) {

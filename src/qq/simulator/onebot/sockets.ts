@@ -123,15 +123,16 @@ export class Sockets {
   /** These dialects complete the handshake before they look at the token. */
   #turnAway(socket: WebSocket): void {
     this.#track(socket, { events: false, actions: false })
-    if (!this.#qq.is('snowluma')) this.#refuseFrame(socket, 'token验证失败', 1403)
+    if (!this.#qq.is('snowluma', 'napuketto')) this.#refuseFrame(socket, 'token验证失败', 1403)
     if (this.#qq.is('napcat')) socket.close()
+    else if (this.#qq.is('napuketto')) socket.close(4401, 'unauthorized')
     else socket.close(1008, 'invalid access token')
   }
 
   #adopt(socket: WebSocket, duties: Duties): void {
     this.#track(socket, duties)
     if (duties.actions) socket.on('message', (frame) => this.#serve(socket, String(frame)))
-    if (!duties.events) return
+    if (!duties.events || this.#qq.is('napuketto')) return
     const greetings = this.#qq.is('snowluma')
       ? [this.#lifecycle('connect', this.#qq.status), this.#lifecycle('enable', this.#qq.status), this.#heartbeat.event]
       : [this.#lifecycle('connect')]

@@ -22,7 +22,7 @@ const cookiesOf = (qq: Qq) => `uin=o${qq.selfId}; skey=SIMULATED; p_skey=SIMULAT
 export const accountActions: Actions = {
   get_login_info: (_params, qq) => ({ user_id: qq.selfId, nickname: qq.world.self.nickname }),
 
-  get_status: (_params, qq) => (qq.is('snowluma', 'lagrange') ? qq.status : { ...qq.status, stat: {} }),
+  get_status: (_params, qq) => (qq.is('snowluma', 'lagrange', 'napuketto') ? qq.status : { ...qq.status, stat: {} }),
 
   get_version_info: (_params, qq) => ({
     app_name: definitionOf(qq.dialect).appName,
@@ -31,6 +31,7 @@ export const accountActions: Actions = {
       default: { app_version: '1.11.1-node' },
       napcat: { app_version: '4.18.19' },
       llonebot: { app_version: '8.1.7' },
+      napuketto: { app_version: '0.0.18' },
       lagrange: { app_version: '0.0.3', nt_protocol: 'Linux' },
       'go-cqhttp': { app_version: '1.2.0', go_cqhttp: true },
     }),
@@ -45,7 +46,7 @@ export const accountActions: Actions = {
     Array.from(qq.world.friends.values(), ({ userId, nickname, remark }) => ({
       user_id: userId,
       nickname,
-      remark,
+      remark: qq.is('napuketto') ? undefined : remark,
       ...(qq.is('napcat') && NAPCAT_PROFILE),
     })),
 

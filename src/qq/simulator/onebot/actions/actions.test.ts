@@ -8,7 +8,8 @@ const G = 300001
 const node = (content) => ({ type: 'node', data: { user_id: '20003', nickname: '小红', content } })
 const download = async (url) => Buffer.from(await (await fetch(url)).arrayBuffer())
 
-describe.each(DIALECTS)('%s', (dialect) => {
+// Napuketto takes no action in the path, and is held to its recording instead.
+describe.each(DIALECTS.filter((name) => name !== 'napuketto'))('%s', (dialect) => {
   const on = (...dialects) => dialects.includes(dialect)
   const start = async () => {
     const sim = await testSimulator({ dialect })

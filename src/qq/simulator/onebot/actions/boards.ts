@@ -47,9 +47,15 @@ function essenceRecord(qq: Qq, { id, seq, userId, time, segments }: Message, ope
     }
   }
   return {
-    ...{ message_id: id, sender_id: userId, sender_nick, operator_id: operatorId, operator_time: inSeconds(markedAt) },
+    ...{
+      message_id: qq.is('napuketto') ? 0 : id,
+      sender_id: userId,
+      sender_nick,
+      operator_id: operatorId,
+      operator_time: inSeconds(markedAt),
+    },
     ...(!qq.is('napcat') && { sender_time: inSeconds(time) }),
-    ...(qq.is('napcat', 'lagrange') && { content: segments }),
+    ...(qq.is('napcat', 'lagrange', 'napuketto') && { content: segments }),
   }
 }
 
@@ -141,5 +147,5 @@ export const boardActions: Actions = {
     }
   },
 
-  mark_msg_as_read: (params, qq) => void messageOf(params, qq),
+  mark_msg_as_read: (params, qq) => void (qq.is('napuketto') || messageOf(params, qq)),
 }

@@ -50,7 +50,7 @@ export const folderActions: Actions = {
 
   move_group_file: uncheckedOn(['napcat'], (params, qq) => {
     const file = fileToChange(params, qq)
-    const target = params.text('target_parent_directory', 'target_directory')
+    const target = params.text('target_parent_directory', 'target_directory', 'folder_id')
     if (target !== ROOT_FOLDER && !groupOf(params, qq).folders.get(target)) qq.refuse('folder not found')
     file.folderId = target
   }),

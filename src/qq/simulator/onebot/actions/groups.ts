@@ -41,6 +41,10 @@ function memberRecord(qq: Qq, groupId: number, member: Member, level = '3'): obj
     title: member.title,
   }
   if (qq.is('snowluma')) return record
+  if (qq.is('napuketto')) {
+    const { sex, age, level, card, title, ...known } = record
+    return { ...known, card: card || undefined, shut_up_timestamp: member.mutedUntil || undefined }
+  }
   return {
     ...record,
     area: '',
@@ -75,7 +79,10 @@ export const groupActions: Actions = {
     if (qq.is('snowluma') && !qq.world.member(groupId, userId))
       return memberRecord(qq, groupId, { ...BLANK_MEMBER, userId }, '0')
     if (qq.is('lagrange') && !qq.world.member(groupId, userId)) throw new Refusal('failed', '', -1)
-    const member = memberOf(params, qq, { napcat: `群(${groupId})成员${userId}不存在` })
+    const member = memberOf(params, qq, {
+      napcat: `群(${groupId})成员${userId}不存在`,
+      napuketto: `成员 ${userId} 不在群 ${groupId}`,
+    })
     const omitsMute = qq.is('go-cqhttp') && params.flag('no_cache')
     return memberRecord(qq, groupId, omitsMute ? { ...member, mutedUntil: 0 } : member)
   },
@@ -84,7 +91,7 @@ export const groupActions: Actions = {
     [...groupOf(params, qq).members.values()]
       .filter(({ mutedUntil }) => mutedUntil > Date.now())
       .map(({ userId, nickname, mutedUntil }) =>
-        qq.is('snowluma')
+        qq.is('snowluma', 'napuketto')
           ? { user_id: userId, nickname, shut_up_time: inSeconds(mutedUntil) }
           : { uin: String(userId), nick: nickname, shutUpTime: inSeconds(mutedUntil) },
       ),

@@ -28,8 +28,9 @@ function page(chat: Chat, params: Params, qq: Qq): Message[] {
 
 function history(chat: Chat, params: Params, qq: Qq): object {
   const messages = page(chat, params, qq)
-  if (messages.length === 0 && qq.is('napcat', 'lagrange')) qq.refuse(`消息${params.text('message_seq') || 0}不存在`)
-  if (qq.is('llonebot') && params.flag('reverseOrder')) messages.reverse()
+  if (messages.length === 0 && qq.is('napcat', 'lagrange', 'napuketto'))
+    qq.refuse({ default: `消息${params.text('message_seq') || 0}不存在`, napuketto: '消息 0 不存在' })
+  if (qq.is('napuketto') || (qq.is('llonebot') && params.flag('reverseOrder'))) messages.reverse()
   return { messages: messages.map((message) => historyItem(qq, message)) }
 }
 

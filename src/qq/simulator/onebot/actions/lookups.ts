@@ -24,10 +24,10 @@ export function personOf(params: Params, qq: Qq): Person {
   return qq.world.people.get(params.number('user_id')) ?? qq.refuse({ default: 'user not found', napcat: 'uid error' })
 }
 
-/** SnowLuma alone still finds a message that was recalled. */
+/** SnowLuma still finds a message that was recalled, and Napuketto what is left of it. */
 export function messageOf(params: Params, qq: Qq, wordings?: Wordings): Message {
   const message = qq.world.messages.get(params.number('message_id'))
-  if (message && (!message.recalled || qq.is('snowluma'))) return message
+  if (message && (!message.recalled || qq.is('snowluma', 'napuketto'))) return message
   return qq.refuse({
     default: '消息不存在',
     snowluma: 'message not found',

@@ -10,7 +10,8 @@ const NAPCAT_UNRECALLED = [
 
 /** SnowLuma and NapCat also take the id of the message that holds the forward, SnowLuma only if it is positive. */
 function forwardIdIn(qq: Qq, messageId: number): string {
-  const holder = qq.is('snowluma', 'napcat') && messageId > 0 ? qq.world.messages.get(messageId) : undefined
+  const holder =
+    qq.is('napuketto') || (qq.is('snowluma', 'napcat') && messageId > 0) ? qq.world.messages.get(messageId) : undefined
   return String(holder?.segments.find(({ type }) => type === 'forward')?.data.id)
 }
 

@@ -36,13 +36,13 @@ export const moderationActions: Actions = {
     qq.cause.leave(seat)
   }),
 
-  set_group_admin: uncheckedOn(['napcat', 'lagrange'], (params, qq) => {
+  set_group_admin: uncheckedOn(['napcat', 'lagrange', 'napuketto'], (params, qq) => {
     const { group, member, seat } = targetOf(params, qq, '0x1096_1')
     if (qq.world.botRole(group) !== 'owner' || member.role === 'owner') deny(qq, '0x1096_1')
     qq.cause.setAdmin({ ...seat, admin: params.flag('enable') })
   }),
 
-  set_group_card: uncheckedOn(['lagrange', 'go-cqhttp'], (params, qq) => {
+  set_group_card: uncheckedOn(['lagrange', 'go-cqhttp', 'napuketto'], (params, qq) => {
     const { group, member, seat } = targetOf(params, qq, '0x8fc_3')
     if (member.userId !== qq.selfId && !qq.world.botOutranks(group)) deny(qq, '0x8fc_3', { napcat: '设置群名片未生效' })
     const isOwners = member.role === 'owner' && member.userId !== qq.selfId

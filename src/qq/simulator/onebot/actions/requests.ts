@@ -9,6 +9,7 @@ import { deny } from './lookups.ts'
 const NO_SUCH_REQUEST = {
   default: 'No such request',
   snowluma: 'request not found',
+  napuketto: '未找到对应的群请求（flag 无效或已过期）',
   'go-cqhttp': 'FLAG_NOT_FOUND FLAG不存在',
 }
 
@@ -29,6 +30,11 @@ function requestRecord(qq: Qq, { id, type, groupId, userId, comment }: PendingRe
   // This flag is not the event's, so it always takes the fallback above. The number is never filled in.
   const flag = `${type === 'add' ? 1 : 2}:${groupId}:${uidOf(userId)}`
   if (qq.is('snowluma')) return { ...common, ...requester, requester_uin: 0, flag }
+  if (qq.is('napuketto')) {
+    const [{ userId: invitor_uin, nickname: nick }, actor] =
+      type === 'add' ? [{ userId, nickname }, 0] : [qq.world.self, userId]
+    return { ...common, invitor_uin, invitor_nick: nick, requester_nick: nick, message: comment, checked: false, actor }
+  }
   if (qq.is('napcat') && type === 'invite') {
     return { ...common, invitor_uin: qq.selfId, invitor_nick: qq.world.self.nickname, checked: false, actor: userId }
   }
@@ -54,6 +60,12 @@ export const requestActions: Actions = {
   get_group_system_msg(_params, qq) {
     const list = (...types: string[]) =>
       groupRequests(qq).flatMap((request) => (types.includes(request.type) ? requestRecord(qq, request) : []))
-    return qq.is('snowluma') ? list('add', 'invite') : { join_requests: list('add'), invited_requests: list('invite') }
+    if (qq.is('snowluma')) return list('add', 'invite')
+    const invited = list('invite')
+    return {
+      join_requests: list('add'),
+      invited_requests: invited,
+      ...(qq.is('napuketto') && { InvitedRequest: invited }),
+    }
   },
 }

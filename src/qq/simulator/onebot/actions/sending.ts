@@ -21,7 +21,8 @@ function sendMessage(chat: Chat, params: Params, qq: Qq): object {
   }
   const segments = readMessage(qq, params.raw('message'), params.flag('auto_escape'))
   if (qq.is('llonebot') && segments.some(isNode)) qq.refuse('转发消息请使用 send_forward_msg')
-  return { message_id: send(qq, chat, segments, params.number('group_id') || undefined).id }
+  const { id } = send(qq, chat, segments, params.number('group_id') || undefined)
+  return { message_id: qq.is('napuketto') ? qq.counted.issue(id) : id }
 }
 
 function nodesOf(params: Params, qq: Qq) {
@@ -31,6 +32,7 @@ function nodesOf(params: Params, qq: Qq) {
 
 function sendForward(chat: Chat, params: Params, qq: Qq): object {
   const { id, segments } = send(qq, chat, nodesOf(params, qq))
+  if (qq.is('napuketto')) return { message_id: qq.counted.issue(id) }
   const forwardId = segments[0]?.data.id
   return { message_id: id, ...(qq.is('snowluma', 'napcat') && { res_id: forwardId }), forward_id: forwardId }
 }

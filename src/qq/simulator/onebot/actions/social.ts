@@ -42,7 +42,7 @@ export const socialActions: Actions = {
   group_poke: poke,
   friend_poke: poke,
 
-  set_msg_emoji_like: (params, qq) => react(params, qq, params.flag('set', true)),
+  set_msg_emoji_like: (params, qq) => react(params, qq, params.flag(qq.is('napuketto') ? 'like' : 'set', true)),
   unset_msg_emoji_like: (params, qq) => react(params, qq, false),
   set_group_reaction: (params, qq) => react(params, qq, params.flag(qq.is('lagrange') ? 'is_add' : 'is_set')),
 }
