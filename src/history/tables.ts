@@ -1,6 +1,7 @@
 import type { Chat, GroupRole } from '../qq/chat.ts'
 import type { Message } from '../qq/events.ts'
 import { textSegment } from '../qq/segments.ts'
+import { respell } from '../qq/spellings.ts'
 import { FULL_TEXT_OPTIONS, tag } from '../retrieval/substring-index.ts'
 import { defineDerivedTables } from '../store/erasure.ts'
 
@@ -128,7 +129,7 @@ export function toStoredMessage(row: MessageRow): StoredMessage {
     chat: chatOfKey(row.chat),
     time: new Date(row.time),
     sender: { userId: row.user_id, nickname: row.nickname, card: row.card, role: row.role },
-    segments: row.recalled === WITHHELD ? [textSegment(WITHHELD_TEXT)] : JSON.parse(row.segments),
+    segments: row.recalled === WITHHELD ? [textSegment(WITHHELD_TEXT)] : JSON.parse(row.segments).map(respell),
     isRecalled: row.recalled === 1,
     isErased: row.recalled !== 0,
   }

@@ -16,7 +16,7 @@ const LABELS: Record<string, string> = { image: '图片', mface: '表情', recor
 export const labelOf = ({ segment }: Received): string => LABELS[segment.type] ?? '文件'
 
 export function nameOf({ segment: { data } }: Received): string {
-  return asText(data.name ?? data.file_name ?? data.filename ?? data.file ?? data.file_id)
+  return asText(data.name ?? data.file ?? data.file_id)
 }
 
 /** A bare id has none: it is the caller's own text, whatever it looks like. */

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { describeSegments } from './describe.ts'
+import { respell } from './spellings.ts'
 
 const card = (fields) => ({ data: JSON.stringify(fields) })
 const base64 = (text) => Buffer.from(text).toString('base64')
@@ -11,6 +12,8 @@ test.each([
   ['at', { qq: '20003', name: '@红红' }, '@红红(20003)'],
   ['image', { file: 'A.jpg', summary: '[图片]', sub_type: 0 }, '[图片 A.jpg]'],
   ['image', { file: 'B.gif', summary: '[开心]', emoji_id: '1' }, '[表情包 开心 B.gif]'],
+  ['file', { file_name: '旧.txt', id: '/f2', size: 1024 }, '[文件 旧.txt 1KB /f2]'],
+  ['image', { file: 'C.gif', subType: 1 }, '[表情包 C.gif]'],
   ['file', { file: '说明.txt', file_id: '/f1', file_size: '2048' }, '[文件 说明.txt 2KB /f1]'],
   [
     'json',
@@ -45,7 +48,7 @@ test.each([
   ],
   ['something_new', {}, '[something_new]'],
 ])('%s %j', (type, data, shown) => {
-  expect(describeSegments([{ type, data }])).toBe(shown)
+  expect(describeSegments([respell({ type, data })])).toBe(shown)
 })
 
 test('describes any data in any segment', () => {

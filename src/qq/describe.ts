@@ -5,7 +5,7 @@ import { type Forward, forwardIn, MAX_FORWARD_DEPTH } from './resources.ts'
 import { displayName } from './roster.ts'
 import type { RawSegment } from './segments.ts'
 import { isSticker } from './segments.ts'
-import { asFields, asNumber, asText, type Fields } from './values.ts'
+import { asNumber, asText, type Fields } from './values.ts'
 
 export interface DescribeOptions {
   /** Leaves out the ids of attachments and most of a long forward, for a reader whose tools open them by the message's id. */
@@ -53,10 +53,7 @@ function describeSegment(segment: RawSegment, options: DescribeOptions, depth: n
     case 'reply':
       return tag('回复', `#${asText(data.id)}`)
     case 'face':
-      return tag(
-        '表情',
-        faceName(asText(data.id)) ?? (asText(data.name ?? asFields(data.raw).faceText).replace('/', '') || data.id),
-      )
+      return tag('表情', faceName(asText(data.id)) ?? (detail(data.name).replace('/', '') || data.id))
     case 'mface':
       return tag('表情包', captionOf(data))
     case 'image':
@@ -66,12 +63,7 @@ function describeSegment(segment: RawSegment, options: DescribeOptions, depth: n
     case 'video':
       return tag('视频', handle(data.file))
     case 'file':
-      return tag(
-        '文件',
-        detail(data.name ?? data.file_name ?? data.file),
-        sizeOf(data),
-        handle(data.file_id ?? data.id),
-      )
+      return tag('文件', detail(data.name ?? data.file), sizeOf(data), handle(data.file_id))
     case 'json':
     case 'xml': {
       const { title, summary, url } = readCard(segment)
@@ -128,8 +120,8 @@ const captionOf = ({ summary }: Fields) =>
     .replace(/^\[(.*)\]$/, '$1')
     .replace(/^(图片|动画表情)$/, '')
 
-function sizeOf({ file_size, size }: Fields): string {
-  const kilobytes = asNumber(file_size ?? size) / 1024
+function sizeOf({ file_size }: Fields): string {
+  const kilobytes = asNumber(file_size) / 1024
   if (kilobytes <= 0) return ''
   return kilobytes < 1024 ? `${Math.ceil(kilobytes)}KB` : `${(kilobytes / 1024).toFixed(1)}MB`
 }

@@ -1,8 +1,8 @@
 import { readCard } from './cards.ts'
 import type { Message } from './events.ts'
 import type { RawSegment } from './segments.ts'
-import { type Segment, toSegments } from './segments.ts'
-import { asDate, asFields, asNumber, asRows, asText, type Fields } from './values.ts'
+import { toForwardItem } from './spellings.ts'
+import { asRows, asText } from './values.ts'
 
 /** QQ itself nests merged forwards no deeper. */
 export const MAX_FORWARD_DEPTH = 3
@@ -12,7 +12,7 @@ const ID_FIELDS = new Map([
   ['image', ['file', 'file_id']],
   ['record', ['file', 'file_id']],
   ['video', ['file', 'file_id']],
-  ['file', ['file_id', 'id']],
+  ['file', ['file_id']],
   ['forward', ['id']],
 ])
 
@@ -35,29 +35,4 @@ export function forwardIn(segment: RawSegment): Forward | undefined {
   if (type === 'node') return { id: '', items: [toForwardItem(data)] }
   const id = type === 'json' || type === 'xml' ? readCard(segment).forwardId : ''
   return id ? { id, items: [] } : undefined
-}
-
-/** An item as a `node`, or a `forward`'s `content`, holds it. Stored rows keep each implementation's spelling. */
-export function toForwardItem(item: Fields): Message {
-  const fields = item.type === 'node' ? asFields(item.data) : item
-  const sender = asFields(fields.sender)
-  return {
-    id: asNumber(fields.message_id),
-    sequence: 0,
-    chat: undefined,
-    time: asDate(fields.time) ?? new Date(),
-    sender: {
-      userId: asNumber(fields.user_id ?? sender.user_id),
-      nickname: asText(sender.nickname ?? fields.nickname),
-      card: asText(sender.card),
-      role: 'member',
-    },
-    segments: segmentsOf(fields),
-  }
-}
-
-function segmentsOf({ message, content }: Fields): Segment[] {
-  // go-cqhttp puts an inner forward's items where the segments would be.
-  const holdsItems = Array.isArray(content) && asFields(content[0]).sender !== undefined
-  return toSegments(message ?? (holdsItems ? { type: 'forward', data: { content } } : content))
 }

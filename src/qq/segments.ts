@@ -49,7 +49,7 @@ export type SegmentOf<Type extends keyof SegmentData> = {
 /** A received message may also hold kinds and fields that are not listed, so a reader needs a default case. */
 export type Segment = SegmentOf<keyof SegmentData>
 
-/** A segment that nothing has checked: as a caller wrote it, or for a reader that takes every stored spelling. */
+/** A segment that nothing has checked: as a caller wrote it, or for a reader that trusts no field's type. */
 export interface RawSegment {
   type: string
   data: Record<string, unknown>
@@ -125,7 +125,7 @@ export const nodeSegment = <Item>({ userId, name, time }: Author, content: reado
 })
 
 export const isSticker = ({ type, data }: RawSegment): boolean =>
-  type === 'mface' || (type === 'image' && (Boolean(data.emoji_id) || Number(data.sub_type ?? data.subType) > 0))
+  type === 'mface' || (type === 'image' && (Boolean(data.emoji_id) || Number(data.sub_type) > 0))
 
 /** The first segment of a kind. */
 export const firstOf = <Type extends keyof SegmentData>(type: Type, segments: readonly Segment[]) =>

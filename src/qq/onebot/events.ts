@@ -1,7 +1,7 @@
 import { DAY, SECOND } from '../../core/time.ts'
 import { groupChat, privateChat } from '../chat.ts'
 import type { Message, NoticeDetails, QQEvent } from '../events.ts'
-import { toForwardItem } from '../resources.ts'
+import { toForwardItem } from '../spellings.ts'
 import { asDate, asFields, asNumber, asRole, asRows, asText, type Fields } from '../values.ts'
 import { GUEST, typeIn } from './flags.ts'
 

@@ -95,7 +95,7 @@ test('a mention under a used id is answered, and one that is replayed at login i
   await ask(MEMBER, '在吗', ['还在'])
   expect(sim.sent.map(({ text }) => text.trim())).toEqual(['在', '还在'])
 
-  const { event } = recorded(dialect, 'event.message.group_admin')
+  const event = { ...recorded(dialect, 'event.message.group_admin').event, time: Math.floor(Date.now() / 1000) - 5 }
   model.script('一', '二')
   sim.emit({ ...event, message_id: 900 })
   await until(() => traces.length === 3)
