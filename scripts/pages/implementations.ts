@@ -1,63 +1,75 @@
-import { actionsBehind, type OneBotImplementation } from '../../src/qq/onebot/capabilities.ts'
-import { DIALECTS } from '../../src/qq/onebot/dialects/index.ts'
-import { knownImplementations } from '../../src/qq/protocols.ts'
-import { hasTrait, namesOf, type ToolEntry } from '../../src/runtime/catalog.ts'
+import type { Capability } from '../../src/qq/capabilities.ts'
+import { apisBehind } from '../../src/qq/milky/capabilities.ts'
+import { actionsBehind } from '../../src/qq/onebot/capabilities.ts'
+import { knownImplementations, PROTOCOLS } from '../../src/qq/protocols.ts'
+import { hasTrait, type ToolEntry } from '../../src/runtime/catalog.ts'
 import { CATEGORIES } from '../../src/runtime/categories.ts'
 import type { Catalog } from '../../src/runtime/registry.ts'
 import { RECORDED_DIALECTS, recordedExchanges } from '../../test/support/recordings.ts'
 import { code, table as markdownTable } from '../markdown.ts'
 
-/** Tools whose definition does not show how they reach QQ, since every implementation serves them. */
-const ALSO_USES: Record<string, string[]> = {
-  get_bot_info: ['get_login_info'],
-  get_master_info: ['get_stranger_info'],
-  get_chat_history: ['get_group_msg_history'],
-  open_forward: ['get_forward_msg'],
-  get_group_context: ['get_group_info'],
-  download_group_file_to_file: ['get_group_file_url'],
-  send_file_message: ['upload_group_file'],
-  get_speak_rank: ['get_cookies'],
-  get_group_data: ['get_cookies'],
+/** What tools use of QQ without declaring it, since they have another way or every implementation has it. */
+const ALSO_USES: Record<string, Capability> = {
+  get_bot_info: 'getLogin',
+  get_master_info: 'getProfile',
+  get_chat_history: 'fetchHistory',
+  open_forward: 'getForward',
+  get_group_context: 'getGroup',
+  download_group_file_to_file: 'groupFileUrl',
+  send_file_message: 'uploadFile',
+  get_speak_rank: 'getCookies',
+  get_group_data: 'getCookies',
+  get_file: 'freshCopy',
+  ocr_image: 'recogniseText',
+  get_bot_status: 'getStatus',
+  get_login_info: 'getLogin',
+  get_version_info: 'getVersion',
+  get_record: 'getRecord',
 }
 
 const KNOWN = await knownImplementations()
+type Known = (typeof KNOWN)[number]
 
 const USES_WEB_PAGES = ['groupStats', 'qzone']
 
+const RECORDINGS = [...RECORDED_DIALECTS.map((name) => [`onebot/${name}`, name]), ['milky/llbot', 'llbot-milky']]
+
+/** The calls that succeeded in an implementation's recording. */
 const succeeded = new Map(
-  RECORDED_DIALECTS.map((dialect) => [
-    dialect as string,
-    recordedExchanges(dialect).flatMap(({ request, response }) =>
-      response.body?.status === 'ok' ? (request.body?.action ?? request.path.slice(1)) : [],
+  RECORDINGS.map(([id, file = '']) => [
+    id,
+    recordedExchanges(file).flatMap(({ request, response }) =>
+      response.body?.status === 'ok' ? (request.body?.action ?? request.path.split('/').at(-1)) : [],
     ),
   ]),
 )
 
-function actionsOf(entry: ToolEntry): string[] {
-  const named = namesOf(entry).filter((name) => DIALECTS.some(({ actions }) => name in actions))
-  const needed = [entry.needs.qq ?? []].flat().flatMap(actionsBehind)
-  const actions = [...(needed.length > 0 ? needed : named), ...(ALSO_USES[entry.name] ?? [])]
-  return actions.length === 0 && hasTrait(entry, 'speaks') ? ['send_group_msg'] : actions
+function capabilitiesOf(entry: ToolEntry): Capability[] {
+  const used = [entry.needs.qq ?? [], ALSO_USES[entry.name] ?? []].flat()
+  return used.length === 0 && hasTrait(entry, 'speaks') ? ['group messages'] : used
 }
 
-function support(entry: ToolEntry, { id, implementation }: (typeof KNOWN)[number]): string {
-  if (entry.unsupportedOn.includes(id)) return '-'
-  if (!('dialect' in implementation)) return 'source'
-  const { name, dialect } = implementation as OneBotImplementation & { name: string }
-  const actions = actionsOf(entry).filter((action) => dialect.has(action))
-  if (ALSO_USES[entry.name]?.includes('get_cookies')) return actions.length > 0 ? 'web, history' : 'history'
-  if (actions.length === 0 && USES_WEB_PAGES.includes(entry.forms[0].category)) return 'web'
-  if (actions.length === 0 && !entry.needs.through) return 'fallback'
-  return actions.some((action) => succeeded.get(name)?.includes(action)) ? 'recorded' : 'source'
-}
-
-/** The tools that talk to QQ. */
+/** The tools that talk to QQ. `call_api` only passes on what it is given. */
 export const qqTools = ({ entries }: Catalog) =>
-  entries.filter((entry) => actionsOf(entry).length > 0 || entry.needs.through)
+  entries.filter((entry) => entry.needs.through || (capabilitiesOf(entry).length > 0 && entry.name !== 'call_api'))
+
+function support(entry: ToolEntry, { id, implementation }: Known): string {
+  if (entry.unsupportedOn.includes(id)) return '-'
+  const had = capabilitiesOf(entry).filter((capability) => implementation.has(capability))
+  if (ALSO_USES[entry.name] === 'getCookies') return had.length > 0 ? 'web, history' : 'history'
+  if (had.length === 0 && USES_WEB_PAGES.includes(entry.forms[0].category)) return 'web'
+  if (had.length === 0 && !entry.needs.through) return 'fallback'
+  const callsBehind: (capability: Capability) => string[] = id.startsWith('milky/') ? apisBehind : actionsBehind
+  const own = had.flatMap(callsBehind)
+  const calls = own.length === 0 && hasTrait(entry, 'speaks') ? callsBehind('group messages') : own
+  return calls.some((call) => succeeded.get(id)?.includes(call)) ? 'recorded' : 'source'
+}
+
+const protocolOf = ({ id }: Known) => PROTOCOLS.find(({ key }) => id.startsWith(`${key}/`))?.label
 
 export default function implementationsPage(catalog: Catalog): string {
   const tools = qqTools(catalog)
-  const labels = KNOWN.map(({ implementation }) => implementation.label)
+  const labels = KNOWN.map((known) => `${known.implementation.label} (${protocolOf(known)})`)
   const versions = KNOWN.map(({ implementation }) => implementation.version)
   const served = KNOWN.map((known) => tools.filter((entry) => support(entry, known) !== '-').length)
   const sections = Object.keys(CATEGORIES).flatMap((category) => {
@@ -68,7 +80,7 @@ export default function implementationsPage(catalog: Catalog): string {
   })
   return [
     '# Tools by implementation',
-    'Which OneBot implementation serves each tool that talks to QQ, and on what evidence. None of it was run against QQ itself. An alias is served wherever its tool is.',
+    'Which implementation of each protocol serves each tool that talks to QQ, and on what evidence. None of it was run against QQ itself. An alias is served wherever its tool is.',
     markdownTable(
       ['Mark', 'Meaning'],
       [
@@ -76,10 +88,7 @@ export default function implementationsPage(catalog: Catalog): string {
           'recorded',
           "The tool's main action is in `test/fixtures/wire/`, recorded from the implementation's own protocol layer with an invented QQ beneath it",
         ],
-        [
-          'source',
-          "Checked against the implementation's source only, through `src/qq/onebot/dialects/` and the simulator",
-        ],
+        ['source', "Checked only against the implementation's source or documentation, and the simulator"],
         ['web', "Through QQ's private web pages, with the implementation's cookies. Tested only against a stand-in"],
         ['history', 'From the messages that baibao stored'],
         ['fallback', 'The action is missing, so the tool depends on another way, such as the link in the message'],

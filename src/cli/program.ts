@@ -112,10 +112,13 @@ program
 
 program
   .command('simulator')
-  .description('单独运行 OneBot 模拟器')
-  .option('--dialect <name>', '模拟哪个协议端，例如 napcat', 'snowluma')
-  .option('--http-port <port>', 'HTTP 端口（默认任选）', '0')
-  .option('--ws-port <port>', 'WebSocket 端口（默认任选）', '0')
+  .description('单独运行模拟器，用每一种协议提供同一个 QQ')
+  .option('--dialect <name>', '模拟哪个 OneBot 协议端，例如 napcat', 'snowluma')
+  .option('--http-port <port>', 'OneBot 的 HTTP 端口（默认任选）', '0')
+  .option('--ws-port <port>', 'OneBot 的 WebSocket 端口（默认任选）', '0')
+  .option('--milky-dialect <name>', '模拟哪个 Milky 协议端，例如 yogurt', 'llbot')
+  .option('--milky-port <port>', 'Milky 的端口（默认任选）', '0')
+  .option('--official-port <port>', '官方机器人 API 的端口（默认任选）', '0')
   .action(lazily(async () => (await import('./commands/simulator.ts')).simulator))
 
 void program.parseAsync()
