@@ -1,5 +1,5 @@
 import { Failure, messageOf } from '../../core/failure.ts'
-import { DIALECTS as MILKY_DIALECTS } from '../../qq/milky/dialects.ts'
+import { MILKY_DIALECTS } from '../../qq/simulator/milky/player.ts'
 import { DIALECTS } from '../../qq/simulator/onebot/dialect-names.ts'
 import type { Player } from '../../qq/simulator/player.ts'
 import { PLAYED_PROTOCOLS, startSimulator } from '../../qq/simulator/simulator.ts'
@@ -31,11 +31,7 @@ function settingsOf({ config }: Player): string[] {
 
 export async function simulator(options: SimulatorOptions): Promise<number> {
   const dialect = choose(options.dialect, DIALECTS, '--dialect')
-  const milkyDialect = choose(
-    options.milkyDialect,
-    MILKY_DIALECTS.map(({ name }) => name),
-    '--milky-dialect',
-  )
+  const milkyDialect = choose(options.milkyDialect, MILKY_DIALECTS, '--milky-dialect')
   const token = process.env.ONEBOT_ACCESS_TOKEN || undefined
   const byProtocol: Record<string, object> = {
     onebot: { dialect, token, httpPort: Number(options.httpPort), wsPort: Number(options.wsPort) },

@@ -18,6 +18,8 @@ export interface MilkyOptions extends PlayerOptions {
   dialect?: string
 }
 
+export const MILKY_DIALECTS = DIALECTS.map(({ name }) => name)
+
 const POLICY_VIOLATION = 1008
 
 /** A Milky server: calls under `/api`, and events from `/event` by WebSocket or SSE. */
