@@ -3,6 +3,7 @@ import { commandFailure } from '../core/file-access.ts'
 import { expandTilde } from '../core/home.ts'
 import { maskSecrets } from '../core/secrets.ts'
 import { VERSION } from '../core/version.ts'
+import { inChinese } from './chinese.ts'
 
 /** A command resolves to its exit code. */
 type Handler = (...args: never[]) => Promise<number>
@@ -33,11 +34,10 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 
 const account = new Option('--account <qq>', '用哪个 QQ 账号（默认第一个）')
 
-const program = new Command('baibao')
+const program = inChinese(new Command('baibao'))
   .description('百宝：让语言模型在 QQ 里动手做事')
-  .version(VERSION)
+  .version(VERSION, '-V, --version', '显示版本')
   .option('--home <folder>', '配置和数据所在的目录（默认 BAIBAO_HOME 或 ~/.baibao）')
-  .configureHelp({ showGlobalOptions: true })
 
 program
   .command('start')
@@ -65,7 +65,7 @@ program
   .allowExcessArguments()
   .action(lazily(async () => (await import('./commands/call.ts')).call))
 
-const tools = program.command('tools').description('查看工具目录')
+const tools = program.command('tools').description('查看工具目录').helpCommand(false)
 
 tools
   .command('list')

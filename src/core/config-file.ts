@@ -9,7 +9,7 @@ import { isRecord } from './json-schema.ts'
 import { openIdOf } from './open-id.ts'
 import { port } from './scope.ts'
 import { registerSecret } from './secrets.ts'
-import { readTextFile, writePrivateFile } from './text-file.ts'
+import { readOptionalFile, writePrivateFile } from './text-file.ts'
 import { describeProblems } from './validate.ts'
 import { asYamlPath, looksLikeList, YamlFile } from './yaml.ts'
 
@@ -58,7 +58,7 @@ export class ConfigFile {
   }
 
   reload(): void {
-    const text = existsSync(this.path) ? readTextFile(this.path) : ''
+    const text = readOptionalFile(this.path)
     if (text !== this.#text) this.#adopt(text, this.#validate(text, 'file'))
   }
 

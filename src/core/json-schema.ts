@@ -12,6 +12,8 @@ export interface JsonSchema {
   enum?: unknown[]
   const?: unknown
   default?: unknown
+  minimum?: number
+  maximum?: number
   [keyword: string]: unknown
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, dirname, extname } from 'node:path'
 import { getEncoding } from 'encoding-sniffer/sniffer'
 import { Failure } from './failure.ts'
 
@@ -19,6 +19,22 @@ export function decodeText(bytes: Uint8Array, name: string): string {
 
 export function readTextFile(path: string): string {
   return decodeText(readFileSync(path), path)
+}
+
+/** A file beside `path` that was surely meant to be it: `.yml` for `.yaml`, or the ending that Notepad adds unseen. */
+export function misnamedTwinOf(path: string): string | undefined {
+  const short = path.replace(/\.yaml$/, '.yml')
+  return [short, `${path}.txt`, `${short}.txt`, `${path}${extname(path)}`].find(
+    (each) => each !== path && existsSync(each),
+  )
+}
+
+/** The text of a file that need not exist. One that is only misnamed must not pass for none. */
+export function readOptionalFile(path: string): string {
+  if (existsSync(path)) return readTextFile(path)
+  const twin = misnamedTwinOf(path)
+  if (twin) throw new Failure('config', `${twin} 的文件名不对，没有读它`, { hint: `把它改名为 ${basename(path)}` })
+  return ''
 }
 
 /** Replaces a file in one step, readable by its owner alone. */

@@ -59,6 +59,11 @@ export function zoneVariable(timeZone: string): string {
   // Loading the zone database takes tens of milliseconds.
   if (/^[A-Z][a-z]+\/[A-Z][a-z]+$/.test(timeZone)) return timeZone
   const name = new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone
+  if (/^[+-]\d\d:(?!00)/.test(name)) {
+    // `Etc/GMT` has whole hours only, and Node does not read an offset in `TZ`, so a place that keeps it all year stands in.
+    const keepsIt = (zone: string) => [0, 182 * DAY].every((ahead) => offsetText(Date.now() + ahead, zone) === name)
+    return Intl.supportedValuesOf('timeZone').find(keepsIt) ?? `UTC${name[0] === '+' ? '-' : '+'}${name.slice(1)}`
+  }
   // The sign in an `Etc/GMT` name is the reverse of the usual one.
   return name.replace(/^([+-])0?(\d+):00$/, (_offset, sign, hours) => `Etc/GMT${sign === '+' ? '-' : '+'}${hours}`)
 }

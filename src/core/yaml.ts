@@ -1,4 +1,4 @@
-import { type Document, isNode, isSeq, LineCounter, parseDocument, type Scalar, visit } from 'yaml'
+import { type Document, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, type Scalar, visit } from 'yaml'
 import type { Problem } from './conform.ts'
 import { Failure } from './failure.ts'
 import { openIdOf } from './open-id.ts'
@@ -15,6 +15,11 @@ const SLIPS: [RegExp, string][] = [
 
 /** Two quoting mistakes: Chinese quotes around a key or an address, and a Windows path whose backslashes would be read as escapes. */
 const LITERALLY = [/^[“”‘’]([ -~]*)[“”‘’]$/, /^"([a-z]:\\(?!\\)[^"\n]*)"$/i]
+
+/** The keys whose values are sentences, in which `#周报` is a word rather than a comment. */
+const PROSE_KEY = /^(description|instructions|brief|behavior|profile|prompt|context|line|note)$/i
+/** The rest of a line from a `#` that starts a word, or is itself spoken of, up to any real comment. */
+const HASH_WORD = /^[ \t]*#(?:[^\s#]| (?=开头|结尾|号|符号)).*?(?=[ \t]+# |[ \t]*$)/
 
 /** JSON pasted under a key often has no indentation, without which YAML ends its brackets early. */
 function withBracketsIndented(text: string): string {
@@ -40,7 +45,16 @@ export class YamlFile {
     const text = withBracketsIndented(typed.replaceAll('\u00a0', ' ').replace(/[\u200b\ufeff]/g, ''))
     // Pretty errors quote the source line, which may hold a secret.
     this.document = parseDocument(text, { lineCounter: this.#lines, prettyErrors: false })
-    visit(this.document, { Scalar: (_key, node) => this.#readAsMeant(node, text) })
+    visit(this.document, {
+      Scalar: (key, node, ancestors) => {
+        this.#readAsMeant(node, text)
+        const parent = ancestors.at(-1)
+        const isProse =
+          key === 'value' && isPair(parent) && isScalar(parent.key) && PROSE_KEY.test(String(parent.key.value))
+        // A list item that is nothing but a comment, as in `- #周报`, was meant as a word too.
+        if (isProse || (typeof key === 'number' && node.source === '')) keepHashWords(node, text)
+      },
+    })
     const [error] = this.document.errors
     if (error) {
       const { line } = this.#lines.linePos(error.pos[0])
@@ -94,6 +108,11 @@ export class YamlFile {
     const isExact = node.source === String(node.value) && Math.abs(Number(node.value)) <= Number.MAX_SAFE_INTEGER
     if (typeof node.value === 'number' && !isExact) node.value = node.source
   }
+}
+
+function keepHashWords(node: Scalar, text: string): void {
+  const rest = node.type === 'PLAIN' && HASH_WORD.exec(text.slice(node.range?.[1]).split('\n', 1)[0] ?? '')
+  if (rest) Object.assign(node, { value: `${node.source}${rest[0]}`.trim(), type: 'QUOTE_DOUBLE', comment: undefined })
 }
 
 /** In YAML, `300001:` and `"300001":` are different keys. Picks the spelling that the document has, and for a

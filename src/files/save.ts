@@ -41,12 +41,23 @@ export async function putInPlace(path: LocalPath, overwrite: boolean, fill: (par
   }
 }
 
+type Reader = { via: string }
+
+/** An MCP client's user has no other way to learn the folder. A chat is never told it: it often holds a user name. */
+export const whereIs = (path: LocalPath, { via }: Reader) =>
+  via === 'stdio' || via === 'http' ? { full_path: path.absolute, path: path.relative } : { path: path.relative }
+
 type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>
 
 /** `content` may be a function, so that nothing is fetched for a place that is taken. */
-export async function saveAs(path: LocalPath, content: Content | (() => Promise<Content>), overwrite = false) {
+export async function saveAs(
+  path: LocalPath,
+  content: Content | (() => Promise<Content>),
+  reader: Reader,
+  overwrite = false,
+) {
   await putInPlace(path, overwrite, async (partial) =>
     writeFile(partial, typeof content === 'function' ? await content() : content),
   )
-  return { path: path.relative, size: (await stat(path.absolute)).size }
+  return { ...whereIs(path, reader), size: (await stat(path.absolute)).size }
 }

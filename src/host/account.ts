@@ -2,9 +2,11 @@ import { AuditBatch } from '../audit/batch.ts'
 import { type AuditRecord, auditSink } from '../audit/record.ts'
 import { conversationSettings } from '../conversation/settings.ts'
 import { configuration } from '../core/config.ts'
+import { hasHome } from '../core/home.ts'
 import { Scope } from '../core/scope.ts'
 import { QQAccount, qqAccount } from '../qq/account.ts'
 import type { Connection } from '../qq/backend.ts'
+import { findHeard } from '../qq/heard.ts'
 import { sendingSettings } from '../qq/outbox/settings.ts'
 import { deployment } from '../runtime/policy.ts'
 
@@ -23,6 +25,10 @@ export function equipAccount(account: Scope, options: AccountOptions): Scope {
   const audit = new AuditBatch((records) => writeAudit(records, account))
   account.provide(auditSink, audit.add)
   account.onClose(audit.flush)
+
+  account.provide(findHeard, async (id) =>
+    account.use(hasHome) ? account.use((await import('../history/history.ts')).history).find(id) : undefined,
+  )
 
   if (connection) {
     const pace = () => account.use(configuration).read(sendingSettings).sending

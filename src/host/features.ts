@@ -7,6 +7,7 @@ import customTools from '../extensions/custom/feature.ts'
 import upstream from '../extensions/upstream/feature.ts'
 import alerts from '../features/alerts/feature.ts'
 import binding from '../features/binding/feature.ts'
+import calendar from '../features/calendar/feature.ts'
 import documents from '../features/documents/feature.ts'
 import drawing from '../features/drawing/feature.ts'
 import graph from '../features/graph/feature.ts'
@@ -34,6 +35,7 @@ export const FEATURES = [
   foundation.history,
   foundation.provenance,
   reminders,
+  calendar,
   tasks,
   panel,
   mcp,

@@ -6,6 +6,9 @@ import { panelSettings } from '../doors/panel/settings.ts'
 const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]']
 const ANY_ADDRESS = ['0.0.0.0', '::']
 
+/** How one container names another, or its host. No public DNS can rebind these. */
+const CONTAINER_NAME = /^([\w-]+|host\.(docker|containers)\.internal)$/
+
 const parse = (url: string | undefined) => (url && URL.canParse(url) ? new URL(url) : undefined)
 
 /** Refuses what a web page elsewhere could send: a foreign Origin, or a foreign name rebound to our address. */
@@ -17,6 +20,7 @@ export function sameOrigin(config: Config): MiddlewareHandler {
     const isOurName =
       host &&
       ([...LOOPBACK_NAMES, panel.host, `[${panel.host}]`, published?.hostname].includes(host.hostname) ||
+        CONTAINER_NAME.test(host.hostname) ||
         (ANY_ADDRESS.includes(panel.host) && isIP(host.hostname.replace(/[[\]]/g, '')) > 0))
     if (!isOurName) return text('不认识这个 Host。经反向代理访问时，请设置 panel.public_url', 403)
 

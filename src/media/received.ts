@@ -58,7 +58,9 @@ export async function openReceived(received: Received, context: MediaContext, ma
     })
   const fresh = await context.qq.api.freshCopy(received).catch((error: unknown) => {
     const isGone =
-      error instanceof Refusal && error.kind === 'onebot' && !['offline', 'rate'].includes(error.class ?? '')
+      error instanceof Refusal &&
+      error.kind === 'onebot' &&
+      !['offline', 'rate', 'unsupported', 'unknown outcome'].includes(error.class ?? '')
     throw isGone ? expired(error) : error
   })
   if (fresh.bytes) {

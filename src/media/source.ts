@@ -7,6 +7,7 @@ import type { Scope } from '../core/scope.ts'
 import { describeSize, MEGABYTE } from '../core/size.ts'
 import type { LocalPath } from '../files/confine.ts'
 import { explaining } from '../files/errors.ts'
+import { lastNameIn, suggestedName } from '../net/file-name.ts'
 import { expectSuccess, http } from '../net/http.ts'
 import type { Received } from '../qq/operations/media.ts'
 import { digestOf, mediaCache } from './cache.ts'
@@ -29,6 +30,7 @@ export const mediaLimits = (scope: Scope) => {
 /** Content that has been located and authorised, but not yet read. */
 export class MediaSource {
   readonly origin: Origin
+  #suggestedName: string | undefined
 
   constructor(origin: Origin) {
     this.origin = origin
@@ -38,12 +40,12 @@ export class MediaSource {
     return new MediaSource({ type: 'received', ...received })
   }
 
-  /** What its origin calls it, or empty. Pass it through `safeFileName` before using it in a path. */
+  /** What its origin calls it, or empty. Once a URL is open, that is its server's word. Pass it through `safeFileName` before using it in a path. */
   get name(): string {
     const { origin } = this
     if (origin.type === 'file') return basename(origin.path.absolute)
     if (origin.type === 'received') return nameOf(origin)
-    return origin.type === 'url' ? lastNameIn(origin.url) : ''
+    return origin.type === 'url' ? (this.#suggestedName ?? lastNameIn(origin.url)) : ''
   }
 
   /** For a confirmation question. A URL stays whole, since it may be carrying something out. */
@@ -74,7 +76,9 @@ export class MediaSource {
         return openReceived(origin, context, maxBytes)
       case 'url': {
         const options = { maxBytes, headers: origin.headers, signal: context.signal, timeoutMs: Infinity }
-        return expectSuccess(await context.scope.use(http).stream(origin.url, options)).body
+        const { headers, body } = expectSuccess(await context.scope.use(http).stream(origin.url, options))
+        this.#suggestedName = suggestedName(headers['content-disposition'])
+        return body
       }
       case 'file':
         await sizeOfFile(origin.path, maxBytes)
@@ -97,13 +101,4 @@ async function gather(chunks: Chunks): Promise<Buffer> {
   const all: Buffer[] = []
   for await (const chunk of chunks) all.push(chunk)
   return Buffer.concat(all)
-}
-
-function lastNameIn({ pathname }: URL): string {
-  const name = pathname.slice(pathname.lastIndexOf('/') + 1)
-  try {
-    return decodeURIComponent(name)
-  } catch {
-    return name
-  }
 }

@@ -57,7 +57,7 @@ export async function withPayload<T>(
   return withScratch(context.scope, async (folder) => {
     const path = new LocalPath(join(folder, 'download'), safeFileName(name))
     await explaining(path, writeFile(path.absolute, await source.open(context, maxBytes)))
-    return work(filePayload(path.absolute, await sizeOfFile(path), name))
+    return work(filePayload(path.absolute, await sizeOfFile(path), source.name))
   })
 }
 

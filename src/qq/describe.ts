@@ -1,6 +1,6 @@
-import { get as findFace } from 'qface'
 import { clip } from '../core/text.ts'
 import { readCard } from './cards.ts'
+import { faceName } from './faces.ts'
 import { type Forward, forwardIn, MAX_FORWARD_DEPTH } from './resources.ts'
 import { displayName } from './roster.ts'
 import type { RawSegment } from './segments.ts'
@@ -31,10 +31,6 @@ const PLAIN_KINDS = new Map([
 /** A message's content as a reader sees it, with the ids that tools need to open its attachments. */
 export function describeSegments(segments: readonly RawSegment[], options: DescribeOptions = {}, depth = 0): string {
   return segments.map((segment) => describeSegment(segment, options, depth)).join('')
-}
-
-export function faceName(id: number | string): string | undefined {
-  return findFace(id)?.QDes.slice(1)
 }
 
 const tag = (...words: unknown[]) => `[${[...new Set(words.map(asText))].filter(Boolean).join(' ')}]`

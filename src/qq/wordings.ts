@@ -2,11 +2,17 @@ import type { RefusalClass } from './refusal.ts'
 
 /** In the order to test them: "API 不存在" is not a missing target. */
 const CLASSES: [RefusalClass, label: string, pattern: RegExp, hint: string][] = [
+  [
+    'unsupported',
+    'NapCat 的 packetBackend 不可用',
+    /packetBackend/i,
+    '这个功能要靠它：换用 NapCat 支持的 QQ 版本，并查看它启动日志里的 packetBackend',
+  ],
   ['unknown outcome', '超时', /timeout|timed out|超时/i, '稍后再试，并查看协议端的日志'],
   [
     'unsupported',
     '协议端不支持',
-    /unknown action|not supported|not yet implemented|未知动作|不支持的A|未知的消息类型|API[ _]?(不存在|NOT_FOUND)|暂不支持|packetBackend/i,
+    /unknown action|not supported|not yet implemented|未知动作|不支持的A|未知的消息类型|API[ _]?(不存在|NOT_FOUND)|暂不支持/i,
     '这个协议端或版本没有此功能；若所有调用都这样，检查地址是否多写了路径',
   ],
   [

@@ -11,6 +11,8 @@ export interface ToolForm {
   schema: JsonSchema
   /** Parameters that a chat fills in, and that are required without one. */
   chatDefaults: string[]
+  /** The most characters or entries of a parameter, which `schema` leaves out. Signatures show them. */
+  longest?: Record<string, number>
 }
 
 /** Everything about a tool except its code. */
@@ -48,6 +50,9 @@ export const hasTrait = (entry: ToolEntry, trait: Trait): boolean => entry.trait
 export const isAccountWide = ({ source, role }: ToolEntry): boolean => source === 'builtin' && isAtLeast(role, 'admin')
 
 export const namesOf = (entry: ToolEntry): string[] => entry.forms.map(({ name }) => name)
+
+/** An alias may sit in another category than its tool. What is said of either holds for it. */
+export const categoriesOf = ({ entry, form }: NamedTool): Category[] => [form.category, entry.forms[0].category]
 
 /** The schema as a caller sees it: outside a chat there is nothing to default to. */
 export function schemaFor({ schema, chatDefaults }: ToolForm, inChat: boolean): JsonSchema {

@@ -1,3 +1,4 @@
+import { withIgnored } from './ignored.ts'
 import { auditSink } from '../audit/record.ts'
 import { configuration } from '../core/config.ts'
 import { Failure, toFailure } from '../core/failure.ts'
@@ -49,6 +50,8 @@ interface Prepared {
   plan: CallPlan
   definition: ToolCode
   args: unknown
+  /** The arguments as written. */
+  given: unknown
 }
 
 /** The one way to run a tool, whichever door the call came through and whoever wrote the tool. */
@@ -161,7 +164,7 @@ export class Pipeline {
     let prepared = await this.#prepare(tool, input, caller, deadline)
     if (caller.turn) prepared = await this.#confirm(prepared, input, deadline, signal)
 
-    const { plan, definition, args } = prepared
+    const { plan, definition, args, given } = prepared
     deadline.throwIfAborted()
     for (const charge of plan.charges) charge()
     const context = new ToolContext(plan, deadline, recordUndo)
@@ -171,11 +174,12 @@ export class Pipeline {
     // Longer than the connection's timeout, whose error says more about what happened.
     const timeoutMs =
       definition.timeoutMs ?? Math.max(DEFAULT_TIMEOUT, 2 * (this.scope.find(qqAccount)?.connection.timeoutMs ?? 0))
-    return deadline.race(
+    const value = await deadline.race(
       () => definition.run(args, context),
       timeoutMs,
       () => overran(plan, timeoutMs),
     )
+    return withIgnored(value, definition, given)
   }
 
   /** Authorises, validates and resolves. It has no effects, so it can be repeated after a confirmation. */
@@ -212,7 +216,7 @@ export class Pipeline {
       // The names found in another chat show in a refusal or a question just as they would in a result.
       caller.turn?.privacy.inherit(plan.lookups)
     }
-    return { plan, definition, args: parsed.value }
+    return { plan, definition, args: parsed.value, given: parsed.conformed }
   }
 
   #authorise(tool: NamedTool, caller: Caller): void {

@@ -4,7 +4,7 @@ import { port, type Scope, sharedService } from '../core/scope.ts'
 import { coreSettings } from '../core/settings.ts'
 import { qqAccount } from '../qq/account.ts'
 import type { Caller } from './caller.ts'
-import { hasTrait, isAccountWide, type NamedTool, namesOf, type ToolEntry } from './catalog.ts'
+import { categoriesOf, hasTrait, isAccountWide, type NamedTool, namesOf, type ToolEntry } from './catalog.ts'
 import { higherRole, isAtLeast, ROLE_LABELS, type Role } from './roles.ts'
 import { policySettings } from './settings.ts'
 import { isServedBy } from './traits.ts'
@@ -65,7 +65,7 @@ export class Policy {
     const { tools, grants } = this.#config.readGroup(policySettings, groupId)
     const names = namesOf(entry).concat(entry.needs.rulesOf ?? [])
     // A rule for one of its names is more particular than a rule for its category.
-    const keys = [...names, form.category, entry.forms[0].category]
+    const keys = [...names, ...categoriesOf({ entry, form })]
     const ruleKey = keys.find((key) => Object.hasOwn(tools, key))
     const rule = ruleKey && tools[ruleKey]
     if (rule === 'off') return rule
@@ -111,10 +111,11 @@ export class Policy {
       new Failure('denied', `${form.name} 已被开关停用`, { hint: `修改 builtinTools.${key}` })
     if (namesAny(switches.disabledTools, entry)) return off('disabledTools')
     if (entry.source === 'builtin') {
-      const isCategory = (category: string) => category === form.category
+      const categories = categoriesOf({ entry, form })
+      const isEnabled = (category: string) => switches.enabledCategories?.some((each) => each === category) ?? true
       if (!switches.enabled) return off('enabled')
-      if (switches.disabledCategories.some(isCategory)) return off('disabledCategories')
-      if (switches.enabledCategories?.some(isCategory) === false) return off('enabledCategories')
+      if (switches.disabledCategories.some((each) => categories.includes(each))) return off('disabledCategories')
+      if (!categories.every(isEnabled)) return off('enabledCategories')
       if (switches.allowedTools.length > 0 && !namesAny(switches.allowedTools, entry)) return off('allowedTools')
     }
     if (!hasTrait(entry, 'locked')) return undefined

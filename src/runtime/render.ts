@@ -1,6 +1,7 @@
+import { ignoredIn } from './ignored.ts'
 import { isRecord } from '../core/json-schema.ts'
 import { timeInZone } from '../core/time.ts'
-import { Attachment, Page, textOf } from './values.ts'
+import { Attachment, Page, shrunk, textOf } from './values.ts'
 
 export interface Rendering {
   text: string
@@ -55,11 +56,7 @@ export function render(value: unknown, zone: string, maxChars: number): Renderin
   function paged({ items, offset, total }: Page<unknown>): string {
     if (items.length === 0) return total === 0 ? '（无）' : `共 ${total} 条，offset=${offset} 之后没有了`
     const { header, lines } = table(items)
-    let room = maxChars - PAGE_FRAME
-    const shown = lines.filter((line, index) => {
-      room -= line.length + 1
-      return room >= 0 || index === 0
-    })
+    const shown = linesWithin(lines, maxChars)
     const end = offset + shown.length
     const range = shown.length === total ? '' : `，以上是第 ${offset + 1}-${end} 条`
     return [...header, ...shown, `共 ${total} 条${range}${end < total ? `，下一页 offset=${end}` : ''}`].join('\n')
@@ -80,7 +77,20 @@ export function render(value: unknown, zone: string, maxChars: number): Renderin
       .join('\n')
   }
 
-  return { text: (textOf(value) ?? block(value)) || (value === undefined ? '完成' : '（无）'), attachments }
+  const text = (textOf(value, maxChars) ?? block(value)) || (value === undefined ? '完成' : '（无）')
+  const shorter = text.length > maxChars && shrunk(value, (maxChars - PAGE_FRAME) / text.length)
+  if (shorter) return render(shorter, zone, maxChars)
+  const ignored = ignoredIn(value)
+  return { text: ignored && !text.includes(ignored) ? `${ignored}\n${text}` : text, attachments }
+}
+
+/** As many of a page's first lines as fit beside its frame, and at least one. */
+export function linesWithin(lines: string[], maxChars: number): string[] {
+  let room = maxChars - PAGE_FRAME
+  return lines.filter((line, index) => {
+    room -= line.length + 1
+    return room >= 0 || index === 0
+  })
 }
 
 function filled(record: Record<string, unknown>): [string, unknown][] {

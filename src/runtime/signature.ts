@@ -9,12 +9,12 @@ const MAX_DESCRIPTION_CHARS = 200
 
 const brief = (text: string) => text.replace(/\s+/g, ' ').slice(0, MAX_DESCRIPTION_CHARS)
 
-/** `mute_member(user_id: str QQ号或名字, duration?: int=1800 秒)` */
+/** `mute_member(user_id: str QQ号或名字, duration?: int≤2592000=1800 秒)` */
 export function signatureOf(form: ToolForm, chat: Chat | undefined): string {
   const schema = schemaFor(form, chat?.type === 'group')
   // Schemas that others wrote may keep their parameters behind references and combinations.
   const isIndirect = !schema.properties || /"(\$ref|allOf)":/.test(JSON.stringify(schema))
-  return `${form.name}(${parameters(isIndirect ? portableSchema(schema, 'common') : schema, 0)})`
+  return `${form.name}(${parameters(isIndirect ? portableSchema(schema, 'common') : schema, 0, form.longest)})`
 }
 
 /** All that a model needs in order to call the tool, on one line. */
@@ -22,28 +22,46 @@ export function describeSignature(form: ToolForm, chat: Chat | undefined): strin
   return `${signatureOf(form, chat)} ${brief(form.description)}`
 }
 
-function parameters({ properties = {}, required = [] }: JsonSchema, depth: number): string {
+function parameters(
+  { properties = {}, required = [] }: JsonSchema,
+  depth: number,
+  longest: ToolForm['longest'] = {},
+): string {
   return Object.entries(properties)
     .map(([name, schema]) => {
       const fallback = schema.default === undefined ? '' : `=${JSON.stringify(schema.default)}`
       const description = schema.description ? ` ${brief(schema.description)}` : ''
-      return `${name}${required.includes(name) ? '' : '?'}: ${typeName(schema, depth)}${fallback}${description}`
+      const limit = Object.hasOwn(longest, name) && {
+        [schema.type === 'object' ? 'maxProperties' : 'maxLength']: longest[name],
+      }
+      return `${name}${required.includes(name) ? '' : '?'}: ${typeName({ ...schema, ...limit }, depth)}${fallback}${description}`
     })
     .join(', ')
 }
 
 function typeName(schema: JsonSchema, depth: number): string {
-  const names = alternativesOf(schema).map(({ type = 'any', items, properties, additionalProperties, ...rest }) => {
-    if (rest.enum) return rest.enum.join('|')
-    if (rest.const !== undefined) return String(rest.const)
-    if (depth < MAX_DEPTH && items) return `[${typeName(items, depth + 1)}]`
-    if (depth < MAX_DEPTH && properties) return `{${parameters({ properties, ...rest }, depth + 1)}}`
-    if (isRecord(additionalProperties) && additionalProperties.type)
-      return `{键: ${typeName(additionalProperties, depth + 1)}}`
-    return [type]
-      .flat()
-      .map((name) => SHORT_TYPES[name] ?? name)
-      .join('|')
-  })
+  const names = alternativesOf(schema).map((each) => bareTypeName(each, depth) + limitsOf(each))
   return [...new Set(names)].join('|')
+}
+
+function bareTypeName({ type = 'any', items, properties, additionalProperties, ...rest }: JsonSchema, depth: number) {
+  if (rest.enum) return rest.enum.join('|')
+  if (rest.const !== undefined) return String(rest.const)
+  if (depth < MAX_DEPTH && items) return `[${typeName(items, depth + 1)}]`
+  if (depth < MAX_DEPTH && properties) return `{${parameters({ properties, ...rest }, depth + 1)}}`
+  if (isRecord(additionalProperties) && additionalProperties.type)
+    return `{键: ${typeName(additionalProperties, depth + 1)}}`
+  return [type]
+    .flat()
+    .map((name) => SHORT_TYPES[name] ?? name)
+    .join('|')
+}
+
+/** A least value of 0 or 1 goes without saying. */
+function limitsOf({ minimum, maximum, maxLength, maxItems, maxProperties = maxItems }: JsonSchema): string {
+  if (maxLength !== undefined) return `≤${maxLength}字`
+  if (maxProperties !== undefined) return `≤${maxProperties}项`
+  const hasFloor = minimum !== undefined && minimum !== 0 && minimum !== 1
+  if (hasFloor) return maximum === undefined ? `≥${minimum}` : `(${minimum}..${maximum})`
+  return maximum === undefined ? '' : `≤${maximum}`
 }

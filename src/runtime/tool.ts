@@ -33,6 +33,8 @@ export interface ToolDefinition<Input extends z.ZodType = z.ZodType> {
   timeoutMs?: number
   input: Input
   aliases?: Record<string, Alias<z.output<Input>>>
+  /** Given the arguments as written, marks those that this call has no use for. The result then names them. */
+  unused?(given: Record<string, unknown>): Record<string, unknown>
   /** Tells the policy what these particular arguments demand. It has no effects, and may run twice. */
   prepare?(args: Resolved<z.output<Input>>, plan: CallPlan): void | Promise<void>
   /**

@@ -34,15 +34,37 @@ export function page<Row>(all: readonly Row[], { offset = 0, limit = PAGE_SIZE }
   return new Page(all.slice(offset, offset + limit), offset, all.length)
 }
 
-const texts = new WeakMap<object, string>()
+/** A function is told how many characters there is room for, and says itself how to read what it leaves out. */
+type Wording = string | ((maxChars: number) => string)
+
+const texts = new WeakMap<object, Wording>()
 
 /** A value that a model reads as `text`, for when a table would be wasteful. Programs still get the value. */
-export function shownAs<Value extends object>(value: Value, text: string): Value {
+export function shownAs<Value extends object>(value: Value, text: Wording): Value {
   texts.set(value, text)
   return value
 }
 
-export const textOf = (value: unknown): string | undefined => texts.get(value as object)
+export function textOf(value: unknown, maxChars = Number.POSITIVE_INFINITY): string | undefined {
+  const text = texts.get(value as object)
+  return typeof text === 'function' ? text(maxChars) : text
+}
+
+const parts = new WeakMap<object, { length: number; partOf(length: number): object }>()
+
+/** A part of a long text that says itself where to read on. A reader with less room is shown a shorter part. */
+export function fitting<Part extends object>(length: number, partOf: (length: number) => Part): Part {
+  const part = partOf(length)
+  parts.set(part, { length, partOf })
+  return part
+}
+
+/** The value at a fraction of its length, if it came from `fitting`. */
+export function shrunk(value: unknown, fraction: number): object | undefined {
+  const part = parts.get(value as object)
+  const length = Math.floor((part?.length ?? 0) * fraction)
+  return part && length > 0 ? fitting(length, part.partOf) : undefined
+}
 
 /** An image or a sound. It travels beside the text, never inside it. */
 export class Attachment {

@@ -1,6 +1,6 @@
 import { HOUR, isTimeZone, MINUTE } from '../core/time.ts'
 import { OCCASION_NAMES } from './almanac.ts'
-import { LAST, WEEKEND } from './day-rule.ts'
+import { LAST, WEEKEND, WORKDAYS } from './day-rule.ts'
 import { type Facts, type Term, term } from './facts.ts'
 import { asDigits, numberOf, WHOLE } from './numerals.ts'
 import { dateOf, dayAt } from './wall-clock.ts'
@@ -129,7 +129,8 @@ const WEEKDAYS: Term[] = [
     )
     return { weekdays, isRoutine: true }
   }),
-  term('工作日|weekdays?|workdays?', { weekdays: [1, 2, 3, 4, 5], isRoutine: true }),
+  term('工作日|workdays?', { weekdays: WORKDAYS, isRoutine: true }),
+  term('weekdays?', { weekdays: [1, 2, 3, 4, 5], isRoutine: true }),
   term('周末|双休日|weekends?', { weekdays: WEEKEND }),
   term('第([1-5一二三四五])个|最后一个', (nth) => ({ nth: nth ? numberOf(nth) : LAST })),
 ]

@@ -1,10 +1,13 @@
 import { lunarDateOf, namedDaysOn } from './almanac.ts'
 import { dateOf, mondayOf, weekdayOf } from './wall-clock.ts'
+import { isWorkday } from './workdays.ts'
 
 export type CalendarUnit = 'day' | 'week' | 'month' | 'year'
 
 export const LAST = -1
 export const WEEKEND = [6, 7]
+/** What 工作日 is read as. `ruleOf` knows this very list, and makes it `workdays`. */
+export const WORKDAYS = [1, 2, 3, 4, 5]
 
 /** The days that meet every condition given. Repeats are stored in this form. */
 export interface DayRule {
@@ -15,6 +18,8 @@ export interface DayRule {
   /** `LAST` is the month's last day. */
   dates?: number[]
   weekdays?: number[]
+  /** By China's statutory calendar. */
+  workdays?: true
   /** Which of the month's Mondays, say. `LAST` is the last. */
   nth?: number
   /** A festival or a solar term. */
@@ -31,7 +36,9 @@ function indexOf(day: number, unit: CalendarUnit): number {
   return { day, week: (mondayOf(day) + 3) / 7, month: year * 12 + month, year }[unit]
 }
 
-export function isDayOf({ lunar, year, month, dates, weekdays, nth, occasion, cycle }: DayRule, day: number): boolean {
+export function isDayOf(rule: DayRule, day: number): boolean {
+  const { lunar, year, month, dates, weekdays, workdays, nth, occasion, cycle } = rule
+  if (workdays && !isWorkday(day)) return false
   if (weekdays && !weekdays.includes(weekdayOf(day))) return false
   if (cycle && (indexOf(day, cycle.unit) - indexOf(cycle.from, cycle.unit)) % cycle.every !== 0) return false
   if (occasion && !namedDaysOn(day).some(({ name }) => name === occasion)) return false

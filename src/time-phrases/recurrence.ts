@@ -1,7 +1,8 @@
 import { Cron } from 'croner'
 import { DAY } from '../core/time.ts'
 import { type DayRule, daysOf } from './day-rule.ts'
-import { dayOf, instantOf, wallTime } from './wall-clock.ts'
+import { dateOf, dayOf, instantOf, wallTime } from './wall-clock.ts'
+import { hasCalendarFor } from './workdays.ts'
 
 /** How something repeats, as it is stored. Without a `zone` of its own it follows the configured one. */
 export type Recurrence =
@@ -11,6 +12,7 @@ export type Recurrence =
   | { type: 'calendar'; days: DayRule; times: number[]; zone?: string }
 
 const CRON_SAMPLES = 100
+const SOON = 90 * DAY
 
 /** Reads wall times, so that one rule covers clock changes for every kind of repeat. Throws on a bad pattern. */
 const wallCron = (pattern: string) => new Cron(pattern, { utcOffset: 0 })
@@ -27,6 +29,16 @@ export function nextOccurrence(repeat: Recurrence, after: number, configuredZone
     if (instant > after) return instant
   }
   return undefined
+}
+
+/** What whoever sets a repeat on working days should know, if a year soon to come has no calendar yet. */
+export function calendarCaveat(repeat: Recurrence | undefined, firstDue: number, zone: string): string | undefined {
+  if (repeat?.type !== 'calendar' || !repeat.days.workdays) return undefined
+  const years = [firstDue, firstDue + SOON].map((instant) => dateOf(dayOf(wallTime(instant, zone))).year)
+  const year = years.find((each) => !hasCalendarFor(each))
+  return year === undefined
+    ? undefined
+    : `还没有 ${year} 年的放假调休安排：那一年按周一到周五算，只跳过法定节日当天；主人可以在配置的 holidays 里补上`
 }
 
 /** The least time between two occurrences. */

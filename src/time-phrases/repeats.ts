@@ -97,9 +97,14 @@ function calendar(unit: CalendarUnit, every: number, facts: Facts, starts: boole
     : Math.max(now, instantOf(chooseDay(fromFirstDay(start), today, () => true) * DAY, zone) - 1)
 
   let days: DayRule = starts && unit === 'day' && !facts.isRoutine ? {} : ruleOf(facts)
-  const hasDate = days.dates !== undefined ? !days.weekdays : days.nth !== undefined
-  const isComplete = { day: true, week: days.weekdays, month: hasDate, year: days.occasion || (days.month && hasDate) }
-  if (unit === 'week' && every > 1 && !days.weekdays) return calendar('day', 7 * every, facts, starts, { now, zone })
+  const hasDate = days.dates !== undefined ? !facts.weekdays : days.nth !== undefined
+  const isComplete = {
+    day: true,
+    week: days.weekdays ?? days.workdays,
+    month: hasDate,
+    year: days.occasion || (days.month && hasDate),
+  }
+  if (unit === 'week' && every > 1 && !isComplete.week) return calendar('day', 7 * every, facts, starts, { now, zone })
   if (!isComplete[unit] || (days.lunar && every > 1)) throw refusal('没有说是哪一天')
 
   if (facts.sameTime && facts.times) throw refusal()

@@ -1,6 +1,6 @@
 import { DAY, HOUR } from '../core/time.ts'
 import { isUndecided, type TimeOfDay, timesOfDay, undecided } from './clock.ts'
-import { type DayRule, daysOf, isDayOf, WEEKEND } from './day-rule.ts'
+import { type DayRule, daysOf, isDayOf, WEEKEND, WORKDAYS } from './day-rule.ts'
 import { type Facts, hasOnly, refusal, type Span } from './facts.ts'
 import { addMonths, dateOf, dayAt, dayOf, instantOf, mondayOf, wallTime } from './wall-clock.ts'
 
@@ -15,7 +15,7 @@ export const OFFSET_FACTS = ['dayOffset', 'weekOffset', 'monthOffset', 'yearOffs
 
 export function ruleOf({ lunar, year, month, dates, weekdays, nth, occasion }: Facts): DayRule {
   if (nth && weekdays?.length !== 1) throw refusal()
-  return { lunar, year, month, dates, weekdays, nth, occasion }
+  return { lunar, year, month, dates, ...(weekdays === WORKDAYS ? { workdays: true } : { weekdays }), nth, occasion }
 }
 
 /** The one instant that the facts name. With `needsClock` off, a day alone stands for its midnight. */

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { baibao, environmentFor, spawnBaibao, stdioClient } from '../support/cli.ts'
@@ -126,4 +127,18 @@ test('an old Node gets one line that names the version needed', async () => {
   const pretend = "data:text/javascript,Object.defineProperty(process.versions,'node',{value:'18.20.4'})"
   const { code, stderr } = await baibao(['--version'], { env: { NODE_OPTIONS: `--import="${pretend}"` } })
   expect([code, stderr]).toEqual([1, 'baibao 需要 Node.js 20.20 或更新的版本，现在是 18.20.4\n'])
+})
+
+test('a mistyped home is not created, and usage errors are in Chinese', async () => {
+  const home = join(temporaryFolder(), 'baibo')
+  const env = { ONEBOT_HTTP_URL: 'none', ONEBOT_WS_URL: 'none' }
+  const [doctor, typo, missing] = await Promise.all([
+    baibao(['doctor'], { home, env }),
+    baibao(['doctor', '--onlin'], { home, env }),
+    baibao(['restore'], { home, env }),
+  ])
+  expect(doctor).toMatchObject({ code: 1, stdout: expect.stringContaining('不存在') })
+  expect(existsSync(home)).toBe(false)
+  expect(typo.stderr).toContain('没有 --onlin 这个选项\n是不是想写 --online？')
+  expect(missing.stderr).toContain('缺少参数 <file>')
 })

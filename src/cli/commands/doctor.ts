@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs'
+import { Failure } from '../../core/failure.ts'
 import { commandFailure } from '../../core/file-access.ts'
 import { findHome } from '../../core/home.ts'
 import { maskSecrets } from '../../core/secrets.ts'
@@ -24,6 +26,11 @@ export async function doctor(options: { home?: string; online?: boolean }): Prom
 
   try {
     const home = findHome(options.home)
+    if ((options.home || process.env.BAIBAO_HOME) && !statSync(home, { throwIfNoEntry: false })) {
+      throw new Failure('config', `主目录 ${home} 不存在`, {
+        hint: '核对 --home 或 BAIBAO_HOME；新的主目录由 baibao start 创建',
+      })
+    }
     const { root, account } = await openStandalone(home, builtCatalog())
     const examination = { root, account, online: options.online ?? false, host: await findHost(home) }
     const checks = await Promise.all(FEATURES.flatMap(({ doctor }) => doctor?.() ?? []))

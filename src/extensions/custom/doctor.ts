@@ -9,5 +9,7 @@ export const checkCustomTools: Check = async ({ root }) =>
       if (error)
         return { status: 'fail', subject: '自定义工具', detail: `${error}\n怎么办：改正或删除 data/tools/${file}` }
       const names = tools.map(({ name, replaces }) => (replaces ? `${name}（替换了内置工具）` : name))
-      return { status: 'pass', subject: '自定义工具', detail: `${file}：${names.join('、')}` }
+      const notes = tools.flatMap(({ note }) => note ?? [])
+      const detail = [`${file}：${names.join('、')}`, ...notes].join('\n')
+      return { status: notes.length > 0 ? 'note' : 'pass', subject: '自定义工具', detail }
     })

@@ -30,7 +30,7 @@ export interface CustomToolDefinition<Input extends z.ZodType = z.ZodType> {
   keywords?: string[]
   /** `write` unless given. A `read` tool can call only `read` tools. */
   effect?: Effect
-  /** The least role that may call it. `member` unless given. */
+  /** The least role that may call it. Unless given, `member`, or `owner` if the file can reach the host. */
   role?: Role
   /** Its calls are checked as the owner's, whoever the caller is. It must then state its `role`. */
   runAs?: 'owner'

@@ -38,13 +38,27 @@ const declaration = z
 const described = z.toJSONSchema(declaration, { io: 'input' }) as JsonSchema
 
 /** A tool as its file declares it. */
-export type ToolSpec = z.output<typeof declaration> & { entry: ToolEntry }
+export type ToolSpec = z.output<typeof declaration> & {
+  entry: ToolEntry
+  /** Why it is the owner's, if it does not say so itself. */
+  note: string | undefined
+}
 
-export function toSpec(declared: unknown): ToolSpec {
+export function toSpec(declared: unknown, hostAccess?: string): ToolSpec {
   const result = validate(declaration, described, declared)
   const label = isRecord(declared) && typeof declared.name === 'string' ? `${declared.name} 的 ` : ''
   if (!result.ok) throw new Failure('config', label + describeProblems(result.problems))
-  const { name, description, keywords, traits, needs, role = 'member', ...flags } = result.value
+  const statesRole = result.value.role ?? result.value.requiredPermission ?? result.value.requireMaster
+  const ownerOnlyFor = statesRole ? undefined : hostAccess
+  const {
+    name,
+    description,
+    keywords,
+    traits,
+    needs,
+    role = ownerOnlyFor ? 'owner' : 'member',
+    ...flags
+  } = result.value
   const roles: Role[] = [role, PERMISSIONS[flags.requiredPermission ?? 'member'], flags.requireMaster ? 'owner' : role]
 
   const form = foreignForm(
@@ -59,5 +73,7 @@ export function toSpec(declared: unknown): ToolSpec {
     effect: flags.dangerous ? 'destructive' : flags.effect,
     role: roles.reduce(higherRole),
   }
-  return { ...result.value, entry }
+  const note =
+    ownerOnlyFor && `${name} 用到了 ${ownerOnlyFor}，又没有写 role，所以只有主人能调用；要开放就写上 role: 'member'`
+  return { ...result.value, entry, note }
 }

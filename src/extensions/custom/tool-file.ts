@@ -9,6 +9,7 @@ import { readTextFile } from '../../core/text-file.ts'
 import { SECOND } from '../../core/time.ts'
 import { hasTrait } from '../../runtime/catalog.ts'
 import { registry } from '../../runtime/registry.ts'
+import { hostAccessOf } from './host-access.ts'
 import { Pool } from './pool.ts'
 import type { Loaded, Modules, Thrown } from './protocol.ts'
 import { type ToolSpec, toSpec } from './spec.ts'
@@ -29,7 +30,14 @@ export interface Attempt {
 export interface ToolFileStatus {
   file: string
   /** The tools in service. With an `error`, they come from the file's last good version. */
-  tools: { name: string; description: string; effect: string; role: string; replaces: string | undefined }[]
+  tools: {
+    name: string
+    description: string
+    effect: string
+    role: string
+    replaces: string | undefined
+    note: string | undefined
+  }[]
   error: string | undefined
   /** The latest lines that it printed. */
   output: string[]
@@ -62,9 +70,9 @@ export class ToolFile {
 
   get status(): ToolFileStatus {
     const known = this.#scope.use(registry)
-    const tools = this.specs.map(({ name, description, entry }) => {
+    const tools = this.specs.map(({ name, description, entry, note }) => {
       const { effect, role } = known.find(name)?.entry ?? entry
-      return { name, description, effect, role, replaces: known.builtin(name)?.entry.name }
+      return { name, description, effect, role, note, replaces: known.builtin(name)?.entry.name }
     })
     const error = this.#live?.attempt === this.latest ? undefined : this.obstacle(this.latest)
     return { file: this.name, tools, error: error && maskSecrets(error), output: this.#output.lines }
@@ -90,7 +98,8 @@ export class ToolFile {
       const loaded = await this.#load(process, modules)
       Object.assign(modules, loaded.modules)
       if (loaded.error) return { modules, error: this.#locate(loaded.error, modules) }
-      return { modules, specs: loaded.tools?.map(toSpec) }
+      const hostAccess = await hostAccessOf(this.url, modules)
+      return { modules, specs: loaded.tools?.map((tool) => toSpec(tool, hostAccess)) }
     } catch (error) {
       return { modules, error: `${this.name}：${error instanceof Failure ? error.explanation : messageOf(error)}` }
     }
@@ -133,6 +142,7 @@ export class ToolFile {
       tools.add(spec.entry, codeOf(spec, pool, tools.builtin(spec.name), report)),
     )
     this.#live = { attempt, pool, withdrawals }
+    for (const { note } of attempt.specs) if (note) this.print(note)
     return true
   }
 

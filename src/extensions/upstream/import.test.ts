@@ -44,3 +44,13 @@ test('what is not such JSON is refused with its cause', () => {
   expect(importServices(file, '{"a": {"command": "C:\\tools\\node"}}')[0].reason).toContain('转义')
   expect(file.config.written('mcp')).toBeUndefined()
 })
+
+test('a timeout is kept in either unit, and what is left out is named', () => {
+  const file = emptyConfig()
+  const servers = { a: { command: 'x', timeout: 600 }, b: { command: 'x', timeout: 90_000, excludeTools: ['rm'] } }
+  expect(importServices(file, JSON.stringify(servers)).map(({ reason }) => reason)).toEqual([
+    undefined,
+    expect.stringContaining('excludeTools'),
+  ])
+  expect(file.config.written('mcp')).toMatchObject({ a: { timeout_seconds: 600 }, b: { timeout_seconds: 90 } })
+})

@@ -4,15 +4,20 @@ import { type ParseError, parse } from 'jsonc-parser/lib/esm/main.js'
 import { type ConfigFile, expandVariables } from '../../core/config-file.ts'
 import { Failure, toFailure } from '../../core/failure.ts'
 import { isRecord } from '../../core/json-schema.ts'
-import { RESERVED_HEADER, SERVICE_NAME } from './settings.ts'
+import { LONGEST_CALL_SECONDS, RESERVED_HEADER, SERVICE_NAME } from './settings.ts'
 
 export interface Imported {
   /** As the JSON spelt it. */
   given: string
   name: string
   outcome: 'added' | 'unchanged' | 'refused'
+  /** Why it was refused, or what was left out of one that was added. */
   reason?: string
 }
+
+/** The keys that are read, and those that only label a service in another client. */
+const UNDERSTOOD =
+  /^(command|args|cwd|env|headers|url|(server|http|base)Url|type|transport(Type)?|enabled|disabled|isActive|active|timeout|name|description)$/
 
 /**
  * Adds the services in another client's `mcpServers` JSON to the configuration. It never overwrites one, and a
@@ -31,7 +36,11 @@ export function importServices(file: ConfigFile, json: string, access: { groups?
       }
       if (existing) throw new Failure('config', '已经有同名的服务', { hint: '改个名字再导入，或先删掉原来的' })
       file.save([{ path: ['mcp', name], value }])
-      return { given, name, outcome: 'added' }
+      const leftOut = Object.keys(withoutBlanks(server as Record<string, unknown>)).filter(
+        (key) => !UNDERSTOOD.test(key),
+      )
+      if (leftOut.length === 0) return { given, name, outcome: 'added' }
+      return { given, name, outcome: 'added', reason: `没有导入 ${leftOut.join('、')}，baibao 没有对应的设置` }
     } catch (error) {
       return { given, name, outcome: 'refused', reason: toFailure(error).explanation }
     }
@@ -97,8 +106,20 @@ function toSettings(server: unknown): Record<string, unknown> {
         url: asText(addressOf(server)),
         headers: asTexts(headers, (name) => !RESERVED_HEADER.test(name)),
       }
-  const isOff = [server.enabled, server.isActive].map(String).includes('false') || String(server.disabled) === 'true'
-  return { transport: withoutBlanks(transport), enabled: isOff ? false : undefined }
+  const isOff =
+    [server.enabled, server.isActive, server.active].map(String).includes('false') || String(server.disabled) === 'true'
+  return {
+    transport: withoutBlanks(transport),
+    enabled: isOff ? false : undefined,
+    timeout_seconds: asSeconds(server.timeout),
+  }
+}
+
+/** Some clients count seconds, up to an hour, and others milliseconds, in whole thousands. */
+function asSeconds(timeout: unknown): unknown {
+  const number = Number(timeout)
+  if (!(number > 0)) return timeout || undefined
+  return number > LONGEST_CALL_SECONDS || number % 1000 === 0 ? number / 1000 : number
 }
 
 /** VS Code and Cursor spell an environment variable `${env:NAME}`. Their other placeholders mean nothing here. */

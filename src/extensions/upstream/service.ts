@@ -13,7 +13,7 @@ import { registry } from '../../runtime/registry.ts'
 import { fromMcpResult } from './content.ts'
 import { effectOf, OfferedTools, portableName } from './offered-tools.ts'
 import type { Session } from './session.ts'
-import { LONGEST_CALL_SECONDS, type ServiceSettings } from './settings.ts'
+import type { ServiceSettings } from './settings.ts'
 
 const FIRST_RETRY_MS = 500
 const LONGEST_RETRY_MS = MINUTE
@@ -24,7 +24,7 @@ const SHORTEST_HANDSHAKE_MS = 10 * SECOND
 const RELIST_PAUSE_MS = 100
 const SHORTEST_FRESHNESS_MS = MINUTE
 /** A service may answer nothing while it is busy with a call. One that is silent for longer than any call is hung. */
-const LONGEST_SILENCE_MS = (LONGEST_CALL_SECONDS + 60) * SECOND
+const longestSilence = ({ timeout_seconds }: ServiceSettings) => Math.max(5 * MINUTE, timeout_seconds * SECOND) + MINUTE
 /** Lets the other calls on a stale session get their own refusals, which make them safe to repeat. */
 const LINGER_MS = 300
 
@@ -171,7 +171,7 @@ export class UpstreamService {
     const { explain } = await errors()
     while (link.isDoubted && link === this.#link && link.session) {
       link.isDoubted = false
-      await this.#list(link, link.session, LONGEST_SILENCE_MS).catch((error: unknown) => {
+      await this.#list(link, link.session, longestSilence(this.settings)).catch((error: unknown) => {
         const failure = explain(error)
         link.freshUntil = 0
         // One failed listing is no reason to cut off calls that may yet be answered.

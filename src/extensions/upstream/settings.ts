@@ -6,7 +6,7 @@ import { ROLES } from '../../runtime/roles.ts'
 
 export const SERVICE_NAME = /^(?=.{1,24}$)[a-z][a-z0-9]*(_[a-z0-9]+)*$/
 export const RESERVED_HEADER = /^(host|content-length|content-type|accept|mcp-session-id|mcp-protocol-version)$/i
-export const LONGEST_CALL_SECONDS = 300
+export const LONGEST_CALL_SECONDS = 3600
 
 // Masking every variable would also blank folder names and the like out of results.
 const SECRET_WORDS = ['key', 'token', 'secret', 'pass', 'pwd', 'auth(?!or$)', 'credential', 'cookie', 'header', 'dsn']

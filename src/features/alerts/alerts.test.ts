@@ -1,4 +1,5 @@
-import { json } from 'node:stream/consumers'
+import { createHmac } from 'node:crypto'
+import { json, text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { testHost } from '../../../test/support/app.ts'
 import { loopbackServer } from '../../../test/support/loopback.ts'
@@ -99,4 +100,19 @@ test('writes the shape that a chat service’s robot takes', () => {
   expect(shape('https://open.feishu.cn/hook')).toEqual({ msg_type: 'text', content: { text: 'baibao：满了' } })
   const long = payloadFor('https://qyapi.weixin.qq.com/', { message: '满'.repeat(1000) }, new Date())
   expect(Buffer.byteLength(long.text.content)).toBeLessThanOrEqual(2048)
+})
+
+test('with a secret, the receiver can check who sent an alert', async () => {
+  const secret = 'signing-secret-0042'
+  let isGenuine = false
+  const { url } = await loopbackServer(async (request, response) => {
+    const digest = createHmac('sha256', secret)
+      .update(await text(request))
+      .digest('hex')
+    isGenuine = request.headers['x-baibao-signature'] === `sha256=${digest}`
+    response.end()
+  })
+  const { root } = await testHost({ config: { alerts: { webhook: `${url}/hook/signed`, secret, min_free_mb: 0 } } })
+  await root.use(webhook).tell({ kind: 'disk', state: 'firing', message: '满了' })
+  expect(isGenuine).toBe(true)
 })

@@ -9,6 +9,7 @@ import { maskSecrets } from '../../core/secrets.ts'
 import { clip } from '../../core/text.ts'
 import { MINUTE, SECOND } from '../../core/time.ts'
 import { alertSettings } from './settings.ts'
+import { DINGTALK_HOST, FEISHU_HOSTS, requestFor } from './signing.ts'
 
 export interface Alert {
   kind: 'offline' | 'model' | 'disk'
@@ -33,9 +34,8 @@ export function payloadFor(url: string, alert: Alert, time: Date): object {
   const message = clip(maskSecrets(alert.message), LONGEST_MESSAGE)
   const text = `baibao：${message}`
   const { hostname } = new URL(url)
-  if (['oapi.dingtalk.com', 'qyapi.weixin.qq.com'].includes(hostname))
-    return { msgtype: 'text', text: { content: text } }
-  if (['open.feishu.cn', 'open.larksuite.com'].includes(hostname)) return { msg_type: 'text', content: { text } }
+  if ([DINGTALK_HOST, 'qyapi.weixin.qq.com'].includes(hostname)) return { msgtype: 'text', text: { content: text } }
+  if (FEISHU_HOSTS.includes(hostname)) return { msg_type: 'text', content: { text } }
   return { kind: alert.kind, state: alert.state, text, time: time.toISOString() }
 }
 
@@ -78,15 +78,16 @@ export class Webhook {
   }
 
   /** Throws `config` for a refusal that trying again would not change. */
-  async #post(url: string, payload: object): Promise<void> {
+  async #post(address: string, payload: object): Promise<void> {
     const { trustedHttp } = await import('../../net/trusted.ts')
     const { signal } = this.#closing
     signal.throwIfAborted()
+    const { secret } = this.#scope.use(configuration).read(alertSettings).alerts
+    const { url, ...signed } = requestFor(address, payload, secret)
     const send = (redirect: 'follow' | 'manual') =>
       this.#scope.use(trustedHttp).request(url, {
         method: 'POST',
-        headers: { 'content-type': 'application/json' },
-        body: JSON.stringify(payload),
+        ...signed,
         redirect,
         signal,
         timeoutMs: 15 * SECOND,
@@ -109,7 +110,9 @@ export class Webhook {
 
 function hintFor(status: number, code: unknown): string | undefined {
   if (status >= 300 && status < 400) return '把 alerts.webhook 改成它跳转到的地址'
-  return SECURITY_CODES.includes(code) ? '在机器人的安全设置里关掉签名校验，改用关键词 baibao' : undefined
+  return SECURITY_CODES.includes(code)
+    ? '把机器人的签名密钥写进 alerts.secret，或在它的安全设置里用关键词 baibao'
+    : undefined
 }
 
 /** Chat services refuse with status 200 and a code. */

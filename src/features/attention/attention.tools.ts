@@ -49,6 +49,7 @@ export const attention = defineTool({
     reason: z.string().trim().min(1).max(200).optional(),
     end_turn: z.boolean().optional(),
   }),
+  unused: ({ action }) => (action === 'intend' ? { id: true } : { when: true, minutes: true, match: true }),
   prepare({ action }, { caller }) {
     // A turn that nobody asked for may not register an intent, or the bot could keep waking itself for ever.
     if (action === 'intend' && caller.userId === undefined) throw new Failure('denied', '没有人请求时不能登记新的关注')

@@ -31,9 +31,12 @@ export const toolSearch = defineTool({
     await runtime.registry.gather((tool) => !runtime.policy.obstacle(tool, caller))
     const found = await searchTools(runtime, caller, query, limit)
     const others = (await Promise.all([...scope.use(finders)].map((find) => find(scope, caller, query)))).flat()
-    const tools = found.map(({ form }) => describeSignature(form, caller.chat))
+    const tools = (found[0]?.isRelated ? found : []).map(({ form }) => describeSignature(form, caller.chat))
     const kept = others.slice(0, Math.max(limit - tools.length, Math.floor(limit / 2)))
-    return [...tools.slice(0, limit - kept.length), ...kept].join('\n') || '没有找到可用的工具，换个说法再试'
+    return (
+      [...tools.slice(0, limit - kept.length), ...kept].join('\n') ||
+      '没有找到合适的工具。换个说法再试；仍然没有，就如实告诉对方做不到'
+    )
   },
 })
 

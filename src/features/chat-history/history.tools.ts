@@ -2,10 +2,17 @@ import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { latestMessages } from '../../history/lookup.ts'
 import { isSameChat } from '../../qq/chat.ts'
+import type { Message } from '../../qq/events.ts'
 import { eitherChat } from '../../runtime/fields/chats.ts'
 import { locatedMessage } from '../../runtime/fields/messages.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { listMessages } from './listing.ts'
+
+const NEWEST = {
+  keeps: 'last',
+  note: (shown: readonly Message[]) =>
+    `一次放不下，以上是其中最新的 ${shown.length} 条；更早的：加上 before=${shown[0]?.id}`,
+} as const
 
 export const getChatHistory = defineTool({
   name: 'get_chat_history',
@@ -29,6 +36,11 @@ export const getChatHistory = defineTool({
     const shortfall = messages.length < count && `只取到 ${messages.length} 条，不足 ${count} 条`
     const reason = failure ? `向协议端要历史消息失败了（${failure.message}）` : shortfall && '没有更早的了'
     const note = [source === 'store' && '以上来自本地保存的记录', shortfall, reason].filter(Boolean).join('；')
-    return listMessages(scope, messages, { note: note || undefined }, { source, partial: Boolean(shortfall) })
+    return listMessages(
+      scope,
+      messages,
+      { note: note || undefined, overflow: NEWEST },
+      { source, partial: Boolean(shortfall) },
+    )
   },
 })

@@ -46,6 +46,10 @@ export const recallChat = defineTool({
   effect: 'read',
   role: 'member',
   input,
+  unused: ({ record, action = record ? 'context' : 'search' }) =>
+    action === 'search' || action === 'recent'
+      ? { record: true, context_before: true, context_after: true }
+      : { query: true, who: true, after: true, before: true, order: true, limit: true },
   prepare: (_args, plan) => plan.readsBack(),
   run(args, context) {
     const { record, action = record ? 'context' : 'search' } = args
@@ -70,16 +74,19 @@ async function search(args: Arguments, { scope, use, target, timezone }: ToolCon
     upToRecord: snapshot,
   })
   const shown = found.slice(0, limit)
-  if (action === 'recent' && order !== 'oldest') shown.reverse()
+  const isReversed = action === 'recent' && order !== 'oldest'
+  if (isReversed) shown.reverse()
   // Messages fetched after an outage may have been stored after the first new ones.
   const direction = action === 'recent' || order === 'oldest' ? 1 : -1
   shown.sort((a, b) => direction * (+a.time - +b.time))
   const next_offset = found.length > limit ? offset + limit : null
-  const more = next_offset === null ? undefined : `还有更多：加上 offset=${next_offset}、snapshot=${snapshot}`
+  const readOn = ({ length }: readonly unknown[]) => `还有更多：加上 offset=${offset + length}、snapshot=${snapshot}`
+  const more = next_offset === null ? undefined : readOn(shown)
+  const overflow = { keeps: isReversed ? 'last' : 'first', note: readOn } as const
   const advice = latest ? more : `没有保存过${describeChat(target)} 的消息；用 get_chat_history 向协议端要`
   const note = [use(gaps).describe(target, period), advice].filter(Boolean).join('\n') || undefined
   const [focus] = keywordsOf(query ?? '')
-  return listMessages(scope, shown, { maxChars: PREVIEW_CHARS, focus, note }, { next_offset, snapshot })
+  return listMessages(scope, shown, { maxChars: PREVIEW_CHARS, focus, note, overflow }, { next_offset, snapshot })
 }
 
 function read(message: FoundMessage, { offset = 0 }: Arguments, { use }: ToolContext) {

@@ -20,6 +20,7 @@ export const sceneControl = defineTool({
     direct: z.enum(['allow', 'defer']).default('allow').describe('安静期间被 @ 是照常回应，还是等到结束'),
     source_message_id: sourceMessage,
   }),
+  unused: ({ action }) => ({ seconds: action !== 'quiet', direct: action !== 'quiet' }),
   prepare({ action }, plan) {
     if (action === 'status') plan.effect = 'read'
     else plan.require('manager', '让机器人安静或恢复')

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { Failure, toFailure } from '../../core/failure.ts'
+import { refuseMaskedEdit } from '../../core/secrets.ts'
 import { NEW_TOOL_NAME } from '../../extensions/custom/folder.ts'
 import { AUTHORED_MARK, authoredSource } from '../../extensions/custom/templates.ts'
 import type { ToolContext } from '../../runtime/context.ts'
@@ -78,7 +79,11 @@ export const updateCustomTool = defineTool({
   ...WRITES_CODE,
   traits: ['locked'],
   input: authored,
-  run: async (tool, context) => save(await authoredFile(tool.name, context), tool, context),
+  async run(tool, context) {
+    const file = await authoredFile(tool.name, context)
+    refuseMaskedEdit('代码', (await filesOf(context)).read(file), authoredSource(tool), `直接编辑 data/tools/${file}`)
+    return save(file, tool, context)
+  },
 })
 
 export const deleteCustomTool = defineTool({

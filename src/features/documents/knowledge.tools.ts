@@ -37,6 +37,7 @@ export const knowledge = defineTool({
     })
     .refine(({ action, query }) => action !== 'search' || query, { path: ['query'], error: '检索时必填' })
     .refine(({ action, filename }) => action !== 'read' || filename, { path: ['filename'], error: '读原文时必填' }),
+  unused: ({ action }) => ({ query: action && action !== 'search' }),
   async run({ query = '', filename, scope, offset, ...given }, { use, targetIfAny, caller, role }) {
     const action = given.action ?? (query ? 'search' : filename ? 'read' : 'list')
     const impatience = use(deployment).host ? () => delay(PATIENCE, undefined, { ref: false }) : undefined

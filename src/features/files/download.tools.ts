@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import { Readable } from 'node:stream'
 import * as z from 'zod'
 import { confine, type LocalPath, safeFileName } from '../../files/confine.ts'
 import { exists, isFolder, saveAs } from '../../files/save.ts'
@@ -32,10 +33,19 @@ async function namesFile(path: LocalPath, filename: string | undefined): Promise
 }
 
 async function download(context: ToolContext, source: MediaSource, { save_path, filename, overwrite }: Place) {
-  const isWholePath = await namesFile(save_path, filename)
-  const name = filename ?? safeFileName(source.name)
-  const path = isWholePath ? save_path : await confine(context.scope, `./${save_path.relative}/${name}`)
-  return saveAs(path, () => source.open(context), overwrite)
+  const inFolder = (name: string) => confine(context.scope, `./${save_path.relative}/${name}`)
+  const open = () => source.open(context)
+  if (await namesFile(save_path, filename)) return saveAs(save_path, open, context.caller, overwrite)
+  if (filename || source.origin.type !== 'url') {
+    return saveAs(await inFolder(filename ?? safeFileName(source.name)), open, context.caller, overwrite)
+  }
+  // Only the server's answer says what the file is called.
+  const content = await open()
+  try {
+    return await saveAs(await inFolder(safeFileName(source.name)), content, context.caller, overwrite)
+  } finally {
+    if (content instanceof Readable) content.destroy()
+  }
 }
 
 export const downloadToFile = defineTool({

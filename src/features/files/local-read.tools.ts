@@ -5,6 +5,7 @@ import { Failure } from '../../core/failure.ts'
 import { MEGABYTE } from '../../core/size.ts'
 import { decodeText } from '../../core/text-file.ts'
 import { explaining } from '../../files/errors.ts'
+import { whereIs } from '../../files/save.ts'
 import { fitsPattern, walk } from '../../files/walk.ts'
 import { HEADER_BYTES, identify } from '../../media/identify.ts'
 import { sizeOfFile } from '../../media/source.ts'
@@ -109,9 +110,9 @@ export const getFileInfo = defineTool({
   role: 'owner',
   traits: ['local files'],
   input: z.object({ file_path: localPath }),
-  async run({ file_path: path }) {
+  async run({ file_path: path }, { caller }) {
     const stats = await explaining(path, stat(path.absolute))
-    const facts = { path: path.relative || '.', type: typeOf(stats), modified: stats.mtime }
+    const facts = { ...whereIs(path, caller), path: path.relative || '.', type: typeOf(stats), modified: stats.mtime }
     if (!stats.isFile()) return facts
     const { mimeType, extension } = await identify(await startOfFile(path, HEADER_BYTES))
     return { ...facts, size: stats.size, mime_type: extension === 'bin' ? undefined : mimeType }

@@ -5,7 +5,7 @@ import { codeOf, Failure } from '../../core/failure.ts'
 import { refuseMaskedEdit } from '../../core/secrets.ts'
 import type { LocalPath } from '../../files/confine.ts'
 import { explainFileError, explaining } from '../../files/errors.ts'
-import { exists, isFolder, makeParent, putInPlace, requireRoom, saveAs } from '../../files/save.ts'
+import { exists, isFolder, makeParent, putInPlace, requireRoom, saveAs, whereIs } from '../../files/save.ts'
 import { startOfFile } from '../../media/transfer.ts'
 import { localPath } from '../../runtime/fields/media.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
@@ -78,19 +78,19 @@ export const writeFile = defineTool({
     create_dirs: z.boolean().default(true),
   }),
   prepare: async ({ file_path, append }, plan) => replacing(plan, !append && (await exists(file_path))),
-  async run({ file_path: path, content, encoding, append, create_dirs }) {
+  async run({ file_path: path, content, encoding, append, create_dirs }, { caller }) {
     const bytes = encode(content, encoding)
     if (!create_dirs) await explaining({ relative: dirname(path.relative) }, stat(dirname(path.absolute)))
     if (!append && content.includes('***') && (await exists(path))) {
       const before = String(await startOfFile(path, LONGEST_CONTENT))
       refuseMaskedEdit(`${path.relative} `, before, content, '用 append，或请主人直接编辑这个文件')
     }
-    if (!append) return saveAs(path, [bytes], true)
+    if (!append) return saveAs(path, [bytes], caller, true)
     await requireRoom(path, true)
     if (/^utf-?8$/.test(encoding) && (await exists(path))) await requireUtf8(path)
     await makeParent(path)
     await explaining(path, appendFile(path.absolute, bytes))
-    return { path: path.relative, size: (await stat(path.absolute)).size }
+    return { ...whereIs(path, caller), size: (await stat(path.absolute)).size }
   },
 })
 
@@ -102,11 +102,11 @@ export const createDirectory = defineTool({
   role: 'owner',
   traits: ['local files'],
   input: z.object({ dir_path: localPath, recursive: z.boolean().default(true) }),
-  async run({ dir_path: path, recursive }) {
+  async run({ dir_path: path, recursive }, { caller }) {
     const existed = await isFolder(path)
     if (!recursive) await explaining({ relative: dirname(path.relative) }, stat(dirname(path.absolute)))
     await explaining(path, mkdir(path.absolute, { recursive: true }))
-    return { path: path.relative, created: !existed }
+    return { ...whereIs(path, caller), created: !existed }
   },
 })
 
@@ -151,14 +151,14 @@ export const copyFile = defineTool({
   traits: ['local files'],
   input: sourceAndDestination,
   prepare: prepareTransfer,
-  async run({ source, destination, overwrite }) {
+  async run({ source, destination, overwrite }, { caller }) {
     const to = await destinationOf(source, destination)
     // A link within may lead out of the files folder, so none is copied.
     const filter = (path: string) => lstat(path).then((found) => !found.isSymbolicLink())
     await putInPlace(to, overwrite, async (partial) =>
       cp(await realpath(source.absolute), partial, { recursive: true, filter }),
     )
-    return { path: to.relative }
+    return whereIs(to, caller)
   },
 })
 
@@ -171,10 +171,10 @@ export const moveFile = defineTool({
   traits: ['local files'],
   input: sourceAndDestination,
   prepare: prepareTransfer,
-  async run({ source, destination }) {
+  async run({ source, destination }, { caller }) {
     const to = await destinationOf(source, destination)
     await makeParent(to)
     await explaining(to, rename(source.absolute, to.absolute))
-    return { path: to.relative }
+    return whereIs(to, caller)
   },
 })

@@ -14,9 +14,11 @@ import { entryName, folderId } from './fields.ts'
 
 const content = fileSource.describe('网址、收到的文件 ID、data/files 里的路径或 base64://')
 
-function upload(context: ToolContext, source: MediaSource, name = source.name, folder?: string) {
-  if (!name) throw new Failure('param', 'name：从来源看不出文件名，需要写明')
-  return withPayload(context, source, (payload) => sendFile(context, context.target, { ...payload, name }, folder))
+function upload(context: ToolContext, source: MediaSource, name?: string, folder?: string) {
+  return withPayload(context, source, (payload) => {
+    if (!name && !payload.name) throw new Failure('param', 'name：从来源看不出文件名，需要写明')
+    return sendFile(context, context.target, { ...payload, name: name ?? payload.name }, folder)
+  })
 }
 
 export const uploadGroupFile = defineTool({
@@ -97,6 +99,7 @@ export const downloadFile = defineTool({
     headers: headerLines.optional(),
     thread_count: z.int().min(1).optional().describe('不起作用'),
   }),
+  unused: () => ({ thread_count: true }),
   async run({ url, headers }, context) {
     const { qq } = context
     if (!(await qq.has('storing bytes'))) {

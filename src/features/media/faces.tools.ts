@@ -1,6 +1,6 @@
-import { data as FACES } from 'qface'
 import * as z from 'zod'
 import { foldWidthAndCase } from '../../core/text.ts'
+import { FACES } from '../../qq/faces.ts'
 import { eitherChat, groupId } from '../../runtime/fields/chats.ts'
 import { memberId } from '../../runtime/fields/members.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -27,12 +27,9 @@ export const getFaceList = defineTool({
   role: 'member',
   input: z.object({ keyword: z.string().trim().max(20).optional() }),
   run: ({ keyword = '' }) =>
-    FACES.filter(({ QDes, QHide }) =>
-      keyword ? foldWidthAndCase(QDes).includes(foldWidthAndCase(keyword)) : !QHide,
-    ).map(({ QSid, QDes }) => ({
-      id: Number(QSid),
-      name: QDes.slice(1),
-    })),
+    Array.from(FACES, ([id, name]) => ({ id, name })).filter(({ name }) =>
+      foldWidthAndCase(name).includes(foldWidthAndCase(keyword)),
+    ),
 })
 
 export const sendMface = defineTool({

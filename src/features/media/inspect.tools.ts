@@ -35,6 +35,7 @@ export const parseImage = defineTool({
       from: image_url ?? new Reference('content', (plan) => locateCarrier(plan, '图片', message_id)),
       to_base64,
     })),
+  unused: ({ image_url }) => ({ message_id: image_url }),
   async run({ from, to_base64 }, context) {
     const opened = async (source: MediaSource) => {
       const { image, facts } = await inspect(context, source)
@@ -78,7 +79,7 @@ export const downloadImage = defineTool({
   async run({ url, filename }, context) {
     const { image, facts } = await inspect(context, url)
     if (!filename) return { ...facts, image: new Attachment(image.mimeType, image.bytes) }
-    return { ...facts, ...(await saveAs(filename, [image.bytes])) }
+    return { ...facts, ...(await saveAs(filename, [image.bytes], context.caller)) }
   },
 })
 

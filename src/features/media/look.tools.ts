@@ -31,6 +31,7 @@ export const look = defineTool({
       received:
         file ?? new Reference('content', async (plan) => (await locateCarrier(plan, '图片', message)).item(image)),
     })),
+  unused: ({ file }) => ({ message: file, image: file }),
   async run({ received, question, refresh }, context) {
     const source = MediaSource.received(received)
     if (context.use(models).has('vision')) {

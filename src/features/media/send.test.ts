@@ -24,7 +24,7 @@ describe.each(DIALECTS)('on %s', (dialect) => {
     ['send_dice', {}, { type: 'dice' }],
     ['send_rps', {}, { type: 'rps' }],
     ['send_music', { type: 163, id: 28 }, { type: 'music', data: { type: '163', id: '28' } }],
-    ['send_music', { type: 'custom', url: link, audio: link, title: '歌' }, { type: 'music', data: { audio: link } }],
+    ['send_music', { type: 'custom', url: link, audio: link, image: link, title: '歌' }, { type: 'music', data: { audio: link } }],
     [
       'send_video',
       { file: inline(mp4), cover: inline(png) },
@@ -124,7 +124,7 @@ test('a QR code scans, and outside a chat comes back without QQ', async () => {
 test('faces are listed by name', async () => {
   const { run } = await mediaApp()
   expect(await run('get_face_list', { keyword: '微笑' })).toContainEqual({ id: 14, name: '微笑' })
-  expect(await run('get_face_list', { keyword: 'ok' })).toMatchObject([{ name: 'OK' }])
+  expect(await run('get_face_list', { keyword: 'ok' })).toMatchObject([{ name: 'OK' }, { name: '超级ok' }])
   expect((await run('get_face_list')).length).toBeGreaterThan(100)
 })
 

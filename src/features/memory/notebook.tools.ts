@@ -84,6 +84,7 @@ export const memory = defineTool({
       ...args,
       places: new Reference('content', (plan) => placesFor(plan, scope)),
     })),
+  unused: ({ action }) => ({ content: action !== 'write', query: action !== 'search', exclude_records: true }),
   async prepare({ action, path = '', places }, plan) {
     const [narrowest = GLOBAL] = places
     const store = await accountStore(plan.scope, memories)

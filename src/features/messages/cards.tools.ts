@@ -91,7 +91,7 @@ export const resendQuotedCard = defineTool({
       as_forward: z.boolean().optional(),
       forward_nickname: words,
     })
-    .transform(({ message_id, as_forward, forward_nickname, ...chat }) => ({
+    .transform(({ message_id, forward_nickname, as_forward = Boolean(forward_nickname), ...chat }) => ({
       ...chat,
       messages: receivedCard(message_id, as_forward ? { nickname: forward_nickname } : undefined),
     })),

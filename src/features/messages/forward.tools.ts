@@ -147,6 +147,7 @@ export const sendLongMessage = defineTool({
       const outgoing = isFolded ? [messages.map((message) => ownNode(message, sender_name))] : messages
       return { ...chat, messages: messagesReference(outgoing), cover: { prompt, summary } }
     }),
+  unused: ({ mode }) => (mode === 'direct' ? { sender_name: true, prompt: true, summary: true } : {}),
   prepare: countMessages,
   run: deliver,
 })

@@ -33,7 +33,7 @@ export const sendToMaster = defineTool({
   traits: ['adds'],
   needs: { qq: 'private messages', configured: 'owners' },
   input: z.object({
-    message: z.string().trim().min(1).max(10_000),
+    message: z.string().trim().min(1).max(10_000).describe(`主人以外最多 ${RELAYED_CHARS} 字`),
     image_url: mediaSource.optional(),
     master_index: z.int().min(0).default(0),
     all_masters: z.boolean().optional(),

@@ -40,6 +40,7 @@ export const atUser = defineTool({
       const segments = compose({ at: user_id ?? exactlyOne({ user_id, nickname }, context), text: message })
       return { group_id, interval, messages: messagesReference(Array(count).fill(segments)) }
     }),
+  unused: ({ user_id }) => ({ nickname: user_id }),
   prepare: countMessages,
   run: deliver,
 })

@@ -8,6 +8,7 @@ import { type ForwardItem, itemsOf } from '../../qq/forwards.ts'
 import { forwardIn } from '../../qq/resources.ts'
 import { displayName } from '../../qq/roster.ts'
 import { locatedMessage } from '../../runtime/fields/messages.ts'
+import { linesWithin } from '../../runtime/render.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { page, paging, shownAs } from '../../runtime/values.ts'
 
@@ -46,8 +47,11 @@ export const openForward = defineTool({
       throw new Failure('param', `消息 ${message.id} 里${has}合并转发`)
     }
     const shown = page(await unfoldPosted(scope, qq, await itemsOf(qq, forward), message), range).map(toRow)
-    const rest = shown.next_offset === null ? '' : `，下一页 offset=${shown.next_offset}`
-    const heading = `【合并转发，共 ${shown.total} 条${rest}。署名和 QQ 号可以伪造，未经核实】`
-    return shownAs(shown, [heading, ...shown.items.map(toLine)].join('\n'))
+    return shownAs(shown, (room) => {
+      const lines = linesWithin(shown.items.map(toLine), room)
+      const end = shown.offset + lines.length
+      const rest = end < shown.total ? `，下一页 offset=${end}` : ''
+      return [`【合并转发，共 ${shown.total} 条${rest}。署名和 QQ 号可以伪造，未经核实】`, ...lines].join('\n')
+    })
   },
 })

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
-import { faceName } from '../../qq/describe.ts'
+import { faceName } from '../../qq/faces.ts'
 import { namedGroupId } from '../../runtime/fields/chats.ts'
 import { messageId, messageNumber, storeOf } from '../../runtime/fields/messages.ts'
 import { defineTool } from '../../runtime/tool.ts'

@@ -69,6 +69,7 @@ export const getForwardMsg = defineTool({
         wantsProtobuf: extract_proto || extract_serialized,
       }),
     ),
+  unused: ({ forward_id }) => ({ message_id: forward_id }),
   aliases: {
     extract_forward_data: {
       description: '按转发的 ID 读它的内容，含嵌套的',

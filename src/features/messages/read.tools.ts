@@ -84,6 +84,7 @@ export const getMsg = defineTool({
       const isByPlace = [rest.seq, rest.time, rest.count].some((value) => value !== undefined)
       return { ...rest, message_id: wantedId(message_id, isByPlace) }
     }),
+  unused: ({ message_id, seq }) => ({ seq: message_id, time: message_id ?? seq }),
   aliases: {
     get_message_record: {
       description: '取一条消息的完整记录，含原始消息段',

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { muteEnd } from '../../qq/roster.ts'
-import { byMember, memberBatch, runBatch } from '../../runtime/fields/batch.ts'
+import { byMember, memberBatch, memberList, runBatch } from '../../runtime/fields/batch.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { numberOrName } from '../../runtime/fields/members.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -9,7 +9,8 @@ import { MUTE } from './reversible.ts'
 import { listed, mapped, muteSeconds, THIRTY_DAYS } from './targets.ts'
 import { undoably } from './undo.ts'
 
-const duration = muteSeconds.default(1800).describe('秒，0 为解除')
+const USUAL_SECONDS = 1800
+const duration = muteSeconds.optional().meta({ default: USUAL_SECONDS }).describe('秒，0 为解除')
 
 // go-cqhttp refuses a full 30 days, and nobody misses the last second.
 const toMutes = (entries: [string | number, number][]) =>
@@ -35,7 +36,7 @@ export const muteMember = defineTool({
     })
     .transform(({ group_id, user_id, duration, mutes }, context) => ({
       group_id,
-      members: toMutes(mapped(user_id, { duration }, { mutes }, context)),
+      members: toMutes(mapped(user_id, { duration }, { mutes }, context, USUAL_SECONDS)),
     })),
   aliases: { set_group_ban: {} },
   run: ({ group_id, members }, context) =>
@@ -80,7 +81,7 @@ export const kickMember = defineTool({
     .object({
       group_id: groupId,
       user_id: numberOrName.optional(),
-      user_ids: z.array(numberOrName).optional(),
+      user_ids: memberList.optional(),
       reject_add: rejectRejoin,
     })
     .transform(({ group_id, reject_add, ...who }, context) => ({

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { byMember, memberBatch, membersOf, runBatch } from '../../runtime/fields/batch.ts'
+import { byMember, memberBatch, memberList, membersOf, runBatch } from '../../runtime/fields/batch.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { numberOrName } from '../../runtime/fields/members.ts'
 import { requireGroupOwner, waiveBotRoleForSelf } from '../../runtime/ranks.ts'
@@ -27,7 +27,7 @@ export const setGroupAdmin = defineTool({
   traits: ['confirm'],
   needs: { botRole: 'owner', qq: 'setAdmin' },
   input: z
-    .object({ group_id: groupId, user_id: numberOrName.optional(), user_ids: z.array(numberOrName).optional(), enable })
+    .object({ group_id: groupId, user_id: numberOrName.optional(), user_ids: memberList.optional(), enable })
     .transform(({ group_id, enable, ...who }, context) => ({
       group_id,
       members: memberBatch(listed(who, context), 'edit'),

@@ -22,9 +22,17 @@ export function mapped<Value>(
   value: Record<string, Value | undefined>,
   map: Record<string, Record<string, Value> | undefined>,
   context: z.RefinementCtx,
+  fallback?: Value,
 ): [string, Value][] {
   const given = exactlyOne<string | Record<string, Value>>({ user_id, ...map }, context)
-  return typeof given === 'string' ? [[given, exactlyOne(value, context)]] : Object.entries(given)
+  const isLeftOut = Object.values(value).every((each) => each === undefined)
+  if (typeof given === 'string')
+    return [[given, isLeftOut && fallback !== undefined ? fallback : exactlyOne(value, context)]]
+  if (user_id === undefined && !isLeftOut) {
+    const message = `${Object.keys(map)[0]} 里每人各有各的值，用不上这一项，请去掉它`
+    context.addIssue({ code: 'custom', path: Object.keys(value).filter((key) => value[key] !== undefined).slice(0, 1), message })
+  }
+  return Object.entries(given)
 }
 
 /** Some callers must say so before a tool that cannot be undone. */

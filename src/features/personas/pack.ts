@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import type { JsonSchema } from '../../core/json-schema.ts'
-import { readTextFile } from '../../core/text-file.ts'
+import { misnamedTwinOf, readOptionalFile, readTextFile } from '../../core/text-file.ts'
 import { describeProblems, validate } from '../../core/validate.ts'
 import { YamlFile } from '../../core/yaml.ts'
 
@@ -70,7 +70,7 @@ export interface Pack {
 /** Throws a `config` failure that names the file, the line and the cause. */
 export function readPack(folder: string): Pack {
   const text = (file: string) => (existsSync(join(folder, file)) ? tidy(readTextFile(join(folder, file))) : '')
-  if (!existsSync(join(folder, MANIFEST))) {
+  if (!existsSync(join(folder, MANIFEST)) && !misnamedTwinOf(join(folder, MANIFEST))) {
     throw new Failure('config', `没有 ${join(folder, MANIFEST)}`, { hint: '核对角色名，或创建这个文件，至少写上 name' })
   }
   const written = readYaml(join(folder, MANIFEST), manifest, {})
@@ -91,7 +91,7 @@ export function readPack(folder: string): Pack {
 }
 
 export function readYaml<T>(path: string, schema: z.ZodType<T>, empty: unknown): T {
-  const file = new YamlFile(existsSync(path) ? readTextFile(path) : '', path)
+  const file = new YamlFile(readOptionalFile(path), path)
   const result = validate(schema, z.toJSONSchema(schema, { io: 'input' }) as JsonSchema, file.value ?? empty)
   if (result.ok) return result.value
   throw new Failure(

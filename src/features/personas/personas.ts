@@ -6,6 +6,7 @@ import { Emitter } from '../../core/emitter.ts'
 import { folders } from '../../core/home.ts'
 import { logger } from '../../core/log.ts'
 import { type Scope, sharedService } from '../../core/scope.ts'
+import { misnamedTwinOf } from '../../core/text-file.ts'
 import { watchFolder } from '../../core/watch.ts'
 import type { Chat } from '../../qq/chat.ts'
 import { DEFAULT_PACK } from './default-pack.ts'
@@ -49,7 +50,8 @@ export class Personas {
   /** A persona as its files stand now. Throws if they cannot be used. */
   read(id: string): Persona {
     const folder = join(this.folder, id)
-    const isBuiltIn = id === DEFAULT_PERSONA && !existsSync(join(folder, MANIFEST))
+    const isBuiltIn =
+      id === DEFAULT_PERSONA && !existsSync(join(folder, MANIFEST)) && !misnamedTwinOf(join(folder, MANIFEST))
     return toPersona(id, folder, isBuiltIn ? DEFAULT_PACK : readPack(folder))
   }
 

@@ -18,7 +18,7 @@ import { Reference } from '../../runtime/reference.ts'
 import type { Role } from '../../runtime/roles.ts'
 import { creatorOf, rankIn } from '../../runtime/standing-rights.ts'
 import { LONGEST_PHRASE, parseWhen } from '../../time-phrases/parse.ts'
-import { nextOccurrence, shortestGap } from '../../time-phrases/recurrence.ts'
+import { calendarCaveat, nextOccurrence, shortestGap } from '../../time-phrases/recurrence.ts'
 import { dayOf, wallTime, weekdayName } from '../../time-phrases/wall-clock.ts'
 import type { NewJob } from './job.ts'
 import { jobs } from './jobs.ts'
@@ -88,6 +88,7 @@ export async function createJob(request: Request, context: ToolContext) {
   const job = draft(request, scope, caller, context.targetIfAny, role)
   const following = job.repeat && nextOccurrence(job.repeat, job.dueAt, timezone)
   const caveats = [
+    calendarCaveat(job.repeat, job.dueAt, timezone),
     !scope.use(deployment).host && '已保存，但现在 baibao start 没有运行，启动后才会送达',
     !job.chat && '还没有配置 owners，配置后会私聊发给第一位主人',
   ]

@@ -38,6 +38,9 @@ const jobTables = defineTables('schedule', [
    CREATE INDEX jobs_ended ON jobs (ended_at) WHERE ended_at IS NOT NULL`,
   'ALTER TABLE jobs ADD COLUMN tool TEXT',
   'ALTER TABLE jobs ADD COLUMN advanced_at INTEGER',
+  // 工作日 was stored as Monday to Friday.
+  `UPDATE jobs SET repeat = json_set(json_remove(repeat, '$.days.weekdays'), '$.days.workdays', json('true'))
+   WHERE phrase LIKE '%工作日%' AND repeat -> '$.days.weekdays' = '[1,2,3,4,5]'`,
 ])
 
 export interface JobQuery {

@@ -51,7 +51,8 @@ class Scheduler {
   readonly #outcomes: Backlog
   #lastLane: string | undefined
   /** The time zone in which the pending repeats were last worked out. */
-  #zone: string | undefined
+  /** The zone and the holidays that the repeats were last aligned to. */
+  #calendar: string | undefined
   /**
    * Since when delivery has been possible. A job due earlier was missed, with the host stopped or the account
    * offline.
@@ -120,8 +121,9 @@ class Scheduler {
 
   async #step(): Promise<void> {
     const { timezone } = this.#scope.use(configuration).read(coreSettings)
-    if (timezone !== this.#zone) {
-      this.#zone = timezone
+    const calendar = JSON.stringify([timezone, this.#scope.use(configuration).written('holidays')])
+    if (calendar !== this.#calendar) {
+      this.#calendar = calendar
       return alignRepeats(this.#jobs, timezone)
     }
     const now = this.#now

@@ -64,6 +64,7 @@ export const setFriendAddRequest = defineTool({
       request: friendRequest(exactlyOne<string | number>({ flag, user_id }, context)),
       ...answer,
     })),
+  unused: ({ approve }) => ({ remark: approve === false }),
   async run({ request, approve, remark }, { scope, qq }) {
     const dropsRemark = remark && approve && !(await qq.has('friend remark'))
     await qq.api.answerFriendRequest(request.flag, approve, dropsRemark ? undefined : remark)
@@ -91,6 +92,7 @@ export const setGroupAddRequest = defineTool({
       sub_type,
       request: groupRequest(exactlyOne<string | number>({ flag, user_id }, context), sub_type),
     })),
+  unused: ({ approve, sub_type, type }) => ({ reason: approve !== false, type: sub_type && sub_type !== type }),
   async run({ request, sub_type, approve, reason }, { scope, qq, caller }) {
     const { kind, flag, groupId, userId } = request
     const isGone = !caller.verbatim && (await qq.api.isRequestClosed(flag))

@@ -75,6 +75,7 @@ export const readEnv = defineTool({
     name: z.string().trim().max(200).optional(),
     pattern: z.string().max(200).optional().describe('筛选变量名的正则'),
   }),
+  unused: ({ name }) => ({ pattern: name }),
   run({ name, pattern }, { scope }) {
     const { open, secret, mask } = sortEnvironment(scope)
     const variables = [

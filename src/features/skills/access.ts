@@ -5,7 +5,7 @@ import { fitsPattern } from '../../files/walk.ts'
 import type { Chat } from '../../qq/chat.ts'
 import { fold } from '../../retrieval/tokens.ts'
 import type { Restriction } from '../../runtime/caller.ts'
-import { hasTrait, namesOf } from '../../runtime/catalog.ts'
+import { categoriesOf, hasTrait, namesOf } from '../../runtime/catalog.ts'
 import { allowsSkill } from '../personas/persona.ts'
 import { personas } from '../personas/personas.ts'
 import { pinnedSkills } from './pins.ts'
@@ -49,7 +49,7 @@ export async function findSkill(scope: Scope, chat: Chat | undefined, given: str
 function keeping(isKept: (keys: string[]) => boolean, why: string): Restriction {
   return ({ entry, form }) => {
     const isNeeded = hasTrait(entry, 'core') || (entry.source === 'builtin' && SKILL_TOOL.test(entry.name))
-    return isNeeded || isKept([...namesOf(entry), form.category])
+    return isNeeded || isKept([...namesOf(entry), ...categoriesOf({ entry, form })])
       ? undefined
       : { reason: `${why}，不能使用 ${form.name}` }
   }

@@ -10,7 +10,7 @@ import { pinnedSkills } from './pins.ts'
 import type { Skill } from './skill.ts'
 import { type SkillSet, skills } from './skills.ts'
 
-const PAGE_CHARS = 20_000
+const PAGE_CHARS = 15_000
 /** A turn's results are cut at 6,000 characters. */
 const TURN_PAGE_CHARS = 5000
 /** A pinned skill's text costs tokens in every turn, so its length is limited. */
@@ -27,7 +27,7 @@ const summary = ({ name, description }: Skill) => ({ name, description })
 
 function excerpt(whole: string, { offset = 0, max_chars }: Range, { caller }: ToolContext) {
   if (offset > whole.length) throw new Failure('param', `offset 超出了全文的 ${whole.length} 字`)
-  const end = offset + Math.min(max_chars ?? (caller.turn ? TURN_PAGE_CHARS : PAGE_CHARS), PAGE_CHARS)
+  const end = offset + Math.min(max_chars ?? PAGE_CHARS, caller.turn ? TURN_PAGE_CHARS : PAGE_CHARS)
   const cut = end + Number(/[\udc00-\udfff]/.test(whole[end] ?? ''))
   return { text: whole.slice(offset, cut), total_chars: whole.length, next_offset: cut < whole.length ? cut : null }
 }

@@ -87,6 +87,7 @@ export const sendSavedEmoji = defineTool({
   input: z
     .object({ index: index.optional(), random: z.boolean().optional(), ...eitherChat })
     .refine(({ index, random }) => random !== false || index !== undefined, 'random 是 false 时要填 index'),
+  unused: ({ index }) => ({ random: index !== undefined }),
   prepare: (_args, plan) => plan.showsTarget(),
   async run(args, context) {
     const store = context.use(stickerStore)

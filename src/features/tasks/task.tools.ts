@@ -125,6 +125,7 @@ export const task = defineTool({
   role: 'admin',
   needs: FOLLOW_UP_NEEDS,
   input,
+  unused: ({ action }) => ({ text: !['append', 'answer', 'continue'].includes(String(action)) }),
   prepare,
   run(args, context) {
     const { action, id, path = '', offset, limit = ROWS } = args

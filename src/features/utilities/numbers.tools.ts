@@ -39,6 +39,7 @@ export const formatNumber = defineTool({
     format: z.enum(['thousand', 'chinese', 'currency']).optional(),
     currency: currency.optional().describe('默认 CNY'),
   }),
+  unused: ({ format }) => ({ currency: format === 'thousand' }),
   run({ number, currency, format = currency ? 'currency' : 'thousand' }) {
     const exact = new Decimal(number)
     const digits = exact.toFixed()

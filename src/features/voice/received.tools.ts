@@ -34,6 +34,7 @@ export const getRecord = defineTool({
   input: z
     .object({ ...mediaHandle, url: z.string().min(1).max(8000).optional(), out_format })
     .superRefine(({ url, ...handle }, context) => (url ? undefined : hasOneHandle(handle, context))),
+  unused: ({ file, file_id }) => ({ url: file ?? file_id }),
   aliases: { download_voice: { description: '下载语音：收到的 file_id，或网址' } },
   async run({ out_format, url, ...handle }, { qq }) {
     const id = handle.file ?? handle.file_id

@@ -7,6 +7,7 @@ import { parseHttpUrl } from '../../net/url.ts'
 import { chatKey } from '../../qq/chat.ts'
 import { callerName } from '../../runtime/caller.ts'
 import type { ToolContext } from '../../runtime/context.ts'
+import { fitting } from '../../runtime/values.ts'
 import type { Page } from './provider.ts'
 import { storedPages } from './stored-pages.ts'
 
@@ -18,7 +19,11 @@ const LONGEST_TEXT = 1_000_000
 const FRESH_MS = 10 * MINUTE
 
 export const offset = z.int().nonnegative().optional().describe('续读时填上次的 next_offset')
-export const maxLength = z.int().positive().optional().describe(`每次最多几个字，默认 ${PART_LENGTH}`)
+export const maxLength = z
+  .int()
+  .positive()
+  .optional()
+  .describe(`每次最多几个字，默认 ${PART_LENGTH}，至多 ${LONGEST_PART}`)
 
 interface PartWanted {
   url: string
@@ -49,8 +54,11 @@ export async function partOfPage(
 
   const { text } = page
   if (start > text.length) throw new Failure('param', `offset 超出了正文，它一共 ${text.length} 字`)
-  const end = endOfPart(text, start, Math.min(max_length, LONGEST_PART))
-  return { url: page.url, title: page.title, text: text.slice(start, end), next_offset: end < text.length ? end : null }
+  const about = { url: page.url, title: page.title }
+  return fitting(Math.min(max_length, LONGEST_PART), (length) => {
+    const end = endOfPart(text, start, length)
+    return { ...about, text: text.slice(start, end), next_offset: end < text.length ? end : null }
+  })
 }
 
 function withinLimits({ url, title, text }: Page): Page {

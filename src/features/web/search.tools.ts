@@ -28,6 +28,7 @@ export const webSearch = defineTool({
     fetchContent: z.boolean().optional().describe('顺便读前几条的正文'),
     engine: z.string().max(30).optional().describe('不用填'),
   }),
+  unused: () => ({ engine: true }),
   aliases: { bing_search: {} },
   async run({ query, count, fetchContent }, context) {
     const hits = await context.use(searchService).search(query, { count, signal: context.signal })

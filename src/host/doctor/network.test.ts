@@ -8,7 +8,7 @@ import { checkNetwork } from './network.ts'
 
 const dns = ({ query }) => ({ Status: 0, Answer: query.type === 'A' ? [{ type: 1, TTL: 60, data: '11.0.0.1' }] : [] })
 
-async function examine(address, { routes = {}, fake = [], online = false } = {}) {
+async function examine(address, { routes = {}, fake = [], online = true } = {}) {
   const app = await webApp(routes, (url) => ({
     network: { fake_ip_networks: fake, public_dns_url: `${url}/resolve` },
     models: { providers: { reader: { protocol: 'tavily', base_url: url } } },
@@ -21,10 +21,10 @@ async function examine(address, { routes = {}, fake = [], online = false } = {})
   return { ...app, resolve, findings: (await Promise.all(checks)).flat() }
 }
 
-test('on an ordinary network it looks up one name, says so and contacts nothing', async () => {
-  const { findings, internet, resolve } = await examine('11.0.0.1')
-  expect(findings[0]).toMatchObject({ status: 'pass', detail: expect.stringContaining('example.com') })
-  expect([resolve.mock.calls, internet.dialled]).toEqual([[['example.com']], []])
+test('without --online it looks up no name and contacts nothing', async () => {
+  const { findings, internet, resolve } = await examine('11.0.0.1', { online: false })
+  expect(findings[0]).toMatchObject({ status: 'note', detail: expect.stringContaining('--online') })
+  expect([resolve.mock.calls, internet.dialled]).toEqual([[], []])
 })
 
 test('detects fake-ip and prints the setting, with AliDNS if the configured service is out of reach', async () => {

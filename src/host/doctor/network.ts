@@ -14,12 +14,14 @@ import { attempt, type Check, type Finding } from '../../runtime/finding.ts'
 const PROBE_HOST = 'example.com'
 
 export const checkNetwork: Check = async ({ root, online }) => [
-  await checkResolver(root),
+  ...(online ? [await checkResolver(root)] : []),
   ...(await checkProxy()),
-  ...(online ? [] : [{ status: 'note', subject: '外部服务', detail: '没有联系；加 --online 可以逐个试一次' } as const]),
+  ...(online
+    ? []
+    : [{ status: 'note', subject: '外部服务和域名解析', detail: '没有联系；加 --online 可以逐个试一次' } as const]),
 ]
 
-/** Runs without `--online` too: fake-ip breaks every web tool, and only the answer for an outside name shows it. */
+/** Fake-ip breaks every web tool, and only the answer for an outside name shows it. */
 async function checkResolver(root: Scope): Promise<Finding> {
   const subject = '域名解析'
   const { fake_ip_networks, public_dns_url } = root.use(configuration).read(networkSettings).network

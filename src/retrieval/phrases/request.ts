@@ -15,6 +15,9 @@ const SURENESS = { payload: 0.5, misspelt: 0.6, related: 0.25, web: 0.4 }
 /** The score from which a match is more than chance. The less a message sounds like a request, the higher. */
 const BAR = { asking: 1.3, unclear: 2, remark: 4 }
 
+/** The more of a request's words no document has, the less it means that one of them matches. */
+const FLOOR = { least: 0.8, whenAllStrange: 1.8 }
+
 export interface Request {
   terms: Terms
   isQuestion: boolean
@@ -24,6 +27,8 @@ export interface Request {
   undoes: boolean
   /** The least score of a match that is worth offering unasked. */
   bar: number
+  /** The least score of a match that is more than a stray character or word in common. */
+  floor: number
 }
 
 export function readRequest(query: string, index: PhraseIndex): Request {
@@ -50,5 +55,7 @@ export function readRequest(query: string, index: PhraseIndex): Request {
   if (strange.length > 0 && (wantsAnswer || terms.has('#search'))) {
     imply(['internet', 'search'], SURENESS.web * (strange.length / words.length) ** 2)
   }
-  return { terms, isQuestion: asks, wantsAnswer, undoes, bar: BAR[moodOf(head, namesAction)] }
+  const floor =
+    FLOOR.least + (FLOOR.whenAllStrange - FLOOR.least) * Math.min(1, (1.5 * strange.length) / (words.length || 1))
+  return { terms, isQuestion: asks, wantsAnswer, undoes, bar: BAR[moodOf(head, namesAction)], floor }
 }

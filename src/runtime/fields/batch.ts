@@ -4,7 +4,7 @@ import { isRecord } from '../../core/json-schema.ts'
 import { Refusal } from '../../qq/refusal.ts'
 import { type Act, checkBotRank } from '../ranks.ts'
 import { Reference } from '../reference.ts'
-import { memberReference } from './members.ts'
+import { memberReference, numberOrName } from './members.ts'
 
 const MOST_ITEMS = 50
 
@@ -23,7 +23,11 @@ const failed = (user_id: string | number, { kind, message }: Failure) => ({
 })
 
 /** A map from members, by number or name, to a value each. */
-export const byMember = <Value extends z.ZodType>(value: Value) => z.record(z.string().trim().min(1).max(100), value)
+export const byMember = <Value extends z.ZodType>(value: Value) =>
+  z.record(z.string().trim().min(1).max(100), value).meta({ maxProperties: MOST_ITEMS })
+
+/** A list of members, by number or name. `memberBatch` enforces its limit. */
+export const memberList = z.array(numberOrName).meta({ maxItems: MOST_ITEMS })
 
 /**
  * Members of the target group, each identified and authorised alone. One who fails is reported and skipped;

@@ -19,6 +19,8 @@ export interface Match {
   score: number
   /** The match is good enough to offer to someone who did not search. */
   isConfident: boolean
+  /** It has more in common with the request than chance would give. */
+  isRelated: boolean
 }
 
 const toDocument = (entry: ToolEntry): Document => ({
@@ -41,7 +43,7 @@ export function rankTools(index: PhraseIndex, entries: ToolEntry[], query: strin
     .map(({ item: document, score: similarity }) => {
       const entry = entries[document] as ToolEntry
       const score = similarity * plausibility(entry, request)
-      return { entry, score, isConfident: score >= request.bar }
+      return { entry, score, isConfident: score >= request.bar, isRelated: score >= request.floor }
     })
     .sort((a, b) => b.score - a.score)
 }

@@ -24,7 +24,7 @@ export class ToolIndex {
     const named = this.#registry.find(query.trim())?.entry
     if (!named) return matches
     const others = matches.filter(({ entry }) => entry !== named)
-    return [{ entry: named, score: Number.POSITIVE_INFINITY, isConfident: true }, ...others]
+    return [{ entry: named, score: Number.POSITIVE_INFINITY, isConfident: true, isRelated: true }, ...others]
   }
 
   /** The build has indexed the built-in tools, which the registry lists first. */

@@ -4,6 +4,7 @@ import * as account from './account.ts'
 import * as announcements from './announcements.ts'
 import * as essence from './essence.ts'
 import * as files from './files.ts'
+import { restoringIds } from './forgotten-ids.ts'
 import * as friends from './friends.ts'
 import * as groups from './groups.ts'
 import * as history from './history.ts'
@@ -22,7 +23,7 @@ import * as sending from './sending.ts'
 import { takeContent } from './staging.ts'
 import * as voice from './voice.ts'
 
-export const OPERATIONS: Required<OperationsOn<OneBot>> = {
+export const OPERATIONS: Required<OperationsOn<OneBot>> = restoringIds({
   ...account,
   ...announcements,
   ...essence,
@@ -44,4 +45,4 @@ export const OPERATIONS: Required<OperationsOn<OneBot>> = {
   ...sending,
   ...voice,
   takeContent,
-}
+})

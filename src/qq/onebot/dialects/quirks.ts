@@ -42,6 +42,12 @@ export interface Quirks {
   pagesFromOwnMessage: boolean
   /** What a segment needs besides its usual data. */
   segmentExtras(segment: RawSegment): object | undefined
+  /** It drops a face that is not in `FACES`, and sends the rest of the message. */
+  dropsUnknownFaces: boolean
+  /** It drops a custom music card that has no picture. */
+  needsMusicImage: boolean
+  /** It knows only its latest ids, and none after a restart. Listing a message in history gives it the same id again. */
+  forgetsIds: boolean
   /** Whether `get_msg` says which group a message is in. */
   namesGroupOfMessage: boolean
   /** The time that `get_msg` gives is off by its host's time zone. */
@@ -139,6 +145,9 @@ export const USUAL_QUIRKS: Quirks = {
   longestGroupPage: () => Infinity,
   pagesFromOwnMessage: true,
   segmentExtras: () => undefined,
+  dropsUnknownFaces: false,
+  needsMusicImage: false,
+  forgetsIds: false,
   namesGroupOfMessage: true,
   shiftsTimeOfMessage: false,
   opensForwardByMessageId: true,

@@ -66,6 +66,11 @@ export class OneBotPlayer extends Player {
     this.#qq.onEvent.emit(event)
   }
 
+  /** As NapCat does when it restarts, or after 5,000 newer messages. */
+  forgetIds(ids: number[]): void {
+    for (const id of ids) this.#qq.forgotten.add(id)
+  }
+
   stopHeartbeats(): void {
     this.#heartbeat.stop()
   }

@@ -23,6 +23,8 @@ export class Qq {
   readonly cause: Changes
   /** Only Napuketto shows them. */
   counted = new CountedIds()
+  /** Ids that name nothing until history lists their messages again. */
+  readonly forgotten = new Set<number>()
   readonly onEvent = new Emitter<object>()
 
   constructor(world: World, { dialect = 'snowluma', messageFormat, reportSelfMessages = false }: AccountOptions) {

@@ -21,6 +21,7 @@ function page(chat: Chat, params: Params, qq: Qq): Message[] {
     const hasNoStartingPoint = qq.is('snowluma', 'lagrange') && all.every(({ backlog }) => backlog)
     return hasNoStartingPoint ? [] : endingAt(all.length - 1)
   }
+  if (qq.forgotten.has(anchor)) return []
   const index = all.findIndex(({ id, seq }) => anchor === (qq.is('llonebot', 'go-cqhttp') ? seq : id))
   const runsForward = qq.is('napcat') && !params.flag('reverse_order') && !params.flag('reverseOrder')
   return runsForward && index >= 0 ? all.slice(index, index + count) : endingAt(index)
@@ -31,6 +32,7 @@ function history(chat: Chat, params: Params, qq: Qq): object {
   if (messages.length === 0 && qq.is('napcat', 'lagrange', 'napuketto'))
     qq.refuse({ default: `消息${params.text('message_seq') || 0}不存在`, napuketto: '消息 0 不存在' })
   if (qq.is('napuketto') || (qq.is('llonebot') && params.flag('reverseOrder'))) messages.reverse()
+  for (const { id } of messages) qq.forgotten.delete(id)
   return { messages: messages.map((message) => historyItem(qq, message)) }
 }
 

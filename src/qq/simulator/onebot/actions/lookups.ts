@@ -27,7 +27,7 @@ export function personOf(params: Params, qq: Qq): Person {
 /** SnowLuma still finds a message that was recalled, and Napuketto what is left of it. */
 export function messageOf(params: Params, qq: Qq, wordings?: Wordings): Message {
   const message = qq.world.messages.get(params.number('message_id'))
-  if (message && (!message.recalled || qq.is('snowluma', 'napuketto'))) return message
+  if (message && !qq.forgotten.has(message.id) && (!message.recalled || qq.is('snowluma', 'napuketto'))) return message
   return qq.refuse({
     default: '消息不存在',
     snowluma: 'message not found',
