@@ -22,7 +22,9 @@ export function toForm(name: string, category: Category, description: string, in
     ),
   )
   const published = JSON.parse(
-    JSON.stringify(schema, (key, value: unknown) => (UNPUBLISHED.includes(key) && !isRecord(value) ? undefined : value)),
+    JSON.stringify(schema, (key, value: unknown) =>
+      UNPUBLISHED.includes(key) && !isRecord(value) ? undefined : value,
+    ),
   )
   return { name, category, description, schema: published, chatDefaults, longest }
 }

@@ -1,6 +1,6 @@
-import { ignoredIn } from './ignored.ts'
 import { isRecord } from '../core/json-schema.ts'
 import { timeInZone } from '../core/time.ts'
+import { ignoredIn } from './ignored.ts'
 import { Attachment, Page, shrunk, textOf } from './values.ts'
 
 export interface Rendering {

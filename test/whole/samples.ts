@@ -161,6 +161,9 @@ const RIVALS = {
   ...each('send_image send_video send_flash_image send_voice send_voice_reply', ['url', 'file', 'base64']),
 }
 
+/** The value of the one member, which a batch has no use for. */
+const OF_ONE = { mutes: 'duration', cards: 'card', titles: 'title' }
+
 const PLAIN = { string: '测试', number: 1, integer: 1, boolean: true, object: {}, 'array<integer>': [1] }
 
 /** Arguments for a tool of the vocabulary, each in the type that its own system declares. */
@@ -175,7 +178,11 @@ export function samplesFor({ name, parameters }, fixtures) {
   const least = those(({ key, required }) => required || key in given)
   const rivals = RIVALS[name] ?? []
   const beside = (key) =>
-    Object.fromEntries(Object.entries(least).filter(([other]) => !(rivals.includes(key) && rivals.includes(other))))
+    Object.fromEntries(
+      Object.entries(least).filter(
+        ([other]) => other !== OF_ONE[key] && !(rivals.includes(key) && rivals.includes(other)),
+      ),
+    )
   return {
     least,
     all: those(({ key }) => key in least || !rivals.includes(key)),

@@ -30,7 +30,10 @@ test('no argument is ignored, signatures show limits, and search admits that not
   for (const [name, args, key] of unused) expect(await text(name, args)).toMatch(new RegExp(`\n${key}：.*用不上`))
   expect(sim.requests.filter(({ action }) => /^(set|send)_/.test(action))).toEqual([])
 
-  expect(await run('format_number', { number: 1, format: 'thousand', currency: 'USD' })).toEqual({ formatted: '1', ignored: '这次用不上 currency，已忽略' })
+  expect(await run('format_number', { number: 1, format: 'thousand', currency: 'USD' })).toEqual({
+    formatted: '1',
+    ignored: '这次用不上 currency，已忽略',
+  })
   expect(await text('send_music', { group_id: GROUP, type: 'qq', id: '1', title: '歌' })).toContain('用不上 title')
   expect(await text('memory', { action: 'browse', query: '猫' })).toContain('用不上 query')
 

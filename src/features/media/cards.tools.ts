@@ -38,7 +38,8 @@ export const sendMusic = defineTool({
         if (!song[key]) context.addIssue({ code: 'custom', path: [key], message: `type 是 ${song.type} 时必填` })
       }
     }),
-  unused: ({ type }) => type === 'custom' ? { id: true } : { url: true, audio: true, title: true, content: true, image: true },
+  unused: ({ type }) =>
+    type === 'custom' ? { id: true } : { url: true, audio: true, title: true, content: true, image: true },
   async run({ type, id, url, audio, title, content, image }, context) {
     if (type !== 'custom') return deliver(context, { type: 'music', data: { type, id } })
     await refusePrivate(context, url, audio, image)

@@ -24,7 +24,11 @@ describe.each(DIALECTS)('on %s', (dialect) => {
     ['send_dice', {}, { type: 'dice' }],
     ['send_rps', {}, { type: 'rps' }],
     ['send_music', { type: 163, id: 28 }, { type: 'music', data: { type: '163', id: '28' } }],
-    ['send_music', { type: 'custom', url: link, audio: link, image: link, title: '歌' }, { type: 'music', data: { audio: link } }],
+    [
+      'send_music',
+      { type: 'custom', url: link, audio: link, image: link, title: '歌' },
+      { type: 'music', data: { audio: link } },
+    ],
     [
       'send_video',
       { file: inline(mp4), cover: inline(png) },

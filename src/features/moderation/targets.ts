@@ -30,7 +30,13 @@ export function mapped<Value>(
     return [[given, isLeftOut && fallback !== undefined ? fallback : exactlyOne(value, context)]]
   if (user_id === undefined && !isLeftOut) {
     const message = `${Object.keys(map)[0]} 里每人各有各的值，用不上这一项，请去掉它`
-    context.addIssue({ code: 'custom', path: Object.keys(value).filter((key) => value[key] !== undefined).slice(0, 1), message })
+    context.addIssue({
+      code: 'custom',
+      path: Object.keys(value)
+        .filter((key) => value[key] !== undefined)
+        .slice(0, 1),
+      message,
+    })
   }
   return Object.entries(given)
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { type Chat, groupChat, privateChat } from '../../chat.ts'
-import { faceName } from '../../describe.ts'
+import { faceName } from '../../faces.ts'
 import type { RawSegment } from '../../segments.ts'
 import { asText, type Fields } from '../../values.ts'
 import type { PendingRequest, Reporters } from '../happenings.ts'
