@@ -40,7 +40,7 @@ export async function lapseOf(scope: Scope, mandate: Mandate): Promise<string | 
   if (token !== undefined) {
     const caller = await scope.use(tokenCallers)(token)
     const reason = caller ? refusalOf(scope, mandate, caller) : '它已被删除'
-    return reason && `创建它的令牌 ${token} 已经失效：${reason}`
+    return reason && `创建它的令牌已经失效（${token}）：${reason}`
   }
   let groupRole: GroupRole | undefined
   if (chat?.type === 'group' && userId !== undefined) {
