@@ -2,7 +2,7 @@ import { COMMON_ADJUSTMENTS } from './adjustments.ts'
 import { type ModelHttp, openReply } from './http.ts'
 import { withOptions } from './options.ts'
 import type { Adjustment, Connection, Json, Outgoing, WireFormat } from './protocol.ts'
-import { ModelFailure } from './refusal.ts'
+import { ModelFailure, NOT_AN_API } from './refusal.ts'
 import { readReply } from './stream.ts'
 
 /** Dispatched on a request's signal for each piece of its reply, so that whoever holds the deadline can put it off. */
@@ -37,6 +37,9 @@ export function streamingFetch(http: ModelHttp, connection: Connection, format: 
         return new Response(JSON.stringify(straightened))
       } catch (error) {
         if (!(error instanceof ModelFailure) || !['rejected', 'missing'].includes(error.reason)) throw error
+        if (error.message === NOT_AN_API && /\/v\d\w*$/.test(connection.baseUrl)) {
+          throw new ModelFailure('transient', '回来的是网页，不是模型接口的回复')
+        }
         const changes = (adjustment: Adjustment) => {
           const next = write([...adjustments, adjustment])
           return next.url !== sent.url || next.body !== sent.body

@@ -6,7 +6,9 @@ import { modelFallback } from './fallback.ts'
 describe('when a model fails', () => {
   test('repeats a transient failure', async () => {
     const { main, ask } = await withBackup()
-    main.script({ status: 200, body: '{"choi' }, { status: 429 }, '主力')
+    main.script({ status: 200, body: '{"choi' }, { status: 200, body: '<html>' }, '主力')
+    expect(await ask()).toBe('主力')
+    main.script({ status: 429 }, '主力')
     expect(await ask()).toBe('主力')
   })
 

@@ -5,6 +5,7 @@ import { accountService, type Scope } from '../core/scope.ts'
 import { SECOND } from '../core/time.ts'
 import { markCutOff } from './ending.ts'
 import { modelFallback } from './fallback.ts'
+import { modelHttp } from './http.ts'
 import { askWithMedia, type Made, madeFrom, makeByChat } from './media-reply.ts'
 import { type Attachment, estimateTokens } from './messages.ts'
 import { models, type RequestOptions } from './models.ts'
@@ -61,7 +62,9 @@ export class MediaModels {
     return this.#scope.use(models).call(
       'vision',
       options,
-      async (connection, send) => {
+      async (connection, _send, signal) => {
+        const streamed = (await import('./protocols/openai-model.ts')).chatFetch(connection, this.#scope.use(modelHttp))
+        const send: typeof fetch = (url, init) => streamed(url, { ...init, signal })
         const { text: raw, ending } = await askWithMedia(connection, send, text, [video])
         const answer = spokenText(raw)
         if (!answer) throw new ModelFailure('rejected', '模型没有作答')

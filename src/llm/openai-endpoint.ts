@@ -16,8 +16,15 @@ export async function callEndpoint(
   const url = `${connection.baseUrl}/${path}`
   const headers: Record<string, string> = connection.apiKey ? { authorization: `Bearer ${connection.apiKey}` } : {}
   if (!body) return send(url, { headers })
-  // Encoded here, because another build of fetch does not recognise this one's FormData.
-  const encoded = body instanceof FormData ? new Response(body) : Response.json(body)
+  if (!(body instanceof FormData)) {
+    return send(url, {
+      method: 'POST',
+      headers: { ...headers, 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    })
+  }
+  // Encoded here, because the transport takes only text or bytes.
+  const encoded = new Response(body)
   headers['content-type'] = encoded.headers.get('content-type') ?? ''
   return send(url, { method: 'POST', headers, body: new Uint8Array(await encoded.arrayBuffer()) })
 }

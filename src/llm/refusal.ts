@@ -37,7 +37,7 @@ const WORDINGS: [Reason, RegExp][] = [
 /** Gemini names its delay in the body, and sends no header. */
 const RETRY_DELAY = /"retryDelay":\s*"([\d.]+)s"/
 const WEB_PAGE = /^\s*<(!doctype|html|head|body|meta|title|script|div)/i
-const NOT_AN_API = '回来的是网页，不是模型接口的回复：base_url 多半少了 /v1'
+export const NOT_AN_API = '回来的是网页，不是模型接口的回复：base_url 多半少了 /v1'
 const THROTTLED = /rate.?limit|too many requests|\b[TR]PM\b|限流|频繁|频率/i
 const QUOTED_LENGTH = 500
 

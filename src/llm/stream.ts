@@ -60,7 +60,8 @@ export async function readReply(body: Readable, format: StreamFormat, onProgress
 
   if (!isStream) {
     const whole = jsonIn(text)
-    if (typeof whole === 'string' || (isRecord(whole) && whole.error)) throw missingFrom(whole, '消息')
+    if (typeof whole === 'string' || (isRecord(whole) && whole.error && !whole.choices))
+      throw missingFrom(whole, '消息')
     return Array.isArray(whole) ? format.assemble(whole.filter(isRecord)) : whole
   }
   parser.feed('\n\n')

@@ -52,13 +52,15 @@ const format: WireFormat = {
   adjustments: ADJUSTMENTS,
 }
 
+export const chatFetch = (connection: Connection, http: ModelHttp) => streamingFetch(http, connection, format)
+
 /** A model behind `chat/completions`. */
 export function connectOpenAi(connection: Connection, http: ModelHttp): WireModel {
   const model = createOpenAICompatible({
     name: 'openaiCompatible',
     baseURL: connection.baseUrl,
     apiKey: connection.apiKey,
-    fetch: streamingFetch(http, connection, format),
+    fetch: chatFetch(connection, http),
   }).chatModel(connection.model)
 
   return {
