@@ -73,12 +73,12 @@ test("a forced call_tool keeps its nested arguments through the server's grammar
   const llama = await llamaServer()
   const { account } = await testApp()
   const tools = listedTools(account.use(pipeline), speaker(MANAGER)).filter(({ name }) => name === 'call_tool')
-  // So small a model can only copy, so it is shown the call twice.
+  // So small a model can only copy, and the grammar lets prose come first, so it is shown a turn of nothing but this call.
   const order = { role: 'user', text: 'Mute him.' }
   const done = { role: 'assistant', text: '', calls: [{ id: 'a', ...toolCall('call_tool', MUTE), result: 'ok' }] }
   const { llm } = using(llama.settings({ tool_choice: 'required', parallel_tool_calls: false, max_tokens: 120 }))
-  const { message } = await llm.reply('chat', { tools, messages: [order, done, order, done, order] }, { payer })
-  expect(message.calls[0]).toMatchObject({ name: 'call_tool', arguments: MUTE })
+  const { message } = await llm.reply('chat', { tools, messages: [order, done, done, done] }, { payer })
+  expect(message.calls[0], message.text).toMatchObject({ name: 'call_tool', arguments: MUTE })
 })
 
 let recorded: Promise<object[]> | undefined
