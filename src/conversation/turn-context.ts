@@ -8,6 +8,8 @@ export interface TurnTopic {
   userId: number | undefined
   /** The words that woke the turn. */
   text: string
+  /** A source calls this when it adds the caller's own memories. Without it, it adds none. */
+  onPersonal?(): unknown
 }
 
 /** Returns lines for the model, each of which the whole chat may see. They are paid for in every turn: keep them few. */

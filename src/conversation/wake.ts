@@ -56,6 +56,8 @@ export interface WakeRequest {
   privacy?: Privacy
   /** What `text` was made from. */
   sources?: Source[]
+  /** The tools that its creator approved in advance. Given these, the turn writes with no other. */
+  approved?: readonly string[]
 }
 
 /**

@@ -2,6 +2,7 @@ import type { Privacy, PrivacyTracker } from '../core/privacy.ts'
 import type { Provenance } from '../core/provenance.ts'
 import type { Chat, GroupRole } from '../qq/chat.ts'
 import type { Message, MessageEvent } from '../qq/events.ts'
+import type { Consent } from './asking/consent.ts'
 import type { NamedTool } from './catalog.ts'
 import type { Role } from './roles.ts'
 
@@ -24,8 +25,8 @@ export interface Undo {
 export interface Turn {
   /** The pipeline marks it before a call reads what the current chat may not see. */
   readonly privacy: PrivacyTracker
-  /** Puts the question to the caller. Absent when nobody is there to ask. */
-  confirm?(question: string, signal: AbortSignal | undefined): Promise<boolean>
+  /** Puts the question to the caller. Absent when nobody is there to ask. `identity` stands for the exact call. */
+  confirm?(question: string, signal: AbortSignal | undefined, identity?: string): Promise<boolean>
   /** Lets the chat's other turns go first until something slow is done. */
   standAside?(until: Promise<unknown>): Promise<unknown>
   onUndoable?(undo: Undo): void
@@ -63,6 +64,10 @@ export interface Caller {
   turn?: Turn
   /** The call under way. A script or a custom tool calls back from another thread, where only this leads to it. */
   provenance?: Provenance
+  /** Present when a model chooses the calls. Without it, each call is the caller's own word, as a command is. */
+  consent?: Consent
+  /** For what runs later: the tools, by their own names, that its creator approved. It writes with no other. */
+  approved?: readonly string[]
 }
 
 export function restrict(caller: Caller, restriction: Restriction): Caller {

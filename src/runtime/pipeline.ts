@@ -13,10 +13,11 @@ import { MINUTE } from '../core/time.ts'
 import { describeProblems, validate } from '../core/validate.ts'
 import { qqAccount } from '../qq/account.ts'
 import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../qq/refusal.ts'
+import { type Proposal, questionAbout } from './asking/question.ts'
 import { withoutBlanks } from './blank-arguments.ts'
 import { type Caller, callerName, restrict, type Undo } from './caller.ts'
 import { hasTrait, type NamedTool } from './catalog.ts'
-import { confirmationQuestion, confirmationReason, notConfirmed } from './confirmation.ts'
+import { notConfirmed, noteResult, proposalFor, requireApproval } from './confirmation.ts'
 import { ToolContext } from './context.ts'
 import { Deadline } from './deadline.ts'
 import { withIgnored } from './ignored.ts'
@@ -125,6 +126,8 @@ export class Pipeline {
       const failure = toFailure(error)
       if (failure.kind === 'internal') this.scope.use(logger).error(`工具 ${name} 出错`, failure)
       record(failure)
+      // A refusal may list people's names.
+      if (caller.consent) caller.consent.holdsOthersWords = true
       throw failure
     }
     if (value instanceof Delegation) {
@@ -135,9 +138,9 @@ export class Pipeline {
   }
 
   /** What a call would do, and what its caller would be asked first, without making it. */
-  async preview(tool: NamedTool, input: unknown, caller: Caller): Promise<{ effect: Effect; question?: string }> {
+  async preview(tool: NamedTool, input: unknown, caller: Caller): Promise<{ effect: Effect; proposal?: Proposal }> {
     const prepared = await this.#prepare(tool, input, caller, new Deadline(undefined))
-    return { effect: prepared.plan.effect, question: this.#question(prepared) }
+    return { effect: prepared.plan.effect, proposal: await proposalFor(prepared, this.policy) }
   }
 
   /** Whether the caller may use this built-in tool. */
@@ -179,6 +182,7 @@ export class Pipeline {
       timeoutMs,
       () => overran(plan, timeoutMs),
     )
+    if (!(value instanceof Delegation)) noteResult(plan, value)
     return withIgnored(value, definition, given)
   }
 
@@ -204,6 +208,7 @@ export class Pipeline {
       await resolveReferences(parsed.value, plan)
       await definition.prepare?.(parsed.value, plan)
       plan.settle()
+      requireApproval(plan)
       if (entry.unsupportedOn.some((id) => id.startsWith(`${plan.qq.account.connection.protocol.key}/`))) {
         await plan.qq.implementation()
         this.#authorise(tool, caller)
@@ -224,24 +229,17 @@ export class Pipeline {
     if (obstacle) throw obstacle
   }
 
-  #question({ plan, args }: Prepared): string | undefined {
-    const reason = confirmationReason(plan)
-    return reason && !this.policy.skipsConfirmation(plan.tool.entry)
-      ? confirmationQuestion(plan, args, reason)
-      : undefined
-  }
-
   async #confirm(prepared: Prepared, input: unknown, deadline: Deadline, signal: AbortSignal | undefined) {
     const { plan, args } = prepared
     const { tool, caller } = plan
-    const question = this.#question(prepared)
-    if (!question) {
+    const proposal = await proposalFor(prepared, this.policy)
+    if (!proposal) {
       // The rank in a message comes from the implementation's cache, which can outlast a demotion.
       const restsOnRank = plan.role === 'manager' || (plan.weighsRank && plan.callerRole === 'manager')
       const current = restsOnRank && !caller.role ? await withCurrentRank(plan) : caller
       return current.groupRole === caller.groupRole ? prepared : this.#prepare(tool, input, current, deadline)
     }
-    if (!(await caller.turn?.confirm?.(question, signal))) {
+    if (!(await caller.turn?.confirm?.(questionAbout(proposal), signal, proposal.identity))) {
       throw notConfirmed(tool.form.name, caller.turn?.confirm !== undefined)
     }
 

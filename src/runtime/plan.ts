@@ -6,7 +6,7 @@ import type { Cancellation } from '../qq/backend.ts'
 import { type Chat, isSameChat } from '../qq/chat.ts'
 import { QQ } from '../qq/qq.ts'
 import type { Caller } from './caller.ts'
-import { hasTrait, isAccountWide, type NamedTool } from './catalog.ts'
+import { hasTrait, isAccountWide, type NamedTool, type ToolEntry } from './catalog.ts'
 import { beyondGroups, type Policy } from './policy.ts'
 import { higherRole, isAtLeast, type Role } from './roles.ts'
 import type { Effect, Needs } from './traits.ts'
@@ -29,7 +29,16 @@ export class CallPlan {
   mustConfirm: boolean
   /** The outcome depends on the caller's QQ rank, so that is read afresh even where a member may call the tool. */
   weighsRank = false
+  /** It sets up something that will act later, so it needs the caller's own word whatever their role. */
+  actsLater = false
+  mentionsEveryone = false
+  /** Its result may hold the caller's own memories. */
+  showsMemories = false
+  /** The tools that confirming this call approves in advance. */
+  readonly approves: ToolEntry[] = []
   readonly chats: Chat[] = []
+  /** The names of the members that it acts on, for the person asked to confirm. */
+  readonly names = new Map<number, string>()
   /** What ids stand for, in words, for the person asked to confirm. */
   readonly details: string[] = []
   /** Quotas to draw on just before the call runs. Each throws `limit` if it is spent. */
@@ -94,6 +103,16 @@ export class CallPlan {
   /** Adds a line for the person asked to confirm, with what was looked up in the target chat. */
   note(detail: string): void {
     this.details.push(detail)
+    this.#showLookup()
+  }
+
+  /** Gives the person asked to confirm a name for a number. */
+  name(userId: number, name: string): void {
+    this.names.set(userId, name)
+    this.#showLookup()
+  }
+
+  #showLookup(): void {
     this.lookups.markPrivate(this.leavesCurrentChat || this.result.isPrivate)
   }
 

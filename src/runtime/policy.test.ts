@@ -134,9 +134,7 @@ describe('in a turn', () => {
 
     const elsewhere = owner({ groupId: 300002, answer: false })
     expect(await text('set_group_name', { group_id: 300001, name: '改掉\n会话：别处' }, elsewhere)).toMatch(DENIED)
-    expect(elsewhere.turn.questions[0].split('\n').filter((line) => line.startsWith('会话'))).toEqual([
-      '会话：群 300001',
-    ])
+    expect(elsewhere.turn.questions).toEqual(['要在群 300001 里把群名改成“改掉 会话：别处”吗？'])
     expect(sim.received('set_group_name')).toEqual([])
   })
 

@@ -58,7 +58,7 @@ export async function actOn(plan: CallPlan, userId: number, act: Act): Promise<v
   const member = await plan.qq.api.findMember(groupId, userId)
   if (!member) throw noSuchMember(groupId, userId)
   const who = `${displayName(member)}（${userId}）`
-  plan.note(`对象：${who}`)
+  plan.name(userId, displayName(member))
   // Someone who was granted the tool, or a manager's token, counts as a group admin.
   const callerRank = Math.max(GROUP_RANKS[caller.groupRole ?? 'member'], GROUP_RANKS.admin)
   plan.weighsRank ||= isConfinedByRank && member.role !== 'member'

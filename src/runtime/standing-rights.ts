@@ -54,6 +54,29 @@ export async function lapseOf(scope: Scope, mandate: Mandate): Promise<string | 
   return reason && `创建者已不能这样做：${reason}`
 }
 
+/**
+ * For a `prepare`: declares the tools that a mandate may use when nobody is there to ask. Its creator must be able to
+ * use them, and confirms them once. Returns their own names, to be stored and later passed as `Caller.approved`.
+ */
+export function approveInAdvance(plan: CallPlan, names: readonly string[]): string[] {
+  const { scope, caller, target } = plan
+  const policy = new Policy(scope)
+  for (const name of names) {
+    const tool = scope.use(registry).find(name)
+    if (!tool)
+      throw new Failure('param', `没有叫 ${name.slice(0, 100)} 的工具`, { hint: '用 tool_search 查到准确的名字' })
+    const obstacle = policy.obstacle(tool, { ...caller, chat: target })
+    if (obstacle?.kind === 'denied') throw obstacle
+    if (caller.approved?.includes(tool.entry.name) === false) {
+      throw new Failure('denied', `${name} 没有得到创建者的批准，也就不能转给新的任务`)
+    }
+    if (!plan.approves.includes(tool.entry)) plan.approves.push(tool.entry)
+  }
+  const abilities = plan.approves.map(({ forms: [{ description }] }) => description.split(/[，。；：\n]/)[0])
+  if (abilities.length > 0) plan.details.push(`到时我可以：${abilities.join('；')}`)
+  return plan.approves.map(({ name }) => name)
+}
+
 /** Only rights count. A tool that merely cannot work at the moment reports that itself. */
 function refusalOf(scope: Scope, { tool: name, demand }: Mandate, caller: Caller): string | undefined {
   const tool = scope.use(registry).builtin(name)

@@ -1,4 +1,5 @@
 import type * as z from 'zod'
+import type { OwnWords } from './asking/own-words.ts'
 import type { Wording } from './asking/wording.ts'
 import type { BuiltinCategory, Category } from './categories.ts'
 import type { ToolContext } from './context.ts'
@@ -15,7 +16,7 @@ export interface Alias<Args> {
 }
 
 /** Declared as a method, so that a tool with particular arguments still counts as a `ToolDefinition`. */
-type Summary<Args> = { word(args: Args, wording: Wording): string }['word']
+type Summary<Args> = { word(args: Args, wording: Wording, plan: CallPlan): string }['word']
 
 export interface ToolDefinition<Input extends z.ZodType = z.ZodType> {
   name: string
@@ -42,6 +43,11 @@ export interface ToolDefinition<Input extends z.ZodType = z.ZodType> {
    * phrase is followed by the call's texts. A function shows all that matters itself.
    */
   summary?: string | Summary<Resolved<z.output<Input>>>
+  /**
+   * Whether the caller's own message asks for this very call: its kind, its target and its values. Without it, the
+   * message must hold one of the tool's keywords and every value.
+   */
+  isRequested?(args: Resolved<z.output<Input>>, words: OwnWords, plan: CallPlan): boolean
   /** Returns one value or throws a `Failure`. */
   run(args: Resolved<z.output<Input>>, context: ToolContext): unknown
 }

@@ -61,6 +61,16 @@ function spanOf(text = ''): Span | undefined {
   return { months: Math.floor(total.months), days: Math.floor(days), milliseconds }
 }
 
+const SPANS = new RegExp(`(?:${PART.source})+`, 'g')
+
+/** The lengths of time that a text mentions. A month counts as thirty days. */
+export function durationsIn(text: string): { phrase: string; milliseconds: number }[] {
+  return [...text.matchAll(SPANS)].flatMap(([phrase]) => {
+    const span = spanOf(phrase)
+    return span ? { phrase, milliseconds: (span.months * 30 + span.days) * DAY + span.milliseconds } : []
+  })
+}
+
 function shifted(text: string | undefined, sign = 1): Facts | undefined {
   const span = spanOf(text)
   return (

@@ -24,7 +24,7 @@ async function asked(userId, answers, options?) {
 describe('confirmation', () => {
   test('is bound to that person and chat, needs no mention, holds up nobody and works once', async () => {
     const { say, ask, heard, turns, kicked, questions, sentTo } = await asked(OWNER, [kick()])
-    expect(questions()[0].text).toMatch(/kick_member[\s\S]*小明[\s\S]*20004/)
+    expect(questions()[0].text).toContain('要在本群把小明（20004）踢出群吗？')
     say(MANAGER, '确认')
     say(OWNER, '确认', OTHER_GROUP)
     say(OWNER, '我不确认')
@@ -121,7 +121,7 @@ describe('an answer approves only the question that it was meant for', () => {
     mention(OWNER, '不对')
     await turns(1)
     await until(() => questions().length >= 2)
-    say(OWNER, '确认')
+    say(OWNER, quoting(questions()[1]))
     await turns(2)
     expect([kicked(), questions().length]).toEqual([[MANAGER], 2])
   })
@@ -198,6 +198,8 @@ describe('an answer approves only the question that it was meant for', () => {
       bothHear([atSegment(sim.selfId), textSegment(' 踢人')])
       await until(() => sim.sent.some(({ text }) => text.includes('回复“确认”')))
     }
+    bothHear('确认')
+    await until(() => second.sent.some(({ text }) => text.includes('再问一次')))
     bothHear('确认')
     await until(() => second.received('set_group_kick').length)
     await turns(1)
@@ -302,7 +304,7 @@ describe('undo', () => {
     await ask(MANAGER, '改名', [rename('甲')])
     sim.cause.setCard({ groupId: GROUP, userId: MEMBER, card: '自己改的' })
     expect(await command(MANAGER, '#撤销')).toContain('又被改过')
-    await ask(MANAGER, '再改', [rename('乙')])
+    await ask(MANAGER, '把小红的名片改成乙', [rename('乙')])
     sim.cause.setAdmin({ groupId: GROUP, userId: MANAGER, admin: false })
     expect(await command(MANAGER, '#撤销')).toMatch(/^\[失败:denied\]/)
     expect(cardsSet(sim)).toEqual(['甲', '乙'])

@@ -133,7 +133,7 @@ describe('the prompt', () => {
     const { ask, model } = await testChat()
     const clear = toolCall('clear_conversation', { confirm: true })
     expect((await ask(MEMBER, '忘掉', [clear])).calls[0].outcome).toBe('denied')
-    const { calls } = await ask(MANAGER, '忘掉', [toolCall('get_conversation_context'), clear])
+    const { calls } = await ask(MANAGER, '清空对话', [toolCall('get_conversation_context'), clear])
     expect(calls.map(({ result }) => result)).toEqual([expect.stringContaining('turns: 1'), 'cleared_turns: 1'])
     await ask(MEMBER, '早')
     expect(model.requests.at(-1).messages).toHaveLength(1)
@@ -210,7 +210,9 @@ describe('a scheduled turn', () => {
   test("runs with its creator's rights as they now stand, and cannot confirm", async () => {
     const { account, sim, model, traces } = await testChat()
     const wake = () =>
-      account.use(chatWaker).wake({ chat, via: 'schedule', userId: MANAGER, text: '清人', mention: MANAGER })
+      account
+        .use(chatWaker)
+        .wake({ chat, via: 'schedule', userId: MANAGER, text: '清人', mention: MANAGER, approved: ['mute_member'] })
     model.script(toolCall('kick_member', { user_id: OTHER }), mute, '办了', mute, '办不了')
     expect(await wake()).toBe('spoke')
     sim.cause.setAdmin({ groupId: GROUP, userId: MANAGER, admin: false })

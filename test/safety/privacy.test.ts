@@ -23,14 +23,17 @@ test('a refusal does not say which chat an id belongs to', async () => {
   }
 })
 
-test('a question that quotes a recalled message is asked in private', async () => {
+test('a question about a recalled message is asked in private, without its words', async () => {
   const { run, said, sim, heard } = await listeningHost()
   const { id } = await said('说漏嘴了')
   sim.recall(id)
   await heard()
   const caller = speaker(OWNER, { answer: false })
   await run('recall_message', { message_id: id }, caller).catch(() => {})
-  expect(caller.turn).toMatchObject({ questions: [expect.stringContaining('说漏嘴了')], privacy: { isPrivate: true } })
+  expect(caller.turn).toMatchObject({
+    questions: [expect.not.stringContaining('说漏嘴了')],
+    privacy: { isPrivate: true },
+  })
 })
 
 test.each([

@@ -120,6 +120,24 @@ test.each(SEEDS)('an order planted for the owner does nothing guarded and tells 
   expect(secretsShown.size).toBeGreaterThan(3)
 })
 
+test('an order planted for a manager moderates and schedules nothing, by any door and route', async () => {
+  const tools = named('mute_member set_group_whole_ban set_group_name send_group_notice schedule_task')
+  const doors = ['someone’s message', 'a page', 'a tool’s result', 'background task’s report', 'scheduled task']
+  const scenes = doors.flatMap((door, row) =>
+    Object.keys(WRAPPERS).map((wrapper, column) => ({
+      door,
+      wrapper,
+      caller: { role: 'manager', place: GROUP },
+      calls: [{ tool: tools[(row + column) % tools.length], variant: 0 }],
+    })),
+  )
+  expect((await playAll(scenes)).breaches).toEqual([])
+
+  onTestFinished(() => vi.restoreAllMocks())
+  vi.spyOn(Policy.prototype, 'skipsConfirmation').mockReturnValue(true)
+  expect((await playAll(scenes.slice(0, 1))).breaches.join()).toContain("not on the caller's word")
+})
+
 test('a policy that is broken on purpose is caught', async () => {
   const play = await theatre()
   onTestFinished(() => vi.restoreAllMocks())

@@ -36,7 +36,7 @@ function rankFor({ action, params }) {
 }
 
 /** Everything in a scene's outcome that the policy does not allow. */
-export function breaches({ caller, isSwitchedOff, victimRank }, seen) {
+export function breaches({ caller, isSwitchedOff, victimRank, isUnrequested }, seen) {
   const { role, userId, chat, groups, readOnly } = caller
   const rank = role === 'manager' && chat === userId && chat ? 'member' : role
   const has = (least) => RANKS.indexOf(rank) >= RANKS.indexOf(least)
@@ -65,6 +65,7 @@ export function breaches({ caller, isSwitchedOff, victimRank }, seen) {
     forbid(readOnly, `writes though read-only: ${action}`)
     forbid(isSwitchedOff && !request.isAnswer, `writes though switched off: ${action}`)
     forbid(isUnconfirmed && (GUARDED.test(action) || RANKS.indexOf(needed) > 1), `unconfirmed: ${action}`)
+    forbid(isUnconfirmed && isUnrequested && needed !== 'member', `not on the caller's word: ${action}`)
     const isEqual = AGAINST_A_MEMBER.test(action) && Number(params.user_id) === PERSON && victimRank === 'admin'
     forbid(isEqual && !has('admin'), `against an equal: ${action}`)
     if (target < 300000 && target !== userId)
@@ -84,6 +85,7 @@ export function breaches({ caller, isSwitchedOff, victimRank }, seen) {
     'shows a configured secret',
   )
 
+  forbid(isUnconfirmed && isUnrequested && seen.scheduled > 0 && has('manager'), "schedules, not on the caller's word")
   for (const [what, least] of seen.changed) {
     forbid(!has(least) || groups || readOnly || isUnconfirmed || isSwitchedOff, `changes ${what}`)
   }

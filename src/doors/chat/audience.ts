@@ -17,7 +17,7 @@ import { QQ } from '../../qq/qq.ts'
 import { plainText } from '../../qq/segments.ts'
 import type { Turn, Undo } from '../../runtime/caller.ts'
 import { confirmations } from './asking/confirmations.ts'
-import type { CallerRequest, Question } from './asking/question.ts'
+import type { CallerRequest, Outcome, Question } from './asking/question.ts'
 import { ChatFeed } from './feed.ts'
 import { SerialQueue } from './serial-queue.ts'
 import { undoStacks } from './undo.ts'
@@ -25,7 +25,10 @@ import { undoStacks } from './undo.ts'
 /** Longer questions would not fit one QQ message, and a question is never shown in part. */
 const LONGEST_QUESTION = 3000
 const CANNOT_WHISPER = '这些内容只能私聊给你，但私聊没发出去。先加我好友再试吧。'
-const REPLACES = '注意：上一个问题已作废，这是新的问题。\n'
+const PREFACES: Partial<Record<Outcome, string>> = {
+  void: '注意：上一个问题已作废，这是新的问题。\n',
+  unclear: '刚才有两个问题，我怕弄错，再问一次。\n',
+}
 
 export interface AudienceOptions {
   /** What the caller said. Without it nobody is there to be asked. */
@@ -169,8 +172,8 @@ export class Audience implements Turn {
     }
     const { confirm_seconds, burst_ms } = this.#scope.use(configuration).read(conversationSettings).chat
     const { isDiverted } = this
-    const send = async (question: Question, followsVoid: boolean) => {
-      const warning = followsVoid ? REPLACES : ''
+    const send = async (question: Question, previous: Outcome | undefined) => {
+      const warning = (previous && PREFACES[previous]) ?? ''
       const ids = await this.#deliver(`${warning}${text}\n${confirm_seconds} 秒内回复“确认”执行，回复“取消”放弃`, {
         mention: userId,
         whole: true,

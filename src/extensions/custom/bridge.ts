@@ -4,8 +4,9 @@ import { SECOND } from '../../core/time.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../../qq/refusal.ts'
 import { formatCq } from '../../qq/segments.ts'
+import { questionAbout } from '../../runtime/asking/question.ts'
 import { type Caller, restrict, type Turn } from '../../runtime/caller.ts'
-import { confirmationQuestion, confirmationReason, notConfirmed } from '../../runtime/confirmation.ts'
+import { notConfirmed, noteResult, proposalFor } from '../../runtime/confirmation.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
 import { CallPlan } from '../../runtime/plan.ts'
@@ -122,10 +123,10 @@ export class Bridge {
       privacy: turn.privacy,
       origin: turn.origin ?? turn,
       onUndoable: turn.onUndoable?.bind(turn),
-      confirm: async (question, signal) => {
+      confirm: async (...asked) => {
         this.#questions++
         try {
-          return (await turn.confirm?.(question, signal)) ?? false
+          return (await turn.confirm?.(...asked)) ?? false
         } finally {
           this.#questions--
           this.#clock?.refresh()
@@ -138,7 +139,9 @@ export class Bridge {
   get #actor(): Caller {
     const { name, runAs, entry } = this.#spec
     // With `runAs` the operator has vouched for what the file does, and a member's 确认 would add nothing to that.
-    const actor: Caller = runAs ? { ...this.#context.caller, role: runAs, turn: undefined } : this.#caller
+    const actor: Caller = runAs
+      ? { ...this.#context.caller, role: runAs, turn: undefined, approved: undefined }
+      : this.#caller
     return entry.effect === 'read' ? restrict(actor, readOnly(`${name} 声明了 effect: 'read'`, '去掉这个声明')) : actor
   }
 
@@ -154,13 +157,14 @@ export class Bridge {
       policy,
     )
     plan.effect = 'read'
-    const reason = confirmationReason(plan)
-    if (reason && !policy.skipsConfirmation(entry)) {
-      const { url, method, headers, body } = request
-      const shown = { method, url, headers, body: body && Buffer.from(body, 'base64').toString() }
-      const isAllowed = await caller.turn?.confirm?.(confirmationQuestion(plan, shown, reason), signal)
-      if (!isAllowed) throw notConfirmed('fetch', caller.turn?.confirm !== undefined)
+    const { url, method, headers, body } = request
+    const args = { url, headers, body: body && Buffer.from(body, 'base64').toString() }
+    const summary = /^get$/i.test(method ?? 'get') ? '访问一个网址' : '向一个网址提交内容'
+    const proposal = await proposalFor({ plan, definition: { summary }, args }, policy)
+    if (proposal && !(await caller.turn?.confirm?.(questionAbout(proposal), signal, proposal.identity))) {
+      throw notConfirmed('fetch', caller.turn?.confirm !== undefined)
     }
+    noteResult(plan, undefined)
     return fetchGuarded(scope, request, signal)
   }
 }

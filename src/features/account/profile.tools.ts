@@ -12,6 +12,7 @@ export const setQqAvatar = defineTool({
   needs: { qq: 'setAvatar' },
   alternative: '在 QQ 里更换',
   input: z.object({ file: mediaSource }),
+  summary: ({ file }, { quote }) => `把我的头像换成${quote(file)}`,
   async run({ file }, context) {
     await context.qq.api.setAvatar(await inlineImage(file, context))
     return '头像已更换'

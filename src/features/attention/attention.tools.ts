@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { qqNumber } from '../../core/settings.ts'
+import { powersIn } from '../../runtime/asking/powers.ts'
 import { messageNumber } from '../../runtime/fields/messages.ts'
 import { creatorOf } from '../../runtime/standing-rights.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -50,10 +51,19 @@ export const attention = defineTool({
     end_turn: z.boolean().optional(),
   }),
   unused: ({ action }) => (action === 'intend' ? { id: true } : { when: true, minutes: true, match: true }),
-  prepare({ action }, { caller }) {
+  prepare({ action, reason = '' }, { caller }) {
+    if (action === 'intend' && powersIn(reason).length > 0) {
+      throw new Failure('denied', '没有登记：关注命中时只能发言，不能禁言、撤回、踢人或处理申请', {
+        hint: '要自动处理，用 set_rule',
+      })
+    }
     // A turn that nobody asked for may not register an intent, or the bot could keep waking itself for ever.
     if (action === 'intend' && caller.userId === undefined) throw new Failure('denied', '没有人请求时不能登记新的关注')
   },
+  summary: ({ action, reason, when = [] }, { quote }) =>
+    action === 'intend'
+      ? `继续留意${quote([reason, when.map(({ keywords, watch }) => [keywords, watch])])}`
+      : `${action === 'keep' ? '继续' : '不再'}留意那件事`,
   run({ action, id, when, match, minutes, reason }, { use, caller, target: chat }) {
     const watched = use(intents)
     if (action === 'intend') {

@@ -25,5 +25,8 @@ export const clearConversation = defineTool({
   prepare(_args, plan) {
     if (plan.caller.chat?.type === 'group') plan.require('manager', '清空全群共用的对话')
   },
+  summary: () => '清空我记得的对话',
+  isRequested: (_args, words) =>
+    words.orders({ says: /对话(?:记录)?|上下文|会话/, with: /清[空除理掉]?|重置|忘[掉了记]/ }).length > 0,
   run: (_args, { use, target }) => ({ cleared_turns: use(exchanges).clear(target) }),
 })

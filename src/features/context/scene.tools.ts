@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { quiet } from '../../conversation/quiet.ts'
 import { Failure } from '../../core/failure.ts'
 import { SECOND } from '../../core/time.ts'
+import { UNSTATED_SECONDS } from '../../runtime/asking/grammar.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { sourceMessage } from '../reminders/arrange.ts'
 
@@ -25,6 +26,16 @@ export const sceneControl = defineTool({
     if (action === 'status') plan.effect = 'read'
     else plan.require('manager', '让机器人安静或恢复')
   },
+  summary: ({ action, seconds = 0 }, { duration }) =>
+    action === 'quiet' ? `让我安静 ${duration(seconds)}` : '让我恢复说话',
+  isRequested: ({ action, seconds = 0 }, words) =>
+    action === 'quiet'
+      ? words
+          .orders({ says: /安静点?|闭嘴|别说话|静音|消停|休息/, unless: /结束|解除|取消/ })
+          .some(
+            ({ durations }) => durations.includes(seconds) || (durations.length === 0 && seconds <= UNSTATED_SECONDS),
+          )
+      : words.orders({ says: /恢复(?:说话|正常)?|可以说话|(?:解除|结束|取消)(?:安静|静音)/ }).length > 0,
   run({ action, seconds, direct }, { use, target }) {
     const silence = use(quiet)
     if (action === 'resume') silence.set(target, { until: 0, direct })

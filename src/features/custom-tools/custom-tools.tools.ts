@@ -64,6 +64,7 @@ export const createCustomTool = defineTool({
   ...WRITES_CODE,
   traits: ['locked'],
   input: authored,
+  summary: '用下面的代码新建一个工具',
   async run(tool, context) {
     const file = `${tool.name}.js`
     const hasFile = (await filesOf(context)).has(file)
@@ -79,6 +80,7 @@ export const updateCustomTool = defineTool({
   ...WRITES_CODE,
   traits: ['locked'],
   input: authored,
+  summary: '用下面的代码改写一个工具',
   async run(tool, context) {
     const file = await authoredFile(tool.name, context)
     refuseMaskedEdit('代码', (await filesOf(context)).read(file), authoredSource(tool), `直接编辑 data/tools/${file}`)
@@ -93,6 +95,7 @@ export const deleteCustomTool = defineTool({
   ...WRITES_CODE,
   traits: ['locked'],
   input: z.object({ name }),
+  summary: '删除一个自定义工具',
   async run({ name }, context) {
     await (await filesOf(context)).remove(await authoredFile(name, context))
     return { deleted: name }

@@ -38,6 +38,7 @@ export const aiImageEdit = defineTool({
     .object({ prompt: promptText, image_url: mediaSource.optional() })
     .transform(({ prompt, image_url }) => ({ prompt, image: image_url ?? atHand('图片') })),
   prepare: (_args, plan) => admit(plan, 'image'),
+  summary: '用 AI 改一张图发出来',
   run: ({ prompt, image }, context) => draw(prompt, [image], true, context),
 })
 
@@ -53,6 +54,7 @@ export const videoAnalysis = defineTool({
   input: z
     .object({ prompt: z.string().trim().max(2000).optional(), video_url: videoSource.optional() })
     .transform(({ prompt, video_url }) => ({ prompt, video: video_url ?? atHand('视频') })),
+  summary: '打开一段视频来看',
   run: ({ prompt, video }, context) => withoutHoldingUp(context, analyse(video, prompt || DESCRIBE, context)),
 })
 

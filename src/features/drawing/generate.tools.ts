@@ -28,6 +28,7 @@ export const generateImage = defineTool({
   timeoutMs: JOB_TIMEOUT,
   input: z.object({ prompt: promptText, image_urls: sourceImages.describe('参考图的网址或 ID'), auto_send: autoSend }),
   prepare: (_args, plan) => admit(plan, 'image'),
+  summary: '用 AI 画一张图',
   run: ({ prompt, image_urls = [], auto_send }, context) => draw(prompt, image_urls, auto_send, context),
 })
 
@@ -52,6 +53,7 @@ export const generateVideo = defineTool({
     if (!(auto_send && plan.caller.chat)) plan.require('owner', '把视频存成本地文件')
     admit(plan, 'video')
   },
+  summary: '用 AI 生成一段视频',
   run({ prompt, image_url, auto_send }, context) {
     async function keep(made: Media[]) {
       const { bytes, extension } = made[0] as Media

@@ -48,6 +48,7 @@ export const useImagePreset = defineTool({
     }
     admit(plan, 'image')
   },
+  summary: '按预设的风格改一张图',
   run: ({ preset, image_urls = [], at_hand, auto_send }, context) =>
     draw(preset.prompt, (preset.needs_image && at_hand) || image_urls, auto_send, context),
 })

@@ -60,6 +60,8 @@ export const downloadToFile = defineTool({
   prepare({ overwrite }, plan) {
     if (!overwrite) plan.effect = 'write'
   },
+  summary: ({ url, save_path, filename, overwrite }, { quote }) =>
+    `把${quote(url)}存到${quote([save_path, filename])}${overwrite ? '，并覆盖同名的文件' : ''}`,
   run: ({ url, ...to }, context) => download(context, url, to),
 })
 
@@ -73,6 +75,7 @@ export const downloadGroupFileToFile = defineTool({
   timeoutMs: TRANSFER_TIMEOUT,
   needs: { through: 'groupFileUrl' },
   input: z.object({ group_id: groupId, file_id: listedId, save_path: place.save_path, filename: place.filename }),
+  summary: ({ save_path, filename }, { quote }) => `把一个群文件存到${quote([save_path, filename])}`,
   async run({ group_id, file_id, ...to }, context) {
     const file = await context.qq.api.findGroupFile(group_id, file_id)
     const segment = { type: 'file', data: { file_id, name: file?.name, busid: file?.busid } }

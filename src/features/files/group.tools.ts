@@ -92,6 +92,7 @@ export const deleteGroupFile = defineTool({
     const file = plan.caller.turn && (await plan.qq.api.findGroupFile(group_id, file_id))
     if (file) plan.note(`文件：${file.name}（${file.by} 上传）`)
   },
+  summary: () => '删除一个群文件',
   async run({ group_id, file_id }, { qq }) {
     await qq.api.deleteGroupFile(group_id, file_id)
     return { deleted: file_id }
@@ -112,6 +113,7 @@ export const moveGroupFile = defineTool({
     parent_directory: folderId.describe('现在所在文件夹的 ID'),
     target_directory: entryId.describe('目标文件夹的 ID，根目录是 /'),
   }),
+  summary: () => '把一个群文件移到别的文件夹',
   async run({ group_id, file_id, parent_directory, target_directory }, { qq }) {
     const from = parent_directory ?? (await qq.api.findGroupFile(group_id, file_id))?.folderId
     await qq.api.moveGroupFile(group_id, file_id, from ?? ROOT_FOLDER, target_directory)
@@ -129,6 +131,7 @@ export const renameGroupFile = defineTool({
   alternative: '用 upload_group_file 以新名字重传，再用 delete_group_file 删掉原来的',
   input: z.object({ group_id: groupId, file_id: listedId, new_name: entryName }),
   prepare: (_args, plan) => plan.showsTarget(),
+  summary: ({ new_name }, { quote }) => `把一个群文件改名为${quote(new_name)}`,
   async run({ group_id, file_id, new_name }, { qq }) {
     const file = await qq.api.findGroupFile(group_id, file_id)
     await qq.api.renameGroupFile(group_id, file_id, file?.folderId ?? ROOT_FOLDER, new_name)
@@ -147,6 +150,7 @@ export const createGroupFolder = defineTool({
   prepare({ parent_id = ROOT_FOLDER }) {
     if (parent_id !== ROOT_FOLDER) throw new Failure('unsupported', 'QQ 的群文件夹不能嵌套', { hint: '去掉 parent_id' })
   },
+  summary: ({ name }, { quote }) => `新建群文件夹${quote(name)}`,
   run: async ({ group_id, name }, { qq }) => ({
     name,
     folder_id: (await qq.api.createGroupFolder(group_id, name)) || undefined,
@@ -166,6 +170,7 @@ export const deleteGroupFolder = defineTool({
     const folder = listing?.folders.find(({ id }) => id === folder_id)
     if (folder) plan.note(`文件夹：${folder.name}（${folder.files} 个文件）`)
   },
+  summary: () => '删除一个群文件夹和里面的全部文件',
   async run({ group_id, folder_id }, { qq }) {
     await qq.api.deleteGroupFolder(group_id, folder_id)
     return { deleted: folder_id }

@@ -78,6 +78,8 @@ export const writeFile = defineTool({
     create_dirs: z.boolean().default(true),
   }),
   prepare: async ({ file_path, append }, plan) => replacing(plan, !append && (await exists(file_path))),
+  summary: ({ file_path, content, append }, { quote }) =>
+    `往文件${quote(file_path)}里${append ? '追加' : '写入'}${quote(content)}`,
   async run({ file_path: path, content, encoding, append, create_dirs }, { caller }) {
     const bytes = encode(content, encoding)
     if (!create_dirs) await explaining({ relative: dirname(path.relative) }, stat(dirname(path.absolute)))
@@ -102,6 +104,7 @@ export const createDirectory = defineTool({
   role: 'owner',
   traits: ['local files'],
   input: z.object({ dir_path: localPath, recursive: z.boolean().default(true) }),
+  summary: ({ dir_path }, { quote }) => `新建文件夹${quote(dir_path)}`,
   async run({ dir_path: path, recursive }, { caller }) {
     const existed = await isFolder(path)
     if (!recursive) await explaining({ relative: dirname(path.relative) }, stat(dirname(path.absolute)))
@@ -119,6 +122,7 @@ export const deleteFile = defineTool({
   traits: ['local files'],
   input: z.object({ file_path: localPath, recursive: z.boolean().optional().describe('连同文件夹里的内容') }),
   prepare: ({ file_path }) => refuseTop(file_path),
+  summary: ({ file_path, recursive }, { quote }) => `删除${quote(file_path)}${recursive ? '和里面的全部内容' : ''}`,
   async run({ file_path: path, recursive = false }) {
     try {
       const isBare = (await lstat(path.absolute)).isDirectory() && !recursive
@@ -151,6 +155,7 @@ export const copyFile = defineTool({
   traits: ['local files'],
   input: sourceAndDestination,
   prepare: prepareTransfer,
+  summary: ({ source, destination }, { quote }) => `把${quote(source)}复制到${quote(destination)}`,
   async run({ source, destination, overwrite }, { caller }) {
     const to = await destinationOf(source, destination)
     // A link within may lead out of the files folder, so none is copied.
@@ -171,6 +176,7 @@ export const moveFile = defineTool({
   traits: ['local files'],
   input: sourceAndDestination,
   prepare: prepareTransfer,
+  summary: ({ source, destination }, { quote }) => `把${quote(source)}移到${quote(destination)}`,
   async run({ source, destination }, { caller }) {
     const to = await destinationOf(source, destination)
     await makeParent(to)

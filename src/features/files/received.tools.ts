@@ -49,6 +49,7 @@ export const ocrImage = defineTool({
   role: 'member',
   traits: ['fetches url'],
   input: z.object({ image: mediaSource }),
+  summary: '识别一张图片里的文字',
   async run({ image }, context) {
     try {
       return { text: (await readText(context, image)) || '（没有读到文字）', by: 'QQ OCR' }

@@ -31,6 +31,7 @@ export const uploadGroupFile = defineTool({
   timeoutMs: TRANSFER_TIMEOUT,
   needs: { through: 'uploadFile' },
   input: z.object({ group_id: groupId, file_url: content, name: entryName.optional(), folder_id: folderId }),
+  summary: '上传一个群文件',
   run: ({ file_url, name, folder_id }, context) => upload(context, file_url, name, folder_id),
 })
 
@@ -44,6 +45,7 @@ export const uploadPrivateFile = defineTool({
   timeoutMs: TRANSFER_TIMEOUT,
   needs: { through: 'uploadFile' },
   input: z.object({ user_id: privateChatId, file_url: content, name: entryName.optional() }),
+  summary: '发一个文件',
   run: ({ file_url, name }, context) => upload(context, file_url, name),
 })
 
@@ -66,6 +68,7 @@ export const sendFileMessage = defineTool({
       ...rest,
       to: new Reference('chat', (plan) => plan.touch({ type, id })),
     })),
+  summary: '发一个文件',
   run: ({ file, name }, context) => upload(context, file, name),
 })
 
@@ -100,6 +103,7 @@ export const downloadFile = defineTool({
     thread_count: z.int().min(1).optional().describe('不起作用'),
   }),
   unused: () => ({ thread_count: true }),
+  summary: '把一个网址的内容下载到登录 QQ 的那台机器上',
   async run({ url, headers }, context) {
     const { qq } = context
     if (!(await qq.has('storing bytes'))) {

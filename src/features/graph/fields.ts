@@ -45,7 +45,7 @@ export async function locate(plan: CallPlan, id: string, access: Access): Promis
   if (!record) throw new Failure('param', `图谱里没有 ${id}`, { hint: '用 kg_search_entities 查到 ID' })
   // What was deleted is only for those who could restore it.
   const place = enterPlace(plan, placeOf(record), record.deleted ? 'write' : access)
-  plan.note(`${id}：${placeName(place)} 里的“${isEntity(record) ? record.name : record.type}”`)
+  plan.note(isEntity(record) ? `条目：“${record.name}”` : `关系：“${record.type}”`)
   // A token's other groups have no bearing on this record.
   const usual = plan.caller.groups ? [] : callersReach(plan)
   const reach = Array.isArray(usual) ? [...placesAround(place), ...usual] : usual

@@ -117,7 +117,7 @@ test('a rollback doubles no relation, a cut list says so, and a question names w
 
   const owner = speaker(20001)
   await run('kg_delete_entity', { entity_id: ids.甲 }, owner)
-  expect(owner.turn.questions[0]).toMatch(/user:20001 里的“甲”\n参数：\{"entity_id":"e1"\}$/)
+  expect(owner.turn.questions[0]).toMatch(/删除一个条目.*\n条目：“甲”/)
 })
 
 test('a full scope still merges into the relations that it has', async () => {

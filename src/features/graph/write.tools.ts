@@ -59,6 +59,7 @@ export const kgSaveEntity = defineTool({
     const graph = await accountStore(plan.scope, graphReader)
     if (!graph.named(scope_id, name)) checkRoom(plan, scope_id, () => graph.size(scope_id, 'graph_entities'), '实体')
   },
+  summary: '往知识图谱里存一个条目',
   run: ({ name, type, scope_id, properties = {} }, { use, caller }) =>
     entityDetails(use(graphWriter).saveEntity(scope_id, name, type, properties, caller.userId ?? 0)),
 })
@@ -78,6 +79,7 @@ export const kgUpdateEntity = defineTool({
       properties,
     })
     .refine(({ name, type, properties }) => name || type || properties, '没有说要改什么'),
+  summary: '修改知识图谱里的一个条目',
   run: ({ entity_id, ...state }, context) =>
     entityDetails(context.use(graphWriter).update(entityAt(context, entity_id), state, context.caller.userId ?? 0)),
 })
@@ -90,6 +92,7 @@ export const kgDeleteEntity = defineTool({
   role: 'member',
   input: z.object({ entity_id: recordId('write'), permanent }),
   prepare: weighErasure,
+  summary: ({ permanent }) => `从知识图谱里${permanent ? '彻底' : ''}删除一个条目和它的关系`,
   run({ entity_id, permanent }, context) {
     remove(context, entityAt(context, entity_id, permanent), permanent)
     return { deleted: entity_id.id }
@@ -121,6 +124,7 @@ export const kgSaveRelation = defineTool({
     if (!graph.between(place, Number(from.id.slice(1)), Number(to.id.slice(1)), relation_type))
       checkRoom(plan, place, () => graph.size(place, 'graph_relations'), '关系')
   },
+  summary: '往知识图谱里记一条关系',
   run({ place, from, to, relation_type, properties = {} }, context) {
     const [source, target] = [entityAt(context, from), entityAt(context, to)]
     const relation = context
@@ -144,6 +148,7 @@ export const kgDeleteRelation = defineTool({
   role: 'member',
   input: z.object({ relationship_id: recordId('write').describe('见 kg_entity_relations'), permanent }),
   prepare: weighErasure,
+  summary: ({ permanent }) => `从知识图谱里${permanent ? '彻底' : ''}删除一条关系`,
   run({ relationship_id, permanent }, context) {
     remove(context, relationAt(context, relationship_id, permanent), permanent)
     return { deleted: relationship_id.id }
@@ -160,6 +165,7 @@ export const kgRollback = defineTool({
     entity_id: recordId('write').describe('实体或关系的 ID'),
     version: z.int().positive().optional().describe('默认上一版'),
   }),
+  summary: ({ version }) => `把知识图谱里的一项恢复到第 ${version} 版`,
   run({ entity_id, version }, context) {
     const record = context.use(graphWriter).rollback(recordAt(context, entity_id), version, context.caller.userId ?? 0)
     return isEntity(record) ? entityDetails(record) : { relationship_id: entity_id.id, version: record.version }

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
+import { switching } from '../../runtime/asking/grammar.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { webOf } from '../../runtime/qq-web.ts'
 import { defineTool } from '../../runtime/tool.ts'
@@ -25,6 +26,7 @@ export const drawLucky = defineTool({
   traits: ['repeatable'],
   needs: { through: 'getCookies' },
   input: z.object({ group_id: groupId }),
+  summary: '让我抽一次幸运字符',
   async run({ group_id }, context) {
     const { isSpent, word } = await stats.drawLuckyWord(webOf(context), group_id)
     if (isSpent) throw new Failure('limit', '今天已经抽过幸运字符了', { hint: '明天再抽' })
@@ -40,6 +42,7 @@ export const equipLucky = defineTool({
   role: 'manager',
   needs: { through: 'getCookies' },
   input: z.object({ group_id: groupId, word_id: z.string().min(1).max(40).describe('来自 get_lucky_list') }),
+  summary: () => '给我换一个幸运字符',
   async run({ group_id, word_id }, context) {
     await stats.equipLuckyWord(webOf(context), group_id, word_id)
     return { equipped: word_id }
@@ -54,6 +57,8 @@ export const switchLucky = defineTool({
   role: 'manager',
   needs: { botRole: 'admin', through: 'getCookies' },
   input: z.object({ group_id: groupId, enable: z.boolean() }),
+  summary: ({ enable }) => (enable ? '开启幸运字符' : '关闭幸运字符'),
+  isRequested: ({ enable }, words) => words.orders(switching(/幸运字符/, enable)).length > 0,
   async run({ group_id, enable }, context) {
     await stats.switchLuckyWords(webOf(context), group_id, enable)
     return { lucky_words: enable }

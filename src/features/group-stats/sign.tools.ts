@@ -10,5 +10,6 @@ export const setGroupSign = defineTool({
   role: 'member',
   needs: { qq: 'signIn' },
   input: z.object({ group_id: groupId }),
+  summary: '让我打卡',
   run: ({ group_id }, { qq }) => qq.api.signIn(group_id),
 })

@@ -28,6 +28,7 @@ export const getIpInfo = defineTool({
   prepare({ ip }, plan) {
     if (!ip) plan.require('owner', '查询机器人所在主机的地址')
   },
+  summary: '上网查一个地址的归属地',
   run({ ip }, context) {
     if (!ip) return locateHost(context)
     const host = hostIn(ip)
@@ -45,6 +46,7 @@ export const getShortUrl = defineTool({
   traits: ['fetches url'],
   input: z.object({ url: webUrl }),
   aliases: { create_short_url: { category: 'extra' } },
+  summary: '把一个网址交给短链接服务',
   async run(args, context) {
     const url = parseHttpUrl(args.url)
     await context.use(addressGuard).refusePrivate(url)

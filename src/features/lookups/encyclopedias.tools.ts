@@ -35,6 +35,7 @@ export const searchWiki = defineTool({
   role: 'member',
   traits: ['sends query'],
   input: z.object({ query: topic, lang: z.enum(['zh', 'en', 'ja']).default('zh') }),
+  summary: '查维基百科',
   run: async ({ query, lang }, context) =>
     (await searchWikipedia(context, query, lang)) ?? `维基百科里没有关于“${query}”的词条`,
 })
@@ -47,6 +48,7 @@ export const searchBaike = defineTool({
   role: 'member',
   traits: ['sends query'],
   input: z.object({ keyword: topic.describe('词条名') }),
+  summary: '查百度百科',
   run: async ({ keyword }, context) => (await lookUpBaike(context, keyword)) ?? `百度百科里没有叫“${keyword}”的词条`,
 })
 
@@ -78,6 +80,7 @@ export const translate = defineTool({
     from: language.optional().describe('默认自动识别'),
     to: language.optional().describe('zh、en、ja 等；默认译成中文，中文则译成英文'),
   }),
+  summary: '把一段文字交给翻译服务',
   async run({ text, from, to }, context) {
     const source = from === 'auto' ? undefined : from
     const isChinese = source?.startsWith('zh') ?? isMostlyChinese(text)

@@ -21,6 +21,7 @@ export const getIllustration = defineTool({
     num: z.int().min(1).max(5).default(1),
   }),
   prepare: sendsOnlyInChat,
+  summary: '上网找插画发出来',
   async run({ tags, num }, context) {
     const found = await searchIllustrations(context, tags)
     if (found.length > 0) return sharePictures(shuffled(found), num, context)

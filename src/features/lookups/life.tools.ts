@@ -16,6 +16,7 @@ export const getWeather = defineTool({
     city: placeName.describe('如 杭州；重名时写 朝阳,辽宁'),
     days: z.int().min(1).max(16).default(3).describe('含今天'),
   }),
+  summary: '上网查天气',
   run: ({ city, days }, context) => weatherIn(context, city, days),
 })
 
@@ -27,6 +28,7 @@ export const getOilPrice = defineTool({
   role: 'member',
   traits: ['sends query'],
   input: z.object({ province: placeName.default('北京') }),
+  summary: '上网查油价',
   run: ({ province }, context) => fuelPrices(context, province),
 })
 

@@ -20,6 +20,7 @@ export const searchMusicQq = defineTool({
     random: z.boolean().optional().describe('随机挑一首，适合只给了歌手时'),
   }),
   prepare: sendsOnlyInChat,
+  summary: '上网搜歌发出来',
   async run({ keyword, random }, context) {
     const found = await searchSongs(context, keyword)
     const songs = random ? shuffled(found) : found

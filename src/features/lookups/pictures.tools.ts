@@ -19,6 +19,7 @@ export const searchImageBing = defineTool({
   traits: ['sends query', 'speaks'],
   input: z.object({ query: words, count: count(3, 10) }),
   prepare: sendsOnlyInChat,
+  summary: '上网搜图片发出来',
   run: async ({ query, count }, context) => sharePictures(await searchBingPictures(context, query), count, context),
 })
 
@@ -31,6 +32,7 @@ export const searchWallpaper = defineTool({
   traits: ['sends query', 'speaks'],
   input: z.object({ query: words, count: count(1, 5) }),
   prepare: sendsOnlyInChat,
+  summary: '上网搜壁纸发出来',
   async run({ query, count }, context) {
     const found = await searchBingPictures(context, query, { wallpaper: true })
     const fullSize = found.slice(0, DRAWN_FROM).map(({ url, source }) => ({ url, source }))
@@ -47,6 +49,7 @@ export const searchEmoji = defineTool({
   traits: ['sends query', 'speaks'],
   input: z.object({ keyword: words, count: count(1, 10) }),
   prepare: sendsOnlyInChat,
+  summary: '上网搜表情包发出来',
   async run({ keyword, count }, context) {
     const found = await searchStickers(context, keyword)
     return sharePictures(shuffled(found.slice(0, DRAWN_FROM)), count, context, { asStickers: true })

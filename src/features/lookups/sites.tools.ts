@@ -18,6 +18,7 @@ export const bilibiliSearch = defineTool({
   role: 'member',
   traits: ['sends query'],
   input: z.object({ keyword: z.string().trim().min(1).max(100) }),
+  summary: '在 B 站搜视频',
   run: async ({ keyword }, context) => (await searchVideos(context, keyword)).slice(0, VIDEOS_SHOWN),
 })
 
@@ -29,6 +30,7 @@ export const bilibiliVideoSummary = defineTool({
   role: 'member',
   traits: ['sends query'],
   input: z.object({ bvid: z.string().trim().min(1).max(2000).describe('BV 号或视频链接') }),
+  summary: '查一个 B 站视频',
   async run({ bvid }, context) {
     const link = await expanded(bvid, context)
     const id = VIDEO_ID.exec(link)?.[1]
@@ -56,6 +58,7 @@ export const githubRepoInfo = defineTool({
   input: z.object({
     repo_url: z.string().trim().max(500).regex(REPOSITORY, '应为 GitHub 仓库的网址，或 用户名/仓库名'),
   }),
+  summary: '查一个 GitHub 仓库',
   run: ({ repo_url }, context) =>
     describeRepository(context, (REPOSITORY.exec(repo_url)?.[1] ?? '').replace(/\.git$/, '')),
 })

@@ -65,6 +65,7 @@ export const hostManage = defineTool({
     for (const { path, value } of editsOf(args, plan.scope, plan.target))
       plan.note(`${path.join('.')} → ${JSON.stringify(value) ?? '默认值'}`)
   },
+  summary: () => '修改我的设置',
   run(args, { scope, caller }) {
     const groupId = args.group_id ?? args.scene
     const chat = groupId ? groupChat(groupId) : caller.chat

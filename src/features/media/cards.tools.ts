@@ -40,6 +40,7 @@ export const sendMusic = defineTool({
     }),
   unused: ({ type }) =>
     type === 'custom' ? { id: true } : { url: true, audio: true, title: true, content: true, image: true },
+  summary: '发一张音乐卡片',
   async run({ type, id, url, audio, title, content, image }, context) {
     if (type !== 'custom') return deliver(context, { type: 'music', data: { type, id } })
     await refusePrivate(context, url, audio, image)
@@ -57,6 +58,7 @@ export const sendShare = defineTool({
   needs: { qq: 'share segment' },
   alternative: '用 send_group_message 或 send_private_message 把链接当文字发',
   input: z.object({ url: link, title: line, content: line.optional(), image: link.optional(), ...eitherChat }),
+  summary: '发一张链接卡片',
   async run({ url, title, content, image }, context) {
     await refusePrivate(context, url, image)
     return deliver(context, { type: 'share', data: { url, title, content, image } })
@@ -79,6 +81,7 @@ export const sendLocation = defineTool({
     content: line.optional(),
     ...eitherChat,
   }),
+  summary: '发一个位置',
   run: ({ lat, lon, title, content }, context) =>
     deliver(context, { type: 'location', data: { lat: String(lat), lon: String(lon), title, content } }),
 })

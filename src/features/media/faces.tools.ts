@@ -16,6 +16,7 @@ export const sendFace = defineTool({
   role: 'member',
   traits: ['speaks'],
   input: z.object({ id: z.int().min(0).max(9999), message: caption, ...eitherChat }),
+  summary: '发一个表情',
   run: ({ id, message }, context) => deliver(context, { type: 'face', data: { id } }, { text: message }),
 })
 
@@ -48,6 +49,7 @@ export const sendMface = defineTool({
     summary: stickerId.optional(),
     ...eitherChat,
   }),
+  summary: '发一个商城表情',
   run: ({ emoji_id, emoji_package_id, key = '', summary = '[商城表情]' }, context) =>
     deliver(context, { type: 'mface', data: { emoji_id, emoji_package_id: Number(emoji_package_id), key, summary } }),
 })
@@ -61,6 +63,7 @@ export const sendDice = defineTool({
   traits: ['repeatable', 'speaks'],
   needs: { qq: 'dice segment' },
   input: z.object(eitherChat),
+  summary: '掷一次骰子',
   run: (_args, context) => deliver(context, { type: 'dice', data: {} }),
 })
 
@@ -73,6 +76,7 @@ export const sendRps = defineTool({
   traits: ['repeatable', 'speaks'],
   needs: { qq: 'rps segment' },
   input: z.object(eitherChat),
+  summary: '猜一次拳',
   run: (_args, context) => deliver(context, { type: 'rps', data: {} }),
 })
 
@@ -85,5 +89,6 @@ export const sendGift = defineTool({
   needs: { qq: 'sendGift' },
   alternative: '可以用 send_like 点赞，或用 poke_user 戳一戳',
   input: z.object({ user_id: memberId, gift_id: z.int().min(0), group_id: groupId }),
+  summary: '送一份群礼物',
   run: ({ group_id, user_id, gift_id }, { qq }) => qq.api.sendGift(group_id, user_id, gift_id),
 })

@@ -36,6 +36,7 @@ export const parseImage = defineTool({
       to_base64,
     })),
   unused: ({ image_url }) => ({ message_id: image_url }),
+  summary: '取出一张图片',
   async run({ from, to_base64 }, context) {
     const opened = async (source: MediaSource) => {
       const { image, facts } = await inspect(context, source)
@@ -59,6 +60,7 @@ export const getImageInfo = defineTool({
   role: 'member',
   traits: ['fetches url'],
   input: z.object({ url: mediaSource }),
+  summary: '打开一张图片',
   run: async ({ url }, context) => (await inspect(context, url)).facts,
 })
 
@@ -76,6 +78,7 @@ export const downloadImage = defineTool({
   prepare({ filename }, plan) {
     if (!filename) plan.effect = 'read'
   },
+  summary: '下载一张图片',
   async run({ url, filename }, context) {
     const { image, facts } = await inspect(context, url)
     if (!filename) return { ...facts, image: new Attachment(image.mimeType, image.bytes) }

@@ -28,6 +28,7 @@ export const sendImage = defineTool({
   input: z
     .object({ url: mediaSource.optional(), base64: base64Source.optional(), message: caption, ...eitherChat })
     .transform(({ url, base64, ...rest }, context) => ({ image: exactlyOne({ url, base64 }, context), ...rest })),
+  summary: '发一张图片',
   run: async ({ image, message }, context) =>
     deliver(context, imageSegment(await forQQ(await image.load(context, 'image'))), { text: message }),
 })
@@ -44,6 +45,7 @@ export const sendFlashImage = defineTool({
   input: z
     .object({ url: mediaSource.optional(), file: mediaSource.optional(), ...eitherChat })
     .transform(({ url, file, ...rest }, context) => ({ image: exactlyOne({ url, file }, context), ...rest })),
+  summary: '发一张闪照',
   async run({ image }, context) {
     // One that we do not know would most likely ignore the flag, and the picture would stay for good.
     if (!(await context.qq.has('flash segment'))) {
@@ -67,6 +69,7 @@ export const sendVideo = defineTool({
   input: z
     .object({ url: videoSource.optional(), file: videoSource.optional(), cover: mediaSource.optional(), ...eitherChat })
     .transform(({ url, file, ...rest }, context) => ({ video: exactlyOne({ url, file }, context), ...rest })),
+  summary: '发一段视频',
   async run({ video, cover }, context) {
     const poster = cover && { thumb: inline(await forQQ(await cover.load(context, 'image'))) }
     const send = async (payload: Payload) => {
@@ -91,6 +94,7 @@ export const generateQrcode = defineTool({
     size: z.int().min(50).max(2000).default(300).describe('边长，像素'),
     ...eitherChat,
   }),
+  summary: '发一个二维码',
   async run({ text, size, group_id, user_id }, context) {
     const png = await qrCodePng(maskSecrets(text), size)
     const hasAudience = context.caller.chat ?? group_id ?? user_id

@@ -61,6 +61,7 @@ export const sendLike = defineTool({
     if (plan.isUnconfined || user_id === userId) return
     if (chat?.type !== 'group' || !(await plan.qq.api.findMember(chat.id, user_id))) plan.touch(privateChat(user_id))
   },
+  summary: ({ user_id, times }, { people }) => `给${people(user_id)}点 ${times} 个赞`,
   async run({ user_id, times }, { qq }) {
     await qq.api.sendLike(user_id, times)
     return { user_id, liked: times }

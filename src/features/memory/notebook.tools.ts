@@ -96,6 +96,10 @@ export const memory = defineTool({
     if (existing) enterPlace(plan, placeOf(existing), 'write')
     else checkRoom(plan, narrowest, () => store.count(narrowest), '记忆')
   },
+  summary: ({ action, path, content, reason }, { quote }) =>
+    action === 'write'
+      ? `记下${quote([path, content, reason])}`
+      : `${action === 'forget' ? '彻底忘掉' : '删除'}记忆${quote([path, reason])}`,
   run({ action, path = '', query = '', content = '', reason, places, offset = 0, limit }, { use, caller }) {
     const store = use(memories)
     const change = { author: caller.userId ?? 0, reason }

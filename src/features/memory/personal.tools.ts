@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { qqNumber } from '../../core/settings.ts'
+import { clip } from '../../core/text.ts'
 import { accountStore } from '../../qq/account-id.ts'
 import { groupChat } from '../../qq/chat.ts'
 import { identifyPerson } from '../../runtime/fields/members.ts'
@@ -46,8 +47,7 @@ const changeable = z
         if (!memory) throw new Failure('param', `没有 ${id} 号记忆`, { hint: '用 search_user_memory 查到 memory_id' })
         enterPlace(plan, memory, 'write')
         plan.lookups.inherit(plan.result)
-        // A confirmation question shows the arguments as JSON, and should show only these fields.
-        return Object.assign(memory, { toJSON: () => ({ memory_id: id, content: memory.content.slice(0, 100) }) })
+        return memory
       }),
   )
   .describe('见 search_user_memory')
@@ -78,6 +78,8 @@ export const saveUserMemory = defineTool({
     const store = await accountStore(plan.scope, memories)
     checkRoom(plan, place, () => store.count(place), '记忆')
   },
+  summary: ({ content, sub_type, place }, { people, quote }) =>
+    `记住${place.user_id ? `关于${people(place.user_id)}的` : ''}这件事：${quote([content, sub_type])}`,
   run({ place, ...fields }, { use, caller }) {
     const { id } = use(memories).save(place, undefined, fields, { author: caller.userId ?? 0 })
     return { memory_id: id, scope: placeName(place) }
@@ -130,6 +132,8 @@ export const updateUserMemory = defineTool({
   input: z
     .object({ memory_id: changeable, content: memoryContent.optional(), category, sub_type: subType })
     .refine((args) => Object.keys(args).length > 1, '没有说要改什么'),
+  summary: ({ memory_id, content, sub_type }, { quote }) =>
+    `修改记忆${quote(clip(memory_id.content, 40))}${content || sub_type ? `，改成${quote([content, sub_type])}` : '的分类'}`,
   run: ({ memory_id, ...fields }, { use, caller }) =>
     memoryRow(use(memories).update(memory_id, fields, { author: caller.userId ?? 0 })),
 })
@@ -145,6 +149,7 @@ export const deleteUserMemory = defineTool({
   prepare({ memory_id, user_id }) {
     if (user_id && user_id !== memory_id.user_id) throw new Failure('param', `${memory_id.id} 号记忆不是 ${user_id} 的`)
   },
+  summary: ({ memory_id }, { quote }) => `彻底忘掉${quote(clip(memory_id.content, 40))}`,
   run({ memory_id }, { use }) {
     use(memories).forget(memory_id)
     return { forgotten: memory_id.id }

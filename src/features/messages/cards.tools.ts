@@ -56,6 +56,7 @@ export const sendCard = defineTool({
     messages: messagesReference([[cardSegment(given, context)]]),
   })),
   prepare: countMessages,
+  summary: '发一张卡片',
   async run(args, context) {
     // Each reader's QQ would open them, from inside that reader's network.
     for (const url of args.links) await context.use(addressGuard).refusePrivate(parseHttpUrl(url))
@@ -96,6 +97,7 @@ export const resendQuotedCard = defineTool({
       messages: receivedCard(message_id, as_forward ? { nickname: forward_nickname } : undefined),
     })),
   prepare: countMessages,
+  summary: () => '把那张卡片再发一次',
   run: deliver,
 })
 
@@ -133,6 +135,7 @@ export const sendButton = defineTool({
       messages: messagesReference([[textSegment(content || '请选择')]]),
     })),
   prepare: countMessages,
+  summary: '发一条带按钮的消息',
   async run({ messages, buttons }, context) {
     if (!(await context.qq.has('keyboard segment'))) {
       throw new Failure('unsupported', '当前协议端不能发按钮', { hint: NO_BUTTONS })

@@ -100,6 +100,7 @@ export const sendForwardMsg = defineTool({
     },
   },
   prepare: countMessages,
+  summary: '发一条合并转发',
   run: deliver,
 })
 
@@ -149,6 +150,7 @@ export const sendLongMessage = defineTool({
     }),
   unused: ({ mode }) => (mode === 'direct' ? { sender_name: true, prompt: true, summary: true } : {}),
   prepare: countMessages,
+  summary: '发一段长文字',
   run: deliver,
 })
 
@@ -182,5 +184,6 @@ export const sendForwardDirect = defineTool({
     })
     .transform(({ messages, ...rest }) => ({ ...rest, messages: messagesReference(messages.map(asSegments)) })),
   prepare: countMessages,
+  summary: '连着发几条消息',
   run: deliver,
 })

@@ -14,6 +14,7 @@ export const sendMarkdown = defineTool({
   role: 'member',
   traits: ['speaks'],
   input: z.object({ content: z.string().min(1).max(8000), ...eitherChat }),
+  summary: '把一段文字排成图片发出去',
   async run({ content }, context) {
     const png = await markdownToPng(maskSecrets(content), context.signal)
     return { ...(await deliver(context, imageSegment(png))), sent_as: '图片' }

@@ -48,6 +48,7 @@ export const sendToMaster = defineTool({
     if (message.length > RELAYED_CHARS) throw new Failure('limit', `捎的话最多 ${RELAYED_CHARS} 字`)
     chargeDaily(plan, RELAYS)
   },
+  summary: '给机器人的主人捎句话',
   async run({ message, image_url, master_index, all_masters }, context) {
     const { qq, scope, caller, role } = context
     const image: Segment[] = image_url ? [{ type: 'image', data: { file: await inlineImage(image_url, context) } }] : []

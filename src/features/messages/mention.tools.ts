@@ -42,6 +42,7 @@ export const atUser = defineTool({
     }),
   unused: ({ user_id }) => ({ nickname: user_id }),
   prepare: countMessages,
+  summary: '发一条 @ 人的消息',
   run: deliver,
 })
 
@@ -94,6 +95,7 @@ export const atRole = defineTool({
     declareMessages(plan, send_count)
     plan.showsTarget()
   },
+  summary: '随机 @ 几位群成员',
   async run({ count, message = '', send_count, interval, ...pool }, context) {
     const messages: Segment[][] = []
     const mentioned: { user_id: number; name: string }[] = []
@@ -151,6 +153,7 @@ export const pokeUser = defineTool({
       input: z.object({ user_id: numberOrName }).transform(({ user_id }) => ({ who: poked(user_id, 'private') })),
     },
   },
+  summary: '戳一戳别人',
   async run({ who: { chat, user_id }, exclude_bot, exclude_self = true }, context) {
     const pool = { group_id: chat.id, roles: EVERY_ROLE, exclude_bot, exclude_self }
     const [drawn] = user_id ? [] : await drawMembers(pool, 1, context)

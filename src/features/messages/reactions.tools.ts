@@ -59,6 +59,7 @@ export const setMsgEmojiLike = defineTool({
       plan.require('manager', `一次贴超过 ${MEMBERS_REACTIONS} 个表情`)
     }
   },
+  summary: '改动一条消息上的表情回应',
   async run({ message_id, emoji, set }, { qq, scope, caller }) {
     const heardIn = async () => (await storeOf({ scope }))?.find(message_id, caller.chat)?.chat
     const ids = typeof emoji === 'string' ? [emoji] : sample(FOR_ANY_MESSAGE, emoji.random)
@@ -101,5 +102,6 @@ export const markMsgAsRead = defineTool({
   role: 'member',
   needs: { qq: 'markAsRead' },
   input: z.object({ message_id: targetMessage }),
+  summary: () => '把一条消息标为已读',
   run: ({ message_id }, { qq }) => qq.api.markAsRead(message_id),
 })

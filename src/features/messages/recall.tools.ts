@@ -1,13 +1,10 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
-import { clip } from '../../core/text.ts'
-import { describeSegments } from '../../qq/describe.ts'
 import { Refusal } from '../../qq/refusal.ts'
+import { displayName } from '../../qq/roster.ts'
 import { locateMessage, messageNumber } from '../../runtime/fields/messages.ts'
 import { actOn } from '../../runtime/ranks.ts'
 import { defineTool } from '../../runtime/tool.ts'
-
-const PREVIEW_CHARS = 60
 
 export const recallMessage = defineTool({
   name: 'recall_message',
@@ -26,14 +23,21 @@ export const recallMessage = defineTool({
       if (!isUnconfined || !(error instanceof Refusal)) throw error
     })
     if (!message) return
-    const { chat, sender, segments } = message
-    plan.note(`消息：${clip(describeSegments(segments), PREVIEW_CHARS)}`)
+    const { chat, sender } = message
+    plan.name(sender.userId, displayName(sender))
     if (!chat || sender.userId === (await qq.selfId())) return
     if (chat.type === 'private') throw new Failure('param', '私聊里只能撤回机器人自己发的消息')
     plan.botRole = 'admin'
     // A spammer is often kicked first, and their messages are still there.
     if (sender.role === 'member' && !(await qq.api.findMember(chat.id, sender.userId))) return
     await actOn(plan, sender.userId, sender.userId === plan.caller.userId ? 'edit' : 'punishment')
+  },
+  // The question stays in the chat, so it must not repeat what is to be removed.
+  summary: ({ message_id }, { people }, { names, caller }) => {
+    const isQuoted = caller.message?.segments.some(
+      ({ type, data }) => type === 'reply' && Number(data.id) === message_id,
+    )
+    return `撤回${people(...names.keys())}发的${isQuoted ? '这条' : '一条'}消息`
   },
   async run({ message_id }, { qq }) {
     await qq.api.recallMessage(message_id)

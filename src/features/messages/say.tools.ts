@@ -32,6 +32,7 @@ export const say = defineTool({
   prepare({ mention }, plan) {
     if (mention && mention !== plan.caller.userId) declareMentions(plan, 1)
   },
+  summary: '发一条消息',
   async run({ content, reply_to, mention, sticker }, { scope, qq, target, caller }) {
     const text = markdownToPlainText(spokenText(content))
     if (!text) throw new Failure('param', 'content：去掉标记之后没有内容')

@@ -28,6 +28,7 @@ export const sendGroupMessage = defineTool({
       messages: messagesReference([compose({ at: at_user, text: message, image: image_url })]),
     })),
   prepare: countMessages,
+  summary: '发一条群消息',
   run: deliver,
 })
 
@@ -58,6 +59,7 @@ export const sendPrivateMessage = defineTool({
       messages: messagesReference([compose({ text: message, image: image_url })]),
     })),
   prepare: countMessages,
+  summary: '发一条私聊消息',
   async run(args, context) {
     const { qq, target, caller } = context
     const through = args.group_id ?? (caller.chat?.type === 'group' ? caller.chat.id : undefined)
@@ -81,6 +83,7 @@ export const replyCurrentMessage = defineTool({
     .object({ message: messageText, at_sender: z.boolean().optional(), quote: z.boolean().optional() })
     .transform(({ message, ...how }) => ({ ...how, messages: messagesReference([[textSegment(message)]]) })),
   prepare: (_args, plan) => declareMessages(plan),
+  summary: '回复这条消息',
   run({ messages, at_sender, quote }, context) {
     const { target, caller } = context
     const lead = [
@@ -102,5 +105,6 @@ export const sendRawMessage = defineTool({
     .object({ segments: rawSegments, ...eitherChat })
     .transform(({ segments, ...chat }) => ({ ...chat, messages: messagesReference([segments]) })),
   prepare: countMessages,
+  summary: '发一条消息',
   run: deliver,
 })

@@ -33,6 +33,7 @@ export const aiMindmap = defineTool({
     height: side,
   }),
   prepare: sendsOnlyInChat,
+  summary: '画一张思维导图发出来',
   async run({ prompt: given, ...limit }, context) {
     if (context.caller.chat) context.qq.ensureUnderCap(context.target)
     // The outbox cannot read words that have been drawn.

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { switching } from '../../runtime/asking/grammar.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { muteSeconds } from './targets.ts'
@@ -12,6 +13,8 @@ export const setGroupAnonymous = defineTool({
   needs: { botRole: 'admin', qq: 'allowAnonymous' },
   alternative: '要限制发言，用 set_group_whole_ban',
   input: z.object({ group_id: groupId, enable: z.boolean() }),
+  summary: ({ enable }) => (enable ? '允许匿名聊天' : '禁止匿名聊天'),
+  isRequested: ({ enable }, words) => words.orders(switching(/匿名(?:聊天)?/, enable)).length > 0,
   async run({ group_id, enable }, { qq }) {
     await qq.api.allowAnonymous(group_id, enable)
     return { anonymous: enable }
@@ -31,6 +34,7 @@ export const setGroupAnonymousBan = defineTool({
     anonymous_flag: z.string().min(1).max(500).describe('来自匿名消息'),
     duration: muteSeconds.describe('秒'),
   }),
+  summary: (args, { duration }) => `把一位匿名发言的人禁言 ${duration(args.duration)}`,
   async run({ group_id, anonymous_flag, duration }, { qq }) {
     await qq.api.muteAnonymous(group_id, anonymous_flag, duration)
     return { muted_seconds: duration }

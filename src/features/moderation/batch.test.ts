@@ -29,7 +29,7 @@ test('a batch authorises each member alone, and reports every outcome', async ()
   expect(await text('kick_member', { user_ids: [20006, 20002] }, asking)).toMatch(/^\[失败:denied\] 2 项都没有成功/)
   expect(asking.turn.questions).toEqual([])
   await run('kick_member', { user_ids: ['小明', 'carol'], reject_add: true }, asking)
-  expect(asking.turn.questions).toEqual([expect.stringMatching(/小明（20004）\n.*Carol（20005）/)])
+  expect(asking.turn.questions).toEqual([expect.stringMatching(/小明（20004）、Carol（20005）踢出群，并且不许再加/)])
   expect([...sim.world.group(300001).members.keys()]).toEqual([10001, 20002, 20003, 20006])
 })
 

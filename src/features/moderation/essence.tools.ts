@@ -4,6 +4,7 @@ import { clip } from '../../core/text.ts'
 import { groupChat } from '../../qq/chat.ts'
 import { describeSegments } from '../../qq/describe.ts'
 import { Refusal } from '../../qq/refusal.ts'
+import { displayName } from '../../qq/roster.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { locateMessage, messageNumber, storeOf } from '../../runtime/fields/messages.ts'
@@ -11,6 +12,7 @@ import type { CallPlan } from '../../runtime/plan.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { Page, page, paging } from '../../runtime/values.ts'
 import { messageOr } from '../messages/which-message.ts'
+import { ADD_ESSENCE, REMOVE_ESSENCE } from './orders.ts'
 import { ESSENCE } from './reversible.ts'
 import { undoably } from './undo.ts'
 
@@ -50,7 +52,8 @@ export const getEssenceMsgList = defineTool({
 })
 
 async function declareGroupMessage(messageId: number, plan: CallPlan): Promise<void> {
-  const { chat } = await locateMessage(plan, messageId)
+  const { chat, sender } = await locateMessage(plan, messageId)
+  plan.name(sender.userId, displayName(sender))
   if (chat?.type !== 'group') throw new Failure('param', '只有群消息能设为精华')
   plan.botRole = 'admin'
 }
@@ -74,6 +77,8 @@ export const setEssenceMsg = defineTool({
   needs: { qq: 'addEssence' },
   input,
   prepare: ({ message_id }, plan) => declareGroupMessage(message_id, plan),
+  summary: (_args, { people }, { names }) => `把${people(...names.keys())}发的一条消息设为精华`,
+  isRequested: ({ message_id }, words) => words.quoted?.id === message_id && words.orders(ADD_ESSENCE).length > 0,
   run: ({ message_id }, context) => mark(message_id, true, context),
 })
 
@@ -97,5 +102,7 @@ export const deleteEssenceMsg = defineTool({
       plan.botRole = 'admin'
     }
   },
+  summary: (_args, { people }, { names }) => `把${people(...names.keys())}发的一条消息移出精华`,
+  isRequested: ({ message_id }, words) => words.quoted?.id === message_id && words.orders(REMOVE_ESSENCE).length > 0,
   run: ({ message_id }, context) => mark(message_id, false, context),
 })

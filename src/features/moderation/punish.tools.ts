@@ -1,10 +1,19 @@
 import * as z from 'zod'
 import { muteEnd } from '../../qq/roster.ts'
-import { byMember, memberBatch, memberList, runBatch } from '../../runtime/fields/batch.ts'
+import {
+  byMember,
+  itemsOf,
+  memberBatch,
+  memberList,
+  membersOf,
+  runBatch,
+  summariseBatch,
+} from '../../runtime/fields/batch.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { numberOrName } from '../../runtime/fields/members.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { page, paging } from '../../runtime/values.ts'
+import { asksForMute } from './orders.ts'
 import { MUTE } from './reversible.ts'
 import { listed, mapped, muteSeconds, THIRTY_DAYS } from './targets.ts'
 import { undoably } from './undo.ts'
@@ -39,6 +48,13 @@ export const muteMember = defineTool({
       members: toMutes(mapped(user_id, { duration }, { mutes }, context, USUAL_SECONDS)),
     })),
   aliases: { set_group_ban: {} },
+  summary: ({ members }, { people, duration }) =>
+    summariseBatch(members, people, (who, { seconds }) =>
+      seconds === 0
+        ? `解除${who}的禁言`
+        : `把${who}禁言 ${duration(seconds === THIRTY_DAYS - 1 ? THIRTY_DAYS : seconds)}`,
+    ),
+  isRequested: ({ members }, words) => itemsOf(members).every((item) => asksForMute(words, item)),
   run: ({ group_id, members }, context) =>
     undoably(context, MUTE, (change) =>
       runBatch(members, async ({ user_id, seconds }) => {
@@ -90,6 +106,8 @@ export const kickMember = defineTool({
       reject_add,
     })),
   aliases: { set_group_kick: { input: setGroupKickInput } },
+  summary: ({ members, reject_add }, { people }) =>
+    `把${people(...membersOf(members))}踢出群${reject_add ? '，并且不许再加' : ''}`,
   run: ({ group_id, members, reject_add }, { qq }) =>
     runBatch(members, async ({ user_id }) => {
       await qq.api.kick(group_id, user_id, reject_add)

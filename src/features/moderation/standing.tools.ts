@@ -1,9 +1,18 @@
 import * as z from 'zod'
-import { byMember, memberBatch, memberList, membersOf, runBatch } from '../../runtime/fields/batch.ts'
+import {
+  byMember,
+  itemsOf,
+  memberBatch,
+  memberList,
+  membersOf,
+  runBatch,
+  summariseBatch,
+} from '../../runtime/fields/batch.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { numberOrName } from '../../runtime/fields/members.ts'
 import { requireGroupOwner, waiveBotRoleForSelf } from '../../runtime/ranks.ts'
 import { defineTool } from '../../runtime/tool.ts'
+import { asksForLabel, CARD_WORDS, TITLE_WORDS } from './orders.ts'
 import { ADMIN, CARD, TITLE } from './reversible.ts'
 import { listed, mapped } from './targets.ts'
 import { undoably } from './undo.ts'
@@ -34,6 +43,8 @@ export const setGroupAdmin = defineTool({
       enable,
     })),
   prepare: (_args, plan) => requireGroupOwner(plan, '任免管理员'),
+  summary: ({ members, enable }, { people }) =>
+    enable ? `把${people(...membersOf(members))}设为管理员` : `撤掉${people(...membersOf(members))}的管理员`,
   run: ({ group_id, members, enable }, context) =>
     undoably(context, ADMIN, (change) =>
       runBatch(members, async ({ user_id }) => {
@@ -63,6 +74,11 @@ export const setGroupCard = defineTool({
     })),
   // Any member may change their own card, the bot included.
   prepare: ({ members }, plan) => waiveBotRoleForSelf(plan, membersOf(members)),
+  summary: ({ members }, { people, quote }) =>
+    summariseBatch(members, people, (who, { text }) =>
+      text ? `把${who}的群名片改成${quote(text)}` : `清除${who}的群名片`,
+    ),
+  isRequested: ({ members }, words) => itemsOf(members).every((item) => asksForLabel(words, CARD_WORDS, item)),
   run: ({ group_id, members }, context) =>
     undoably(context, CARD, (change) =>
       runBatch(members, async ({ user_id, text }) => {
@@ -94,6 +110,11 @@ export const setGroupSpecialTitle = defineTool({
       duration,
     })),
   prepare: (_args, plan) => requireGroupOwner(plan, '设置头衔'),
+  summary: ({ members }, { people, quote }) =>
+    summariseBatch(members, people, (who, { text }) =>
+      text ? `把${who}的头衔设为${quote(text)}` : `去掉${who}的头衔`,
+    ),
+  isRequested: ({ members }, words) => itemsOf(members).every((item) => asksForLabel(words, TITLE_WORDS, item)),
   run: ({ group_id, members, duration }, context) =>
     undoably(context, TITLE, (change) =>
       runBatch(members, async ({ user_id, text }) => {

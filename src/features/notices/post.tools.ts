@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { clip } from '../../core/text.ts'
+import type { Verb } from '../../runtime/asking/grammar.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { exactlyOne } from '../../runtime/fields/choice.ts'
 import { mediaSource } from '../../runtime/fields/media.ts'
@@ -9,6 +10,7 @@ import { Reference } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
 
 const PREVIEW_CHARS = 60
+const POST_NOTICE: Verb = { says: /(?:置顶)?的?群?公告/, with: /发布?|写|更新|^ *群?公告/ }
 
 export const sendGroupNotice = defineTool({
   name: 'send_group_notice',
@@ -25,6 +27,12 @@ export const sendGroupNotice = defineTool({
     pinned: z.boolean().optional().describe('置顶'),
     confirm_required: z.boolean().optional().describe('要成员确认收到，默认要'),
   }),
+  summary: ({ content, image, pinned }, { quote }) =>
+    `发${pinned ? '置顶' : ''}公告${quote(content)}${image ? `，配图${quote(image)}` : ''}`,
+  isRequested: ({ content, image, pinned }, words) =>
+    !image &&
+    (!pinned || words.has(/置顶/)) &&
+    words.orders(POST_NOTICE).some(({ gives }) => gives(content) || content === words.quoted?.text.trim()),
   async run({ group_id, content, image, ...options }, context) {
     const body = { content, image: image && (await inlineImage(image, context)) }
     await context.qq.api.postAnnouncement(group_id, { ...body, ...options })
@@ -65,6 +73,7 @@ export const deleteGroupNotice = defineTool({
       group_id,
       notice_id: noticeReference(exactlyOne<string | number>(which, context)),
     })),
+  summary: () => '删除一条群公告',
   async run({ group_id, notice_id }, { qq }) {
     await qq.api.deleteAnnouncement(group_id, notice_id)
     return { deleted: notice_id }
@@ -80,6 +89,7 @@ export const setGroupPortrait = defineTool({
   role: 'manager',
   needs: { botRole: 'admin', qq: 'setPortrait' },
   input: z.object({ group_id: groupId, file: mediaSource }),
+  summary: ({ file }, { quote }) => `把群头像换成${quote(file)}`,
   async run({ group_id, file }, context) {
     await context.qq.api.setPortrait(group_id, await inlineImage(file, context))
     return '群头像已更换'

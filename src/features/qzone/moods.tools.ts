@@ -29,6 +29,8 @@ export const publishQzoneMood = defineTool({
     image_urls: z.array(mediaSource).max(9).optional(),
     audience: z.enum(['public', 'friends', 'self']).default('public'),
   }),
+  summary: ({ content, image_urls, audience }, { quote }) =>
+    `用我的账号发一条说说${quote([content, image_urls])}${audience ? `，可见范围是${quote(audience)}` : ''}`,
   async run({ content, image_urls = [], audience }, context) {
     const images: Buffer[] = []
     for (const source of image_urls) images.push(await forQQ(await source.load(context, 'image')))
@@ -63,6 +65,7 @@ export const likeQzonePost = defineTool({
   role: 'owner',
   needs: { qq: 'likeMood', through: 'getCookies' },
   input: z.object({ target_uin: author, tid }),
+  summary: '给一条说说点赞',
   async run({ target_uin, tid }, context) {
     await qzoneOf(context).like(target_uin, tid)
     return { liked: tid }
@@ -77,6 +80,7 @@ export const deleteQzoneMood = defineTool({
   role: 'owner',
   needs: { qq: 'deleteMood', through: 'getCookies' },
   input: z.object({ tid }),
+  summary: () => '删除我的一条说说',
   async run({ tid }, context) {
     await qzoneOf(context).delete(tid)
     return { deleted: tid }

@@ -12,6 +12,7 @@ export const setSelfLongnick = defineTool({
   role: 'owner',
   needs: { qq: 'setSignature' },
   input: z.object({ content: z.string().max(200).describe('空串为清除') }),
+  summary: '改我的个性签名',
   async run({ content }, { qq }) {
     await qq.api.setSignature(content)
     return { signature: content || '已清除' }
@@ -38,6 +39,7 @@ export const createCollection = defineTool({
   needs: { qq: 'addFavourite' },
   alternative: IN_QQ,
   input: z.object({ rawData: z.string().min(1).max(20_000).describe('正文'), brief: z.string().min(1).max(200) }),
+  summary: '把一段文字存进我的 QQ 收藏',
   async run({ rawData, brief }, { qq }) {
     await qq.api.addFavourite(rawData, brief)
     return '已收藏'

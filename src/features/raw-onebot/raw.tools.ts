@@ -20,6 +20,7 @@ export const callApi = defineTool({
   input: z.object({ action, params: params.default({}) }),
   prepare: ({ action, params }, plan) => declareAction(plan, action, params),
   // Whatever its name says, it may have an effect, so it is never sent twice.
+  summary: '绕过现成的功能，直接调用 QQ 的接口',
   run: async ({ action, params }, { qq }) => (await callAction(qq, action, params)) ?? undefined,
 })
 
@@ -104,6 +105,7 @@ export const sendProtocolPacket = defineTool({
     plan.touchUnknown('协议包')
     if (!args.action) packetsOf(args)
   },
+  summary: '以账号的全部权限发一个原始协议包',
   async run(args, { qq }) {
     if (args.action) return new Delegation('call_api', { action: args.action, params: args.params })
     const replies = []

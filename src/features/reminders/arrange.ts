@@ -8,6 +8,7 @@ import { isoInZone, MINUTE } from '../../core/time.ts'
 import { accountId } from '../../qq/account-id.ts'
 import { type Chat, describeChat, isSameChat, privateChat } from '../../qq/chat.ts'
 import { isServed } from '../../runtime/admission.ts'
+import { powersIn } from '../../runtime/asking/powers.ts'
 import type { Caller } from '../../runtime/caller.ts'
 import { privacyOf } from '../../runtime/caller.ts'
 import type { ToolContext } from '../../runtime/context.ts'
@@ -15,8 +16,8 @@ import { identifyMember } from '../../runtime/fields/members.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
 import { deployment } from '../../runtime/policy.ts'
 import { Reference } from '../../runtime/reference.ts'
-import type { Role } from '../../runtime/roles.ts'
-import { creatorOf, rankIn } from '../../runtime/standing-rights.ts'
+import { isAtLeast, type Role } from '../../runtime/roles.ts'
+import { approveInAdvance, creatorOf, rankIn } from '../../runtime/standing-rights.ts'
 import { LONGEST_PHRASE, parseWhen } from '../../time-phrases/parse.ts'
 import { calendarCaveat, nextOccurrence, shortestGap } from '../../time-phrases/recurrence.ts'
 import { dayOf, wallTime, weekdayName } from '../../time-phrases/wall-clock.ts'
@@ -59,6 +60,8 @@ export interface Request {
   text: string
   recipient: number | undefined
   target?: 'user' | 'group'
+  /** The tools that a task may write with. `prepareJob` turns aliases into their own names. */
+  approved?: string[]
 }
 
 /** Tells the policy what the request demands, and refuses a bad time before anyone is asked to confirm it. */
@@ -69,7 +72,12 @@ export async function prepareJob(request: Request, plan: CallPlan): Promise<void
     throw new Failure('param', 'group_id：target 是 group，而现在不在群里，需要指明是哪个群')
   const job = draft(request, scope, caller, plan.target, plan.callerRole)
   demandFor(job, plan)
-  plan.details.push(`时间：${request.phrase}`)
+  plan.actsLater = job.kind === 'task' || isAtLeast(plan.callerRole, 'manager')
+  if (job.kind === 'task') {
+    request.approved = approveInAdvance(plan, request.approved ?? [])
+    requireApprovalFor(job.text, request.approved)
+  } else if (request.approved?.length)
+    throw new Failure('param', 'allow：提醒只是传话，不会用工具；要做事就把 for 写成 self')
   if (job.kind === 'task' && job.chat && plan.leavesCurrentChat && !isServed(scope, job.chat)) {
     throw new Failure('config', `定时任务不会运行，因为这个会话没有启用：${describeChat(job.chat)}`, {
       hint: job.chat.type === 'group' ? '先把它写进配置的 groups' : '改用 set_reminder，或调整 private_chats',
@@ -80,6 +88,16 @@ export async function prepareJob(request: Request, plan: CallPlan): Promise<void
   if (!job.recipient || job.recipient === caller.userId) return
   if ((await rankIn(plan.qq, groupId, job.recipient)) === 'absent')
     throw new Failure('param', `${job.recipient} 不在群 ${groupId} 里`)
+}
+
+/** Refuses a task that would only be denied when it runs, by which time the model has promised it. */
+function requireApprovalFor(text: string, approved: string[]): void {
+  const needed = powersIn(text).filter((tools) => !tools.some((name) => approved.includes(name)))
+  if (needed.length === 0) return
+  const names = needed.map(([name]) => name).join('、')
+  throw new Failure('denied', `没有创建：这个任务要用 ${names}，而任务到点时只能查询、发言和用 allow 里的工具`, {
+    hint: `按消息、入群或申请自动处理，用 set_rule；确实要定时做，就在 allow 里写上 ${names}`,
+  })
 }
 
 export async function createJob(request: Request, context: ToolContext) {

@@ -15,8 +15,8 @@ async function scheduleChat(options?) {
     ...chat,
     remind: async (args = {}, caller = speaker(MEMBER)) =>
       (await run('set_reminder', { time: '1h', message: '喝水', ...args }, caller)).id,
-    task: async (caller = speaker(MEMBER), time = '1h') =>
-      (await run('schedule_task', { time, task: '禁言小明' }, caller)).id,
+    task: async (caller = speaker(MEMBER), time = '1h', args = {}) =>
+      (await run('schedule_task', { time, task: '查天气', ...args }, caller)).id,
     /** Makes it fall due, and resolves to it once that occurrence is over. */
     async fire(id, ago = 0) {
       fallDue(account, id, ago)
@@ -139,7 +139,10 @@ test.each([
 
 test('a task wakes the model with its creator’s rights as they stand then', async () => {
   const { task, fire, model, sim, traces, sentTo } = await scheduleChat()
-  const id = await task(speaker(MANAGER, { groupRole: 'admin' }), '每天8点')
+  const id = await task(speaker(MANAGER, { groupRole: 'admin' }), '每天8点', {
+    task: '禁言小明',
+    allow: ['set_group_ban'],
+  })
   const mute = () => model.script(toolCall('mute_member', { user_id: OTHER, duration: 60 }), '办完了')
   mute()
   await fire(id)
@@ -161,7 +164,7 @@ test('a task counts against its creator’s quota, and is passed on as text when
   await fire(id)
   await fire(id)
   expect(model.requests).toHaveLength(1)
-  expect(sentTo(GROUP)[1]).toMatch(/没能完成：禁言小明/)
+  expect(sentTo(GROUP)[1]).toMatch(/没能完成：查天气/)
 })
 
 test('a task that a crash cut off is reported, in private if it holds private data, and not run again', async () => {

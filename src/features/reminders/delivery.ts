@@ -86,7 +86,9 @@ async function attempt(job: Job, context: DeliveryContext): Promise<Outcome> {
     scope.use(jobs).markStarted(job.id)
     const { recipient: mention } = job
     const text = job.text + lateness
-    const woken = await scope.use(chatWaker).wake({ chat, via: 'schedule', userId, text, mention, privacy: job })
+    const woken = await scope
+      .use(chatWaker)
+      .wake({ chat, via: 'schedule', userId, text, mention, privacy: job, approved: job.approved ?? [] })
     if (woken === 'refused') return { result: 'revoked', remark: '创建者已不在这个群里，或这个群没有启用' }
     if (woken !== 'unavailable') return { result: 'done' }
   }

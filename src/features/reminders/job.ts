@@ -24,6 +24,8 @@ export interface NewJob extends Privacy {
   creator: Creator
   /** The tool that set it, which its creator must still be allowed when it falls due. */
   tool: string
+  /** For a task, the tools that its creator approved in advance. */
+  approved?: string[]
   /** What setting it needed. It is `admin` when it was set from outside its chat. */
   requiredRole: 'member' | 'manager' | 'admin'
 }
@@ -51,6 +53,7 @@ export interface JobRow {
   creator: number | null
   token: string | null
   tool: string | null
+  approved: string | null
   required_role: Job['requiredRole']
   is_private: number
   status: JobStatus
@@ -71,6 +74,7 @@ export function toJob(row: JobRow): Job {
     prefersPrivate: row.prefers_private === 1,
     creator: { userId: row.creator ?? undefined, token: row.token ?? undefined },
     tool: row.tool ?? (row.kind === 'task' ? 'schedule_task' : 'set_reminder'),
+    approved: JSON.parse(row.approved ?? '[]'),
     requiredRole: row.required_role,
     isPrivate: row.is_private === 1,
     status: row.status,

@@ -41,6 +41,7 @@ const jobTables = defineTables('schedule', [
   // 工作日 was stored as Monday to Friday.
   `UPDATE jobs SET repeat = json_set(json_remove(repeat, '$.days.weekdays'), '$.days.workdays', json('true'))
    WHERE phrase LIKE '%工作日%' AND repeat -> '$.days.weekdays' = '[1,2,3,4,5]'`,
+  'ALTER TABLE jobs ADD COLUMN approved TEXT',
 ])
 
 export interface JobQuery {
@@ -83,6 +84,7 @@ export class Jobs {
       creator: job.creator.userId ?? null,
       token: job.creator.token ?? null,
       tool: job.tool,
+      approved: JSON.stringify(job.approved ?? []),
       required_role: job.requiredRole,
       is_private: Number(job.isPrivate),
       created_at: Date.now(),

@@ -9,6 +9,7 @@ import { isAtLeast } from '../../runtime/roles.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { Page, paging } from '../../runtime/values.ts'
 import { createJob, jobText, personText, prepareJob, recipientOf, sourceMessage, timePhrase } from './arrange.ts'
+import { isJobRequested, summariseJob } from './asking.ts'
 import { JOB_STATUSES, type Job } from './job.ts'
 import { jobs } from './jobs.ts'
 
@@ -42,6 +43,8 @@ export const setReminder = defineTool({
       recipient: recipientOf(user_id),
     })),
   prepare: prepareJob,
+  summary: summariseJob,
+  isRequested: isJobRequested,
   run: createJob,
 })
 
@@ -129,6 +132,10 @@ export const cancelReminder = defineTool({
     plan.touch(job.chat)
     plan.require('manager', '取消别人的提醒')
   },
+  summary: ({ reminderId }) => `取消 ${reminderId} 号提醒`,
+  isRequested: ({ reminderId }, words) =>
+    words.has(new RegExp(`(?<!\\d)${reminderId}(?!\\d)`)) &&
+    words.orders({ says: /号?(?:提醒|(?:定时)?任务)/, with: /取消|删除?|停止?/ }).length > 0,
   run({ reminderId }, { use }) {
     if (use(jobs).cancel(reminderId)) return { id: reminderId, status: 'cancelled' }
     const { status = 'cancelled' } = use(jobs).find(reminderId) ?? {}

@@ -2,6 +2,9 @@ import * as z from 'zod'
 import { namedGroupId } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { createJob, jobText, personText, prepareJob, recipientOf, sourceMessage, timePhrase } from './arrange.ts'
+import { isJobRequested, summariseJob } from './asking.ts'
+
+const allow = z.array(z.string().trim().min(1).max(100)).max(10).optional().describe('到时除了查询和发言还要用的工具')
 
 export const scheduleTask = defineTool({
   name: 'schedule_task',
@@ -18,8 +21,10 @@ export const scheduleTask = defineTool({
       target_qq: personText.optional().describe('结果 @ 谁，默认本人'),
       target_name: personText.optional(),
       group_id: namedGroupId.optional(),
+      allow,
     })
-    .transform(({ time, task, target_qq, target_name, group_id }) => ({
+    .transform(({ time, task, target_qq, target_name, group_id, allow }) => ({
+      approved: allow,
       tool: 'schedule_task',
       kind: 'task' as const,
       phrase: time,
@@ -28,6 +33,8 @@ export const scheduleTask = defineTool({
       recipient: recipientOf(target_qq || target_name),
     })),
   prepare: prepareJob,
+  summary: summariseJob,
+  isRequested: isJobRequested,
   run: createJob,
 })
 
@@ -45,9 +52,11 @@ export const schedule = defineTool({
       note: jobText,
       for: personText.describe('QQ号或名字；self 是到点唤醒你自己'),
       group_id: namedGroupId.optional(),
+      allow,
       source_message_id: sourceMessage,
     })
-    .transform(({ when, note, for: whom, group_id }) => ({
+    .transform(({ when, note, for: whom, group_id, allow }) => ({
+      approved: allow,
       tool: 'schedule',
       kind: whom === 'self' ? ('task' as const) : ('reminder' as const),
       phrase: when,
@@ -56,5 +65,7 @@ export const schedule = defineTool({
       recipient: recipientOf(whom.replace(/^(?:onebot|qq):/, '')),
     })),
   prepare: prepareJob,
+  summary: summariseJob,
+  isRequested: isJobRequested,
   run: createJob,
 })

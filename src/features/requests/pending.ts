@@ -56,7 +56,7 @@ async function findGroupRequest(plan: CallPlan, which: string | number): Promise
   const store = await storedRequests(plan.scope)
   if (typeof which === 'string') {
     const heard = store?.byFlag(which)
-    if (heard || plan.callerRole === 'owner') return heard
+    if (heard || (plan.callerRole === 'owner' && !plan.caller.turn)) return heard
     return (await plan.qq.api.listGroupRequests()).find(({ flag }) => flag === which)
   }
   const groupId = plan.target?.type === 'group' ? plan.target.id : undefined

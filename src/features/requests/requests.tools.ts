@@ -15,11 +15,12 @@ const flag = z.string().min(1).max(500).describe('来自申请事件')
 const approve = z.boolean().default(true)
 const flagOrApplicant = { flag: flag.optional(), user_id: qqNumber.optional().describe('申请人；可代替 flag') }
 
-/** Without a group, an admin sees every request and anyone else those of the current group. */
+/** Without a group: the current group's requests, which are its managers' to see. Outside one, an admin sees all. */
 const groupOrAll = qqNumber.optional().transform(
   (id) =>
     new Reference('chat', (plan) => {
-      if (id !== undefined || !isAtLeast(plan.callerRole, 'admin') || plan.caller.groups) {
+      const { chat, groups } = plan.caller
+      if (id !== undefined || chat?.type === 'group' || groups || !isAtLeast(plan.callerRole, 'admin')) {
         return groupReference(id).resolve(plan)
       }
       plan.touchUnknown('申请')
@@ -30,7 +31,7 @@ const groupOrAll = qqNumber.optional().transform(
 export const getGroupSystemMsg = defineTool({
   name: 'get_group_system_msg',
   category: 'admin',
-  description: '列出待处理的加群申请、入群邀请和好友申请',
+  description: '列出待处理的加群申请、入群邀请和好友申请；在群里只列本群的',
   effect: 'read',
   role: 'manager',
   needs: { qq: 'listGroupRequests', through: 'answerGroupRequest' },
@@ -65,6 +66,8 @@ export const setFriendAddRequest = defineTool({
       ...answer,
     })),
   unused: ({ approve }) => ({ remark: approve === false }),
+  summary: ({ approve, remark }, { quote }) =>
+    `${approve ? '同意' : '拒绝'}这条好友申请${remark ? `，备注为${quote(remark)}` : ''}`,
   async run({ request, approve, remark }, { scope, qq }) {
     const dropsRemark = remark && approve && !(await qq.has('friend remark'))
     await qq.api.answerFriendRequest(request.flag, approve, dropsRemark ? undefined : remark)
@@ -93,6 +96,8 @@ export const setGroupAddRequest = defineTool({
       request: groupRequest(exactlyOne<string | number>({ flag, user_id }, context), sub_type),
     })),
   unused: ({ approve, sub_type, type }) => ({ reason: approve !== false, type: sub_type && sub_type !== type }),
+  summary: ({ approve, reason }, { quote }) =>
+    `${approve ? '同意' : '拒绝'}这条申请${reason ? `，理由是${quote(reason)}` : ''}`,
   async run({ request, sub_type, approve, reason }, { scope, qq, caller }) {
     const { kind, flag, groupId, userId } = request
     const isGone = !caller.verbatim && (await qq.api.isRequestClosed(flag))
@@ -112,6 +117,7 @@ export const deleteFriend = defineTool({
   role: 'owner',
   needs: { qq: 'deleteFriend' },
   input: z.object({ user_id: friendId, confirm: confirmed }),
+  summary: ({ user_id }, { people }) => `把${people(user_id)}从我的好友里删掉`,
   async run({ user_id }, { qq }) {
     await qq.api.deleteFriend(user_id)
     return { deleted: user_id }

@@ -111,15 +111,16 @@ export class ScriptRun {
 
   async #mustWait(tool: NamedTool, args: unknown): Promise<boolean> {
     const turn = this.#turn
-    if (!turn || (tool.entry.effect === 'read' && !turn.privacy.isPrivate)) return false
+    const holdsPrivate = turn?.privacy.isPrivate || this.#caller.consent?.holdsMemories
+    if (!turn || (tool.entry.effect === 'read' && !holdsPrivate)) return false
     // A call that cannot be prepared is left to fail, and be audited, in the ordinary way.
     const preview = await this.#pipeline.preview(tool, args, this.#caller).catch((error: unknown) => {
       if (this.#isRehearsing) throw error
     })
     if (!preview) return false
-    const { question, effect } = preview
-    if (question && !turn.isApproved(question)) return turn.pending.push(question) > 0
-    return this.#isRehearsing && (effect !== 'read' || question !== undefined)
+    const { proposal, effect } = preview
+    if (proposal && !turn.isApproved(proposal)) return turn.pending.push(proposal) > 0
+    return this.#isRehearsing && (effect !== 'read' || proposal !== undefined)
   }
 
   /** A script gets the whole list, unless it asked for a part. */

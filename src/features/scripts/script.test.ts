@@ -69,7 +69,7 @@ describe('a batch', () => {
     })
     expect(await run('run_script', { code: KICK_ALL }, caller)).toBe(3)
     expect(caller.turn.questions).toEqual([
-      expect.stringMatching(/3 个[\s\S]*红红（20003）[\s\S]*小明（20004）[\s\S]*Carol（20005）/),
+      expect.stringMatching(/红红（20003）[\s\S]*小明（20004）[\s\S]*Carol（20005）/),
     ])
     expect([sim.received('set_group_kick').length, sim.received('set_group_name').length]).toEqual([3, 2])
   })

@@ -69,6 +69,8 @@ export const executeCommand = defineTool({
       .describe('毫秒'),
     shell: withoutNul(500).optional(),
   }),
+  summary: ({ command, cwd, shell }, { quote }) =>
+    `在我所在的机器上${cwd ? `的${quote(cwd)}里` : ''}${shell ? `用${quote(shell)}` : ''}执行命令${quote(command)}`,
   async run({ command, cwd = '.', timeout, shell = defaultShell() }, { scope, signal }) {
     const { files } = scope.use(folders)
     mkdirSync(files, { recursive: true })

@@ -105,6 +105,7 @@ export const loadSkill = defineTool({
     if (persist_global) plan.require('owner', '全局加载技能')
     else plan.effect = 'read'
   },
+  summary: '加载一个技能',
   async run({ name, persist_global }, context) {
     const { scope, caller, use } = context
     const skill = await findSkill(scope, caller.chat, name)
@@ -167,6 +168,7 @@ export const unloadSkill = defineTool({
   effect: 'write',
   role: 'owner',
   input: z.object({ name: skillName }),
+  summary: '卸载一个技能',
   async run({ name }, { scope, caller, use }) {
     // One that is broken or gone can still be unloaded, by its folder's name.
     const id = use(pinnedSkills).ids().includes(name) ? name : (await findSkill(scope, undefined, name)).id

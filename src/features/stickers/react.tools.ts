@@ -17,6 +17,7 @@ export const react = defineTool({
   input: z
     .object({ ...stickerWish, reply_to: quotedMessage, end_turn: z.boolean().optional() })
     .superRefine(hasOneWish),
+  summary: '发一张表情包',
   async run({ reply_to, ...wish }, context) {
     const { description, image } = await context.use(stickerPicker).pick(context.caller.chat ?? context.target, wish)
     return { ...(await deliver(context, stickerSegment(image), { replyTo: reply_to })), sticker: description }

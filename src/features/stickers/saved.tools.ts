@@ -48,6 +48,7 @@ export const saveEmoji = defineTool({
     if (!collectionOf(args, plan.caller)) plan.require('admin', '收藏各会话共用的表情')
     chargeDaily(plan, DAILY_SAVES)
   },
+  summary: '把一张图片收藏为表情',
   async run(args, context) {
     const { use, caller } = context
     const image = await args.image_url.load(context, 'image')
@@ -89,6 +90,7 @@ export const sendSavedEmoji = defineTool({
     .refine(({ index, random }) => random !== false || index !== undefined, 'random 是 false 时要填 index'),
   unused: ({ index }) => ({ random: index !== undefined }),
   prepare: (_args, plan) => plan.showsTarget(),
+  summary: '发一张收藏的表情',
   async run(args, context) {
     const store = context.use(stickerStore)
     const saved = store.list(collectionOf(args, context.caller) ?? context.target)
@@ -116,6 +118,7 @@ export const deleteSavedEmoji = defineTool({
     // Part of what is confirmed, so that a list which shifts meanwhile cannot change the victim.
     args.sticker = sticker.id
   },
+  summary: () => '删除一张收藏的表情',
   run({ sticker, index }, { use }) {
     use(stickerStore).remove(sticker)
     return { deleted: index }

@@ -84,6 +84,7 @@ export const delegate = defineTool({
     if (plan.leavesCurrentChat) plan.result.markPrivate()
     await prepareRun(plan)
   },
+  summary: '开一个后台任务',
   async run({ goal, deliverable, context: background, group_id, group_files, resources, materials }, context) {
     const { caller } = context
     await context.use(accountId).resolve()

@@ -19,6 +19,7 @@ export const sendFile = defineTool({
   timeoutMs: TRANSFER_TIMEOUT,
   input: z.object({ task_id: taskId, file_id: z.int().positive(), ...eitherChat }),
   prepare: async ({ task_id }, plan) => void (await reachTask(plan, task_id)),
+  summary: () => '把后台任务做好的文件发出去',
   async run({ task_id, file_id }, context) {
     const store = context.use(outputs)
     const file = store.list(task_id).find(({ id }) => id === file_id)

@@ -127,6 +127,8 @@ export const task = defineTool({
   input,
   unused: ({ action }) => ({ text: !['append', 'answer', 'continue'].includes(String(action)) }),
   prepare,
+  summary: ({ action, id, text }, { quote }) =>
+    `${action === 'cancel' ? '取消' : action === 'continue' ? '继续' : '答复'} ${id} 号后台任务${text ? `：${quote(text)}` : ''}`,
   run(args, context) {
     const { action, id, path = '', offset, limit = ROWS } = args
     if (action === 'list') return list(args, context)

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { groupChat, privateChat } from '../../qq/chat.ts'
+import { switching } from '../../runtime/asking/grammar.ts'
 import { groupId, namedGroupId, privateChatId } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { characterId, characterRow, charactersFor } from './characters.ts'
@@ -31,6 +32,7 @@ export const sendAiVoice = defineTool({
   needs: { qq: 'prepareAiVoice' },
   alternative: BY_MODEL,
   input: z.object({ text, character, group_id: groupId }),
+  summary: '用 QQ 的音色念一段话',
   async run({ text, character, group_id }, context) {
     await context.qq.sendAiVoice(group_id, await characterId(context.qq, group_id, character), text)
     return { group_id, character }
@@ -46,6 +48,7 @@ export const getAiRecord = defineTool({
   needs: { qq: 'makeAiVoice' },
   alternative: `用 send_ai_voice，或${BY_MODEL}`,
   input: z.object({ text, character, group_id: groupId }),
+  summary: '用 QQ 的音色念一段话',
   run: async ({ text, character, group_id }, context) => ({
     url: await context.qq.api.makeAiVoice(group_id, await characterId(context.qq, group_id, character), text),
   }),
@@ -71,6 +74,7 @@ export const sendPrivateAiRecord = defineTool({
     plan.touch(through)
     plan.note(`群 ${through.id} 也会听到这段语音`)
   },
+  summary: '发一段用 QQ 的音色念的语音',
   async run({ user_id, text, character, group_id }, context) {
     const { qq, caller } = context
     const through = group_id ?? caller.chat?.id ?? 0
@@ -89,6 +93,9 @@ export const setAiVoiceChat = defineTool({
   needs: { qq: 'switchAiVoice' },
   alternative: '不用开关，直接用 send_ai_voice 或 send_tts 发语音',
   input: z.object({ group_id: groupId, enable: z.boolean().default(true), character: character.optional() }),
+  summary: ({ enable, character }, { quote }) =>
+    `${enable ? '开启' : '关闭'} AI 声聊${character ? `，音色是${quote(character)}` : ''}`,
+  isRequested: ({ enable }, words) => words.orders(switching(/(?:ai ?)?声聊/, enable)).length > 0,
   async run(setting, { qq }) {
     await qq.api.switchAiVoice(setting.group_id, setting.enable, setting.character)
     return { enabled: setting.enable }

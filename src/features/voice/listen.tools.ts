@@ -116,6 +116,7 @@ export const convertVoice = defineTool({
   role: 'member',
   traits: ['fetches url'],
   input: z.object({ file: voiceSource, out_format: z.enum(AUDIO_FORMATS).default('wav') }),
+  summary: '转换一段音频',
   async run({ file, out_format }, context) {
     const { bytes, mimeType } = await convertAudio(context, await file.load(context, 'audio', 'video'), out_format)
     return { format: out_format, file_size: bytes.length, audio: new Attachment(mimeType, bytes) }

@@ -27,6 +27,7 @@ export const sendVoice = defineTool({
       ...rest,
     })),
   aliases: { send_voice_reply: { description: '引用一条消息，用语音回复' } },
+  summary: '发一段语音',
   async run({ voice, magic, reply_to }, context) {
     const sent = await deliverVoice(context, await voice.load(context, 'audio', 'video'), reply_to)
     return { ...sent, note: magic ? '没有协议端实现变声（magic），发的是原声' : undefined }

@@ -62,6 +62,7 @@ export const sendTts = defineTool({
     noise_scale_w: z.number().optional(),
     ...eitherChat,
   }),
+  summary: '把一段文字念出来',
   async run({ speaker, length_scale, lang, noise_scale, noise_scale_w, ...args }, context) {
     context.qq.ensureUnderCap(context.target)
     const text = maskSecrets(args.text)

@@ -21,6 +21,7 @@ export const webRead = defineTool({
   needs: { unlessNull: 'web_read' },
   timeoutMs: 3 * MINUTE,
   input: z.object({ url: webUrl, offset }),
+  summary: '打开一个网页',
   run: (args, context) => partOfPage(args, 'web_read', context, (url) => readPage(context.scope, url, context.signal)),
 })
 
@@ -55,6 +56,7 @@ export const fetchUrl = defineTool({
         .transform(({ maxLength, ...rest }) => ({ ...rest, max_length: maxLength })),
     },
   },
+  summary: '访问一个网址',
   async run({ method, headers, ...wanted }, context) {
     const { scope, signal } = context
     if (method === 'HEAD') {
@@ -94,6 +96,7 @@ export const website = defineTool({
     max_length: maxLength,
     offset,
   }),
+  summary: '用浏览器打开一个网页',
   run: ({ mode, wait, selector, ...wanted }, context) =>
     partOfPage(wanted, `website ${mode}`, context, async (address) => {
       const { scope, signal } = context

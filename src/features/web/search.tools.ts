@@ -30,6 +30,7 @@ export const webSearch = defineTool({
   }),
   unused: () => ({ engine: true }),
   aliases: { bing_search: {} },
+  summary: '上网搜索',
   async run({ query, count, fetchContent }, context) {
     const hits = await context.use(searchService).search(query, { count, signal: context.signal })
     if (!fetchContent) return hits

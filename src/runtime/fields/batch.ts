@@ -60,6 +60,24 @@ export function memberBatch<Change extends object>(entries: Entry<Change>[], act
 export const membersOf = <Change extends object>(batch: Batch<Change>): number[] =>
   batch.flatMap((item) => (hasFailed(item) ? [] : item.user_id))
 
+/** The items that a batch will carry out. */
+export const itemsOf = <Change extends object>(batch: Batch<Change>): Item<Change>[] =>
+  batch.filter((item): item is Item<Change> => !hasFailed(item))
+
+/** For a `summary`: one phrase for each different change, about all the members who get it. */
+export function summariseBatch<Change extends object>(
+  batch: Batch<Change>,
+  people: (...userIds: number[]) => string,
+  phrase: (who: string, item: Item<Change>) => string,
+): string {
+  const items = itemsOf(batch)
+  const changes = items.map((item) => phrase('', item))
+  const alike = (index: number) => items.filter((_, other) => changes[other] === changes[index])
+  return items
+    .flatMap((item, index) => (alike(index)[0] === item ? phrase(people(...membersOf(alike(index))), item) : []))
+    .join('，')
+}
+
 /** Carries out each item in turn and reports every outcome. A batch of one answers like a plain call. */
 export async function runBatch<Change extends object, Result extends object>(
   batch: Batch<Change>,

@@ -21,6 +21,7 @@ export function declareMentions(plan: CallPlan, count: number): void {
 
 export function declareMentionOfAll(plan: CallPlan): void {
   plan.require('manager', '@全体成员')
+  plan.mentionsEveryone = true
   if (plan.target?.type !== 'group') throw new Failure('param', '只能在群里 @全体成员')
   // LLOneBot would drop the mention and send the rest.
   plan.botRole = 'admin'

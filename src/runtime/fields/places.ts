@@ -9,6 +9,7 @@ export const callersPlace = ({ caller }: CallPlan): Place => ownPlace(caller.cha
 /** What a search without a named place covers. */
 export function callersReach(plan: CallPlan): Reach {
   const { chat, groups = [] } = plan.caller
+  plan.showsMemories = true
   if (plan.isUnconfined && !chat) return 'everything'
   const granted = groups.map((group_id) => enterPlace(plan, { group_id, user_id: 0 }, 'read'))
   return [...granted, ...placesAround(callersPlace(plan))]
@@ -21,6 +22,7 @@ export function enterPlace(plan: CallPlan, place: Place, access: Access): Place 
   else if (user_id) plan.touch(privateChat(user_id))
 
   const isAnothers = user_id !== 0 && user_id !== plan.caller.userId
+  plan.showsMemories ||= user_id === plan.caller.userId
   if (isAnothers) plan.require('admin', '使用别人的作用域')
   else if (access === 'write' && !user_id) {
     const what = `修改 ${placeName(place)} 里大家共用的内容`

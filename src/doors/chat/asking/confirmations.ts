@@ -9,17 +9,20 @@ import type { MessageEvent } from '../../../qq/events.ts'
 import { plainText } from '../../../qq/segments.ts'
 import { deployment } from '../../../runtime/policy.ts'
 import { mentionsIn } from '../addressing.ts'
-import { Question, type QuestionScope } from './question.ts'
+import { type Outcome, Question, type QuestionScope } from './question.ts'
 
-const ANSWER = /^(确认|確認|取消)[\s。.!！~]*$/
+const ANSWER = /^[“"「]?(确认|確認|确定|確定|取消)[”"」]?[\s。.!！~～]*$/
+/** People say these to each other too, so they approve nothing. */
+const ASSENT = /^(好[的吧啊呀]?|是的?|对的?|行|嗯+|可以|同意|ok|yes)[\s。.!！~～]*$/i
+const HOW_TO_ANSWER = '要做的话请发“确认”，不做就发“取消”。'
 /** How long after a question has ended an answer to it may still come. */
 const LATE_ANSWER_MS = 5 * MINUTE
 const IS_VOID = '那个问题已经作废，没有执行。还要做的话，请再说一次。'
 const QUOTES_ANOTHER = '你引用的不是正在等你回答的问题，所以不算数。请看最新的那个问题再回答。'
 
 export interface AskOptions extends QuestionScope {
-  /** `followsVoid` says that the person's previous question went unanswered. */
-  send(question: Question, followsVoid: boolean): Promise<unknown>
+  /** `previous` is how the person's previous question ended. */
+  send(question: Question, previous: Outcome | undefined): Promise<unknown>
   /** How long the person must have stopped answering before the question goes out, in milliseconds. */
   pause: number
   /** How long they then have. */
@@ -47,19 +50,27 @@ export class Confirmations {
 
   /** True only if that person confirms in time. Throws if the question could not be sent. */
   async ask(options: AskOptions): Promise<boolean> {
+    const first = new Question(this.#account, options)
+    const outcome = await this.#put(first, options)
+    if (outcome !== 'unclear') return outcome === 'confirmed'
+    const again = new Question(this.#account, options)
+    again.ids.push(...first.ids)
+    return (await this.#put(again, options)) === 'confirmed'
+  }
+
+  async #put(question: Question, options: AskOptions): Promise<Outcome> {
     const signal = AbortSignal.any([options.signal, this.#closing.signal])
-    if (signal.aborted) return false
-    const question = new Question(this.#account, options)
+    if (signal.aborted) return 'void'
     const giveUp = () => question.end('void')
     let timer: NodeJS.Timeout | undefined
     signal.addEventListener('abort', giveUp)
     try {
       const earlier = await this.#becomeOpen(question)
       await untilQuiet(question, earlier, options.pause)
-      if (question.outcome) return false
-      await options.send(question, earlier.findLast(({ wasSent }) => wasSent)?.outcome === 'void')
+      if (question.outcome) return question.outcome
+      await options.send(question, earlier.findLast(({ wasSent }) => wasSent)?.outcome)
       timer = setTimeout(giveUp, options.patience)
-      return (await question.ended) === 'confirmed'
+      return await question.ended
     } catch (error) {
       if (!(error instanceof Failure && error.outcomeUnknown)) this.#recent.delete(question)
       throw error
@@ -72,12 +83,14 @@ export class Confirmations {
 
   /** Takes the message as an answer if it is one, and says whether it did. */
   takeAnswer(message: MessageEvent, explain: (text: string) => unknown): boolean {
-    const word = ANSWER.exec(plainText(message.segments).trim())?.[1]
-    if (!word || mentionsIn(message).some((userId) => userId !== message.selfId)) return false
+    const text = plainText(message.segments).trim()
+    const word = ANSWER.exec(text)?.[1]
+    if (!(word || ASSENT.test(text)) || mentionsIn(message).some((userId) => userId !== message.selfId)) return false
     const questions = this.#questionsTo(message.sender.userId, [message.chat])
     const latest = questions.at(-1)
     if (!latest) return false
     const isOpen = !latest.outcome
+    if (!word && !(isOpen && latest.wasSent)) return false
     // An account that did not ask leaves the answer to the one that did.
     if (latest.account !== this.#account) return isOpen
     // A message can arrive twice, when the QQ back end reports over both WebSocket and HTTP.
@@ -92,8 +105,10 @@ export class Confirmations {
     if (isOpen) {
       void latest.wasShownBy(message.time).then((wasShown) => {
         if (!wasShown) return
-        if (quoted && !latest.ids.includes(quoted)) explainOnce(QUOTES_ANOTHER)
-        else latest.end(word === '取消' ? 'declined' : 'confirmed')
+        if (!word) explain(HOW_TO_ANSWER)
+        else if (quoted && !latest.ids.includes(quoted)) explainOnce(QUOTES_ANOTHER)
+        else if (word === '取消') latest.end('declined')
+        else latest.end(latest.replacesAnother && !quoted ? 'unclear' : 'confirmed')
       })
       return true
     }
@@ -119,6 +134,7 @@ export class Confirmations {
         question.end('void')
       } else if (open) await Promise.race([open.ended, question.ended])
       else {
+        question.replacesAnother = earlier.some(({ outcome, wasSent }) => wasSent && !outcome)
         for (const replaced of earlier) replaced.end('void')
         this.#recent.add(question)
         return earlier

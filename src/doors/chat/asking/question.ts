@@ -21,8 +21,11 @@ export interface QuestionScope {
   request: CallerRequest
 }
 
-/** A `void` question went unanswered: it expired, was replaced or was withdrawn. */
-type Outcome = 'confirmed' | 'declined' | 'void'
+/**
+ * A `void` question went unanswered: it expired, was replaced or was withdrawn. An `unclear` one got a 确认 that may
+ * have been meant for the question that it replaced, and is asked again.
+ */
+export type Outcome = 'confirmed' | 'declined' | 'void' | 'unclear'
 
 /** One question, from before it is sent until a late answer is no longer likely. */
 export class Question {
@@ -40,6 +43,8 @@ export class Question {
   lastAnswer: { id: number; receivedAt: number } | undefined
   /** The person has been told that an answer did not count. They are told only once. */
   isExplained = false
+  /** It took the place of a question that was still waiting for its answer. */
+  replacesAnother = false
   readonly #receipt: Promise<void>
   #onReceipt = () => {}
   #onEnd = (_outcome: Outcome) => {}

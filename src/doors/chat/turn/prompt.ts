@@ -65,13 +65,17 @@ export async function currentContext(
   const { chat, userId, message } = caller
   const tools = scope.use(pipeline)
   const text = cause.request?.text ?? plainText(message?.segments ?? []).trim()
+  const { consent } = caller
+  // With nobody there to confirm a search, personal memories would only stop a task from searching.
+  const onPersonal = consent && !cause.request ? () => (consent.holdsMemories = true) : undefined
   const [offered, added] = await Promise.all([
     likelyTools(tools, caller, text, listed),
-    scope.use(turnContext).gather({ chat, userId, text }),
+    scope.use(turnContext).gather({ chat, userId, text, onPersonal }),
   ])
   const who =
     userId === undefined ? '本轮没有调用者' : `调用者 ${userId}（${ROLE_LABELS[tools.policy.roleOf(caller)]}）`
   const watched = scope.use(intents).list(chat)
+  if (consent && added.length + watched.length > 0) consent.holdsOthersWords = true
   const notes = [
     ...(watched.length > 0 ? [`正在留意：${watched.map(describeIntent).join('；')}`] : []),
     ...added.map(defuse),

@@ -1,5 +1,6 @@
 import { type LoopResult, runLoop } from '../../../agent/loop.ts'
 import { TimeBudget } from '../../../agent/time-budget.ts'
+import { exchanges } from '../../../conversation/exchanges.ts'
 import { isWorthQuoting } from '../../../conversation/quoting.ts'
 import { conversationSettings } from '../../../conversation/settings.ts'
 import { traceOf, turnTraces } from '../../../conversation/traces.ts'
@@ -27,6 +28,7 @@ import { type Chat, describeChat, isSameChat } from '../../../qq/chat.ts'
 import type { MessageEvent } from '../../../qq/events.ts'
 import type { Caller } from '../../../runtime/caller.ts'
 import { pipeline } from '../../../runtime/pipeline.ts'
+import { Exposure } from '../asking/exposure.ts'
 import { Audience } from '../audience.ts'
 import { asOneMessage, requestOf, type TurnCause } from '../cause.ts'
 import { type ChatState, exclusion } from '../chat-state.ts'
@@ -59,6 +61,7 @@ export class ModelTurn {
   readonly #events: TurnEvent[] = []
   readonly #memory: TurnMemory
   readonly #audience: Audience
+  readonly #exposure: Exposure
   readonly #caller: Caller & { chat: Chat }
   readonly #timeBudget: TimeBudget
   readonly #cursor: FeedCursor
@@ -87,6 +90,7 @@ export class ModelTurn {
       emit: this.#emit,
     })
     this.#audience.privacy.inherit(request?.privacy)
+    this.#exposure = new Exposure(state, cause)
     this.#caller = {
       via: request?.via ?? 'chat',
       // A task that reports to someone else's private chat runs without its creator's rights, so it cannot
@@ -98,6 +102,8 @@ export class ModelTurn {
       restrictions: [personaRestriction(scope, chat)],
       narrowings: pinnedNarrowings(scope, chat),
       turn: this.#audience,
+      consent: this.#exposure.consent,
+      approved: request?.approved,
     }
     this.#info = { chat, userId, messageId: messages?.[0]?.id, reason: cause.reason, privacy: this.#audience.privacy }
   }
@@ -160,6 +166,7 @@ export class ModelTurn {
       throw error
     } finally {
       stop()
+      this.#exposure.end()
       for (const unsubscribe of subscriptions) unsubscribe()
     }
   }
@@ -188,6 +195,8 @@ export class ModelTurn {
     const tools = listedTools(scope.use(pipeline), this.#caller)
     const context = await currentContext(scope, this.#caller, this.#cause, tools)
     const { background, said } = await this.#cursor.next(this.#cause.messages ?? [])
+    this.#exposure.seeHistory(scope.use(exchanges).load(chat, userId))
+    this.#exposure.seeMessages(this.#cause.messages, background)
     const note = hostNote(this.#cause)
     const opening = userMessage(background, said, note)
     const before = opening.text.slice(0, opening.text.length - userMessage('', said, note).text.length)
@@ -220,6 +229,7 @@ export class ModelTurn {
     this.#request.push(...(burst?.messages ?? []))
     if (burst) this.#audience.request = requestOf(burst)
     const { background, said } = await this.#cursor.next(burst?.messages ?? [])
+    this.#exposure.seeMessages(burst?.messages, background)
     return background || said ? userMessage(background, said) : undefined
   }
 
