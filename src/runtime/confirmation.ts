@@ -1,7 +1,7 @@
 import { Failure } from '../core/failure.ts'
 import { type Call, type Proposal, propose } from './asking/question.ts'
 import { hasTrait } from './catalog.ts'
-import type { CallPlan } from './plan.ts'
+import { type CallPlan, speaksInPrivate } from './plan.ts'
 import type { Policy } from './policy.ts'
 import { isAtLeast } from './roles.ts'
 
@@ -74,13 +74,6 @@ export function noteResult(plan: CallPlan, value: unknown): void {
   consent.holdsOthersWords ||= entry.source !== 'builtin' || !isEcho
   consent.holdsMemories ||= plan.showsMemories && plan.effect === 'read'
   if (entry.source === 'builtin' && hasTrait(entry, 'sends query')) consent.noteLinks(value)
-}
-
-/** Whether a call that would speak in the group goes to the caller instead, because the turn has read private data. */
-export function speaksInPrivate(plan: CallPlan): boolean {
-  const { turn, chat, userId } = plan.caller
-  const isMeantForGroup = chat?.type === 'group' && plan.chats.length === 0 && hasTrait(plan.tool.entry, 'speaks')
-  return isMeantForGroup && turn?.privacy.isPrivate === true && userId !== undefined
 }
 
 export function notConfirmed(name: string, couldAsk: boolean): Failure {

@@ -5,9 +5,8 @@ import { coreSettings } from '../core/settings.ts'
 import { type Chat, privateChat } from '../qq/chat.ts'
 import type { QQ } from '../qq/qq.ts'
 import type { Caller, Undo } from './caller.ts'
-import { speaksInPrivate } from './confirmation.ts'
 import type { Deadline } from './deadline.ts'
-import type { CallPlan } from './plan.ts'
+import { type CallPlan, speaksInPrivate } from './plan.ts'
 import type { Role } from './roles.ts'
 
 /** What a handler is given. Each call has its own, and every member may be destructured. */

@@ -166,3 +166,10 @@ export class CallPlan {
     if (this.effect === 'read' && isPrivileged && !entry.groups) this.result.markPrivate()
   }
 }
+
+/** Whether a call that would speak in the group goes to the caller instead, because the turn has read private data. */
+export function speaksInPrivate(plan: CallPlan): boolean {
+  const { turn, chat, userId } = plan.caller
+  const isMeantForGroup = chat?.type === 'group' && plan.chats.length === 0 && hasTrait(plan.tool.entry, 'speaks')
+  return isMeantForGroup && turn?.privacy.isPrivate === true && userId !== undefined
+}
