@@ -110,6 +110,13 @@ test('the simulator runs on its own and prints where', async () => {
       .map((line) => line.split('=')),
   )
   expect((await call('get_version_info', '{}', { env })).result.app_name).toBe('NapCat.Onebot')
+
+  // The same QQ through Milky, where one process's id has to mean the same to the next.
+  const home = temporaryFolder({ 'config.yaml': `milky: [{ url: "${env.MILKY_URL}" }]` })
+  const { message_id } = (await call('send_group_msg', '{"group_id":300001,"message":"你好"}', { home })).result
+  const client = await stdioClient([], { home })
+  expect(await client.text('call_read_tool', { name: 'get_msg', arguments: { message_id } })).toContain('你好')
+  expect((await baibao(['doctor'], { home })).stdout).toMatch(/通过 {2}Milky：LLBot/)
 })
 
 test('a home that cannot be written is not called a bug', async () => {

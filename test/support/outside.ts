@@ -30,7 +30,7 @@ export async function outsideWorld() {
   const model = await modelServer()
   const drawn = () => ({ body: { data: [{ b64_json: png.toString('base64') }] } })
   const video = () => ({ body: { id: 'job', status: 'completed' } })
-  model.otherwise = '# 主题\n- 要点'
+  model.otherwise = '# 主题\n- 要点\n- 其次'
   Object.assign(model.endpoints, {
     '/v1/images/generations': drawn,
     '/v1/images/edits': drawn,

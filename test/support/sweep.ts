@@ -64,7 +64,8 @@ function overrides({
   voice,
   video,
   card,
-  sticker,
+  // Lagrange drops stickers on Milky.
+  sticker = picture,
   flags,
   notice,
   mood,

@@ -35,7 +35,11 @@ async function specialCalls({ sim, run, heard }) {
   sim.say({ userId: PERSON, message: [file] })
   await heard()
   await run('save_emoji', { image_url: PIXEL, reason: '开心' })
-  return { get_private_file_url: { file_id: 'private-1' }, react: { query: '开心' } }
+  return {
+    get_private_file_url: { file_id: 'private-1' },
+    react: { query: '开心' },
+    use_image_preset: { keyword: '手办化', image_urls: [PIXEL] },
+  }
 }
 
 test.each(DIALECTS)('on $label, every tool that is served runs, with requests that Milky declares', async (dialect) => {

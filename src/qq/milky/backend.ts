@@ -66,7 +66,7 @@ export class MilkyBackend implements Backend {
   }
 
   #learn(event: QQEvent, data: Fields): void {
-    const { friends, fileHashes, recalled } = this.#heard
+    const { friends, privateFiles, recalled } = this.#heard
     if (event.type === 'message') {
       this.#latestMessages.set(event.id, true)
       if (event.isTemporary) friends.delete(event.chat.id)
@@ -75,6 +75,8 @@ export class MilkyBackend implements Backend {
       const { title } = asFields(data.group_member)
       if (typeof title === 'string') this.#account.roster.update(event.chat.id, event.sender.userId, { title })
     } else if (event.kind === 'recall') recalled.set(event.messageId, true)
-    else if (event.kind === 'upload' && data.file_hash) fileHashes.set(event.fileId, asText(data.file_hash))
+    else if (event.kind === 'upload' && event.chat.type === 'private') {
+      privateFiles.set(event.fileId, { userId: event.chat.id, hash: asText(data.file_hash) })
+    }
   }
 }

@@ -18,8 +18,8 @@ const PAUSES_BETWEEN_LOOKS = [0, 150, 600]
 export class Heard {
   /** The people who last wrote as friends. */
   readonly friends = new QuickLRU<number, true>({ maxSize: 1000 })
-  /** By file id. On LLBot only the upload's event has it, and the message does not. */
-  readonly fileHashes = new QuickLRU<string, string>({ maxSize: 500 })
+  /** By file id. On LLBot only the upload's event has the hash, and the message does not. */
+  readonly privateFiles = new QuickLRU<string, { userId: number; hash: string }>({ maxSize: 500 })
   readonly recalled = new QuickLRU<number, true>({ maxSize: 500 })
   readonly #account: BackendAccount
   #ids: Ids | undefined

@@ -3,6 +3,7 @@ import { Failure } from '../../core/failure.ts'
 import { describeSegments } from '../describe.ts'
 import type { Cover } from '../operations/messages.ts'
 import { INLINE } from '../payload.ts'
+import { Refusal } from '../refusal.ts'
 import type { Segment } from '../segments.ts'
 import { asNumber, asText } from '../values.ts'
 import type { Place } from './apis.ts'
@@ -33,7 +34,8 @@ export async function toOutgoing(segments: readonly Segment[], to: Destination):
 export async function toForward(nodes: readonly Segment[], cover: Cover, to: Destination): Promise<OutgoingSegment> {
   const { label, postsForwardItems } = to.dialect
   if (postsForwardItems) {
-    throw new Failure('unsupported', `${label} 发合并转发时会把每一条先发到会话里`, { hint: '改发普通消息' })
+    const details = { class: 'unsupported', hint: '改发普通消息' } as const
+    throw new Refusal('unsupported', `${label} 发合并转发时会把每一条先发到会话里`, details)
   }
   // Inside a forward, a number would quote whatever has it in the reader's chat.
   const inside = { ...to, placeOf: () => undefined }

@@ -39,9 +39,11 @@ export async function groupFileUrl(bot: Milky, groupId: number, fileId: string):
 }
 
 export async function privateFileUrl(bot: Milky, fileId: string, from: { userId?: number; hash?: string }) {
-  if (!from.userId) throw new Failure('param', '不知道这个文件是谁发的', { hint: '用私聊消息里给出的 file_id' })
-  const file_hash = from.hash || (bot.heard.fileHashes.get(fileId) ?? '')
-  const reply = await bot.read('get_private_file_download_url', { user_id: from.userId, file_id: fileId, file_hash })
+  const heard = bot.heard.privateFiles.get(fileId)
+  const user_id = from.userId ?? heard?.userId
+  if (!user_id) throw new Failure('param', '不知道这个文件是谁发的', { hint: '用私聊消息里给出的 file_id' })
+  const file_hash = from.hash || (heard?.hash ?? '')
+  const reply = await bot.read('get_private_file_download_url', { user_id, file_id: fileId, file_hash })
   return linkIn(reply.download_url)
 }
 
