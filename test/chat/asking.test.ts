@@ -17,7 +17,7 @@ async function answering(answer?: string, options?) {
   const questions: string[] = []
   sim.onSent.on(({ chat: { type, id }, text }) => {
     if (!text.includes('回复“确认”')) return
-    questions.push(text.replace(/^@\S+ /, '').replace(/\n.*回复“确认”.*$/, ''))
+    questions.push(text.trim().replace(/\n.*回复“确认”.*$/, ''))
     if (answer) setImmediate(() => chat.say(OWNER, answer, type === 'group' ? id : null))
   })
   const writes = () => sim.requests.map(({ action }) => action).filter((action) => /set_|notice|delete/.test(action))
@@ -120,7 +120,9 @@ describe('the question', () => {
     for (const word of ['好', '好的', '是']) expect(await command(MANAGER, word)).toContain('请发“确认”')
     mention(MANAGER, '不对，是小红')
     await until(() => questions.length === 2)
-    expect(await command(MANAGER, '确认')).toMatch(/再问一次[\s\S]*红红/)
+    say(MANAGER, '确认')
+    await until(() => questions.length === 3)
+    expect(questions[2]).toMatch(/再问一次[\s\S]*红红/)
     expect(sim.received('set_group_kick')).toEqual([])
     say(MANAGER, '确定')
     await turns(2)

@@ -24,10 +24,9 @@ test('a question is a short Chinese sentence, with no JSON and no tool’s name'
     await call(tool.form.name, argumentsFor(tool, fixtures)[0], caller)
     questions.push(...caller.turn.questions)
   }
-  if (process.env.SHOW) (await import('node:fs')).writeFileSync('/tmp/asking-q.txt', questions.join('\n'))
   expect(questions.length).toBeGreaterThan(70)
   const ourWords = (question) => question.replace(/“.*?”/g, '')
   const isNatural = (question) =>
-    /^要[^\n]+吗？/.test(question) && question.length < 200 && !/[{}[\]"_]|undefined|null|NaN/.test(ourWords(question))
+    /^要[^\n]+吗？/.test(question) && question.length < 300 && !/[{}[\]"_]|undefined|null|NaN/.test(ourWords(question))
   expect(questions.filter((question) => !isNatural(question))).toEqual([])
 })

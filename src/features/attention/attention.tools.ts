@@ -62,7 +62,7 @@ export const attention = defineTool({
   },
   summary: ({ action, reason, when = [] }, { quote }) =>
     action === 'intend'
-      ? `继续留意${quote([reason, when.map(({ keywords, watch }) => [keywords, watch])])}`
+      ? `留意一件事：${quote([reason, when.map(({ keywords, watch }) => [keywords, watch])])}`
       : `${action === 'keep' ? '继续' : '不再'}留意那件事`,
   run({ action, id, when, match, minutes, reason }, { use, caller, target: chat }) {
     const watched = use(intents)

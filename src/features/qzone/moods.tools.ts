@@ -30,7 +30,7 @@ export const publishQzoneMood = defineTool({
     audience: z.enum(['public', 'friends', 'self']).default('public'),
   }),
   summary: ({ content, image_urls, audience }, { quote }) =>
-    `用我的账号发一条说说${quote([content, image_urls])}${audience ? `，可见范围是${quote(audience)}` : ''}`,
+    `用我的账号发一条说说${quote([content, image_urls])}${audience === 'public' ? '，所有人可见' : ''}`,
   async run({ content, image_urls = [], audience }, context) {
     const images: Buffer[] = []
     for (const source of image_urls) images.push(await forQQ(await source.load(context, 'image')))

@@ -49,6 +49,7 @@ export function propose(call: Call, reason: string): Proposal {
   const { summary } = definition
   const named = (userId: number) => {
     const name = plan.names.get(userId)
+    if (!name && userId === plan.caller.userId) return '你'
     return name ? `${clip(name, LONGEST_NAME)}（${userId}）` : ` ${userId} `
   }
   const people: string[] = []
@@ -66,7 +67,8 @@ export function propose(call: Call, reason: string): Proposal {
   const action = typeof summary === 'function' ? summary(args, wording, plan) : (summary ?? described)
   const values = typeof summary === 'function' ? [] : valuesOf(call).filter(({ isCount }) => !summary || !isCount)
   // Only its author knows what an added tool's values mean, so they keep their labels.
-  const shown = values.map(({ key, text }) => (summary ? `“${text}”` : `${key} 为“${text}”`))
+  const spell = ({ key, text }: Value) => (key === 'qq' ? `@${text.replace('all', '全体成员')}` : text)
+  const shown = [...new Set(values.map((value) => `${summary ? '' : `${value.key} 为`}“${spell(value)}”`))]
   return {
     identity: `${plan.tool.entry.name} ${plan.effect} ${maskedJson(args)}`,
     action: placeOf(plan) + action,
@@ -128,10 +130,20 @@ export function valuesOf({ plan, args }: Call): Value[] {
   return leavesOf(JSON.parse(JSON.stringify(args ?? {})), '').filter(({ text }) => text && !known.includes(text))
 }
 
+function parsedOr(json: string): unknown {
+  try {
+    return JSON.parse(json)
+  } catch {
+    return json
+  }
+}
+
 function leavesOf(value: unknown, key: string): Value[] {
   if (value === null) return []
   if (Array.isArray(value)) return value.flatMap((item) => leavesOf(item, key))
   if (isRecord(value)) {
+    const card = value.type === 'json' && isRecord(value.data) && value.data.data
+    if (typeof card === 'string') return leavesOf(parsedOr(card), 'card')
     const isSegment = /^[a-z]{2,8}$/.test(String(value.type)) && isRecord(value.data) && Object.keys(value).length === 2
     // Below the top, a key may be of the caller's choosing too, as a header's name is.
     const isFree = (name: string) => key !== '' && !isSegment && !/^[a-z_]{1,16}$/.test(name)
