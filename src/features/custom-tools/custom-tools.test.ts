@@ -19,7 +19,7 @@ test('writing tools is locked', async () => {
 test('once unlocked it is the owner’s, confirmed, and never leaves a broken version', async () => {
   const unlock = ['create_custom_tool', 'update_custom_tool', 'delete_custom_tool']
   const files = { 'data/tools/own.js': "export default { name: 'own', run: () => 1 }" }
-  const { run, text, home } = await testApp({ config: { admins: [20002], builtinTools: { unlock } }, files })
+  const { run, text, home, sim } = await testApp({ config: { admins: [20002], builtinTools: { unlock } }, files })
   for (const caller of [speaker(20002), speaker(20001, { answer: false })]) {
     expect(await text('create_custom_tool', double('return 1'), caller)).toMatch(/^\[失败:denied\]/)
   }
@@ -34,6 +34,10 @@ test('once unlocked it is the owner’s, confirmed, and never leaves a broken ve
   expect(await run('invoke_custom_tool', { name: 'double', arguments: { n: 1 } })).toBe(2)
   await run('update_custom_tool', double('return args.n * 3'))
   expect(await run('double', { n: 1 })).toBe(3)
+
+  await run('update_custom_tool', double(`return '${sim.token}'.length`))
+  expect(await text('update_custom_tool', double("return '***'.length + 1"))).toContain('被隐去的密钥')
+  expect(await run('double', { n: 1 })).toBe(sim.token.length)
 
   expect(await text('delete_custom_tool', { name: 'own' })).toMatch(/^\[失败:denied\]/)
   await run('delete_custom_tool', { name: 'double' })

@@ -17,6 +17,8 @@ const input = z.object({
   today: z.boolean().optional().describe('今天到现在'),
 })
 
+const unused = ({ today }: Record<string, unknown>) => ({ weekly: today })
+
 function midnight(daysAgo: number, zone: string): Date {
   const asUtc = Date.parse(dayInZone(Date.now(), zone)) - daysAgo * DAY
   return new Date(asUtc - zoneOffset(asUtc - zoneOffset(asUtc, zone), zone))
@@ -74,6 +76,7 @@ export const getSpeakRank = defineTool({
   effect: 'read',
   role: 'member',
   input: input.extend(paging),
+  unused,
   run({ offset, limit = 20, ...args }, context) {
     const ranking = (rows: { user_id: number; name: string; messages: number }[]) => ({
       ranking: page(rows, { offset, limit }),
@@ -94,6 +97,7 @@ export const getGroupData = defineTool({
   effect: 'read',
   role: 'member',
   input,
+  unused,
   run: (args, context) =>
     figures<{ messages: number; speakers?: number }>(
       args,

@@ -11,11 +11,8 @@ export async function alignRepeats(jobs: Jobs, zone: string): Promise<void> {
     await breathe()
     if (repeat?.type === 'calendar' && repeat.days.workdays) {
       // A working Saturday may now come before the Monday that was due. A later start that was asked for stays.
-      const next = nextOccurrence(
-        repeat,
-        dueAt - Date.now() < 3 * DAY && !/开始|起/.test(phrase) ? Date.now() : dueAt - DAY / 2,
-        zone,
-      )
+      const mayComeSooner = dueAt - Date.now() < 3 * DAY && !/开始|起/.test(phrase)
+      const next = nextOccurrence(repeat, mayComeSooner ? Date.now() : dueAt - DAY / 2, zone)
       if (next !== undefined && next !== dueAt) jobs.advance(id, next, remark)
       continue
     }
