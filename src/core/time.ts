@@ -48,7 +48,8 @@ export function dayInZone(instant: Date | number, zone: string): string {
 export function isTimeZone(zone: string): boolean {
   try {
     offsetText(Date.now(), zone)
-    return true
+    // An offset that `TZ` cannot spell would leave tools' processes in UTC.
+    return !/^[+-]/.test(zoneVariable(zone))
   } catch {
     return false
   }
@@ -62,7 +63,7 @@ export function zoneVariable(timeZone: string): string {
   if (/^[+-]\d\d:(?!00)/.test(name)) {
     // `Etc/GMT` has whole hours only, and Node does not read an offset in `TZ`, so a place that keeps it all year stands in.
     const keepsIt = (zone: string) => [0, 182 * DAY].every((ahead) => offsetText(Date.now() + ahead, zone) === name)
-    return Intl.supportedValuesOf('timeZone').find(keepsIt) ?? `UTC${name[0] === '+' ? '-' : '+'}${name.slice(1)}`
+    return Intl.supportedValuesOf('timeZone').find(keepsIt) ?? name
   }
   // The sign in an `Etc/GMT` name is the reverse of the usual one.
   return name.replace(/^([+-])0?(\d+):00$/, (_offset, sign, hours) => `Etc/GMT${sign === '+' ? '-' : '+'}${hours}`)
