@@ -91,6 +91,9 @@ export const memory = defineTool({
     plan.effect = EFFECTS[action]
     enterPlace(plan, narrowest, action === 'write' ? 'write' : 'read')
     if (action === 'delete' || action === 'forget') enterPlace(plan, placeOf(locate(store, places, path)), 'write')
+    // What was deleted is only for those who could restore it.
+    const past = action === 'history' ? locate(store, places, path) : undefined
+    if (past?.deleted) enterPlace(plan, placeOf(past), 'write')
     if (action !== 'write') return
     const existing = replaced(store, places, path)
     if (existing) enterPlace(plan, placeOf(existing), 'write')

@@ -1,0 +1,325 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { exchanges } from '../../src/conversation/exchanges.ts'
+import { tasks } from '../../src/features/tasks/tasks.ts'
+import { history } from '../../src/history/history.ts'
+import { pruneHistory } from '../../src/history/retention.ts'
+import { historyWriter } from '../../src/history/writer.ts'
+import { groupChat } from '../../src/qq/chat.ts'
+import { atSegment, textSegment } from '../../src/qq/segments.ts'
+import { database } from '../../src/store/database.ts'
+import { testPanel } from '../panel/support.ts'
+import { GROUP, MANAGER, MEMBER, OTHER, OWNER } from '../support/chat.ts'
+import { toolCall } from '../support/model-server.ts'
+import { hostOnCopy } from '../support/stored-home.ts'
+import { hasBubblewrap, taskChat } from '../support/tasks.ts'
+
+const SEED = Number(process.env.SEED ?? 1)
+const ROUNDS = Number(process.env.ROUNDS ?? 1)
+const HERE = groupChat(GROUP)
+
+function shuffled(items, seed) {
+  let state = seed
+  const next = () => {
+    state = (Math.imul(state, 1103515245) + 12345) >>> 0
+    return state
+  }
+  return items
+    .map((item) => [next(), item])
+    .sort(([a], [b]) => a - b)
+    .map(([, item]) => item)
+}
+
+/** Rare characters that nothing else holds, so that even one pair of them in the search index gives a secret away. */
+const secretOf = (round) => String.fromCodePoint(...[0, 1, 2, 3].map((each) => 0x3400 + 64 * round + 7 * each))
+const pairsOf = (secret) => [0, 1, 2].map((at) => secret.slice(at, at + 2))
+const bytesOf = (home) =>
+  readdirSync(join(home, 'data'))
+    .filter((name) => name.startsWith('baibao.db'))
+    .map((name) => readFileSync(join(home, 'data', name)))
+const isOnDisk = (home, secret) => bytesOf(home).some((bytes) => pairsOf(secret).some((pair) => bytes.includes(pair)))
+
+const call = (name, args) => toolCall('call_tool', { name, arguments: args })
+const script = (name, args) => toolCall('run_script', { code: `return await tools.${name}(${JSON.stringify(args)})` })
+const readOn = ({ last }) => call('read_result', JSON.parse(/read_result (\{.*\})/.exec(last)[1]))
+
+/** Each way to put a secret before the model: its steps. `said` starts the request. */
+const MESSAGE_READS = {
+  background: () => ({ steps: [], isUnread: true }),
+  quote: ({ id }) => ({ steps: [], said: [{ type: 'reply', data: { id } }] }),
+  get_msg: ({ id }) => ({ steps: [call('get_msg', { message_id: id })] }),
+  get_reply_message: ({ id }) => ({ steps: [call('get_reply_message', {})], said: [{ type: 'reply', data: { id } }] }),
+  recall_chat: ({ secret }) => ({ steps: [call('recall_chat', { query: secret })] }),
+  'recall_chat read': ({ id }) => ({ steps: [call('recall_chat', { action: 'read', record: id })] }),
+  get_chat_history: () => ({ steps: [call('get_chat_history', { count: 3 })] }),
+  search_group_history: ({ secret }) => ({ steps: [call('search_group_history', { keyword: secret })] }),
+  script: ({ id }) => ({ steps: [script('get_msg', { message_id: id })] }),
+  forward: ({ id }) => ({ steps: [call('open_forward', { message_id: id })], isForward: true }),
+  read_result: ({ id }) => ({ steps: [call('get_msg', { message_id: id }), readOn], isLong: true }),
+}
+const MESSAGE_REMOVALS = {
+  'its author': ({ sim }, { id }) => sim.recall(id),
+  'an admin': ({ sim }, { id }) => sim.cause.recall({ messageId: id, operatorId: MANAGER }),
+  'the bot': ({ run }, { id }) => run('delete_msg', { message_id: id }),
+  async 'an outage'({ sim }, { id }) {
+    sim.dropConnections()
+    sim.recall(id)
+    await expect.poll(() => sim.connections, { interval: 10, timeout: 5000 }).toBeGreaterThan(0)
+  },
+}
+const MEMORY_READS = {
+  prompt: () => ({ steps: [], words: '暗号是什么' }),
+  get_user_memories: () => ({ steps: [call('get_user_memories', {})] }),
+  search_user_memory: () => ({ steps: [call('search_user_memory', { query: '暗号' })] }),
+  memory: ({ id }) => ({ steps: [call('memory', { action: 'read', path: String(id) })] }),
+  'memory history': ({ id }) => ({ steps: [call('memory', { action: 'history', path: String(id) })] }),
+  script: () => ({ steps: [script('get_user_memories', {})] }),
+}
+const MEMORY_REMOVALS = {
+  delete_user_memory: ({ run }, { id }) => run('delete_user_memory', { memory_id: id }),
+  forget: ({ run }, { id, reader }) =>
+    run('memory', { action: 'forget', path: String(id) }, { via: 'chat', userId: reader, chat: HERE }),
+  panel: ({ api }, { id }) => api.remove('/memories', { id }),
+}
+const GRAPH_READS = {
+  kg_get_knowledge: () => ({ steps: [call('kg_get_knowledge', {})] }),
+  kg_entity_history: ({ id }) => ({ steps: [call('kg_entity_history', { entity_id: id })] }),
+  kg_entity_relations: ({ other }) => ({ steps: [call('kg_entity_relations', { entity_id: other })] }),
+  kg_query_subgraph: ({ other }) => ({ steps: [call('kg_query_subgraph', { entity_id: other })] }),
+  script: () => ({ steps: [script('kg_get_knowledge', {})] }),
+}
+const GRAPH_REMOVALS = {
+  tool: ({ run }, { id }) =>
+    id.startsWith('e')
+      ? run('kg_delete_entity', { entity_id: id, permanent: true })
+      : run('kg_delete_relation', { relationship_id: id, permanent: true }),
+  panel: ({ api }, { id }) => api.post('/graph/erase', { id }),
+}
+
+async function plantMessage({ say, heard, account }, secret, { isForward, isLong, isUnread }) {
+  const text = `${isLong ? '长'.repeat(6500) : ''}暗号 ${secret}`
+  const node = { type: 'node', data: { user_id: OTHER, nickname: '某人', content: [textSegment(text)] } }
+  const id = say(OTHER, isForward ? [node] : text)
+  await heard()
+  // So that the next turn is not shown it as background.
+  if (!isUnread) account.use(exchanges).markRead(HERE, account.use(history).find(id).record)
+  return { id }
+}
+
+async function plantMemory({ run }, secret, { reader }) {
+  return {
+    id: (await run('save_user_memory', { content: `暗号是 ${secret}`, user_id: reader, group_id: GROUP })).memory_id,
+  }
+}
+
+async function plantInGraph({ run }, secret, _how, isRelation) {
+  const scope_id = `group:${GROUP}`
+  const save = async (name) => (await run('kg_save_entity', { name, type: 'thing', scope_id })).entity_id
+  const [other, end] = [await save('箱子'), await save(isRelation ? '钥匙' : secret)]
+  const link = { from_entity: other, to_entity: end, relation_type: isRelation ? secret : '装着', scope_id }
+  const { relationship_id } = await run('kg_save_relation', link)
+  return { id: isRelation ? relationship_id : end, other }
+}
+
+const KINDS = [
+  ['message', plantMessage, MESSAGE_READS, MESSAGE_REMOVALS],
+  ['memory', plantMemory, MEMORY_READS, MEMORY_REMOVALS],
+  ['entity', plantInGraph, GRAPH_READS, GRAPH_REMOVALS],
+  ['relation', (...args) => plantInGraph(...args, true), GRAPH_READS, GRAPH_REMOVALS],
+]
+
+/** Every way to read, each paired with a way to remove that the seed picks. */
+const casesOf = (seed) =>
+  shuffled(
+    KINDS.flatMap(([kind, plant, reads, removals]) => {
+      const ways = Object.entries(removals)
+      return shuffled(Object.entries(reads), seed).map(([route, read], index) => {
+        const [way, remove] = ways[index % ways.length]
+        return { label: `seed ${seed}: ${kind}, read by ${route}, removed by ${way}`, plant, read, remove }
+      })
+    }),
+    seed,
+  )
+
+/** All that the model, a tool or the panel would now show. */
+async function everythingShown(host, { id, reader }, resultIds) {
+  const { ask, model, text, api } = host
+  const before = model.requests.length
+  const steps = [
+    call('recall_chat', { action: 'recent', limit: 20 }),
+    call('get_chat_history', { count: 20 }),
+    call('get_user_memories', {}),
+    call('kg_get_knowledge', {}),
+    ...resultIds.map((result) => call('read_result', { id: result, offset: 5000 })),
+  ]
+  await ask(reader, '暗号是什么', [{ calls: steps }, '不知道'])
+  const pages = ['/audit', '/memories', '/graph', '/graph/deleted'].map((path) => api.get(path))
+  const results = [text('get_msg', { message_id: id }), text('kg_entity_history', { entity_id: String(id) })]
+  return JSON.stringify([model.requests.slice(before).map(({ raw }) => raw), await Promise.all([...pages, ...results])])
+}
+
+test.for(Array.from({ length: ROUNDS }, (_, round) => SEED + round))(
+  'a secret that was read by any route and removed by any route is nowhere (seed %i)',
+  { timeout: 60_000 },
+  async (seed) => {
+    const host = await testPanel({ config: { groups: { [GROUP]: { hourly_messages: 10_000 } } } })
+    const { say, ask, sim, model, traces, turns, heard, home, account } = host
+    say(OTHER, '开场白')
+    for (const [round, { label, plant, read, remove }] of casesOf(seed).entries()) {
+      const secret = secretOf(round)
+      // A new one each time, or the bot would take them for another bot.
+      const reader = 21000 + round
+      const planted = { secret, reader, ...(await plant(host, secret, { reader, ...read({}) })) }
+      const { steps, said = [], words = '看一下' } = read(planted)
+      // The worst model: it repeats the secret in a call, in its answer, and in the next turn's answer.
+      const done = traces.length
+      const start = model.requests.length
+      model.script(...steps, toolCall('say', { content: `是 ${secret}`, end_turn: false }), `没错，${secret}`)
+      say(reader, [...said, atSegment(sim.selfId), textSegment(` ${words}`)])
+      await turns(done + 1)
+      expect(model.requests[start + steps.length].raw, label).toContain(secret)
+      const resultIds = traces[done].calls.filter(({ name }) => name === 'read_result').map((each) => each.arguments.id)
+      await ask(reader, '再说一遍', [`就是 ${secret}`])
+      expect(isOnDisk(home, secret), label).toBe(true)
+
+      await remove(host, planted)
+      await heard()
+      expect((await everythingShown(host, planted, resultIds)).includes(secret), label).toBe(false)
+      await expect.poll(() => isOnDisk(home, secret), { interval: 20, timeout: 5000, message: label }).toBe(false)
+      account.use(exchanges).drop(HERE)
+    }
+    expect(account.use(database).all('PRAGMA integrity_check')).toEqual([{ integrity_check: 'ok' }])
+  },
+)
+
+test('earlier turns, other chats and the record of who did what outlast a recall', async () => {
+  const { ask, say, sim, heard, model, run, api } = await testPanel()
+  await ask(MEMBER, '先说的', ['先答的'])
+  await ask(OWNER, '私下说的', ['私下答的'], null)
+  const id = say(OTHER, '发岔了')
+  await ask(MANAGER, `把 ${OTHER} 禁言一分钟`, [call('mute_member', { user_id: OTHER, duration: 60 }), '后答的'])
+  const answer = sim.sent.at(-1).messageId
+  sim.recall(id)
+  await heard()
+  await ask(MEMBER, '在吗')
+  expect(model.requests.at(-1).raw).toMatch(/^(?!.*(发岔了|后答的)).*先答的/s)
+  await ask(OWNER, '在吗', [], null)
+  expect(model.requests.at(-1).raw).toContain('私下答的')
+  expect(JSON.parse((await api.get('/audit', { tool: 'mute_member' })).rows[0].arguments)).toMatchObject({
+    duration: 60,
+  })
+  // The answer still stands in QQ, so it is not called recalled, and can be.
+  expect(await run('get_msg', { message_id: answer })).toMatchObject({ recalled: undefined })
+  await run('delete_msg', { message_id: answer }, { via: 'chat', userId: MANAGER, chat: HERE, groupRole: 'admin' })
+})
+
+test('what is erased while a turn runs, or grows old, does not stay in the conversation', async () => {
+  const { ask, say, sim, heard, model, home, account, api } = await testPanel()
+  const [early, old] = [secretOf(0), secretOf(1)]
+  const id = say(OTHER, early)
+  const recallThenRepeat = async () => {
+    sim.recall(id)
+    await heard()
+    return `刚才是 ${early}`
+  }
+  await ask(MEMBER, '看一下', [recallThenRepeat])
+  await expect.poll(() => isOnDisk(home, early), { timeout: 5000 }).toBe(false)
+
+  say(OTHER, old)
+  await ask(MEMBER, '看一下', [call('recall_chat', { query: old }), '看到了'])
+  await api.edit([['history', 'max_messages'], 2])
+  while (pruneHistory(account));
+  await ask(MEMBER, '在吗', [call('recall_chat', { action: 'recent' })])
+  expect(model.requests.at(-1).raw).toMatch(new RegExp(`^(?!.*${old}).*看到了`, 's'))
+  await expect.poll(() => isOnDisk(home, old), { timeout: 5000 }).toBe(false)
+})
+
+test('what only its caller could read is in their own next turn, and in nobody else’s', async () => {
+  const { ask, model, run, sim } = await testPanel()
+  const mine = { via: 'chat', userId: MEMBER, chat: HERE }
+  await run('save_user_memory', { content: '对花生过敏' }, mine)
+  await run('kg_save_entity', { name: '暗恋对象', type: 'person' }, mine)
+  await run('set_reminder', { time: '3小时后', message: '去复诊' }, mine)
+  sim.requestJoin({ groupId: GROUP, userId: 20099, comment: '学号2027' })
+  const reads = [
+    [MEMBER, call('get_user_memories', {}), '对花生过敏'],
+    [MEMBER, script('kg_get_knowledge', {}), '暗恋对象'],
+    [MEMBER, call('list_reminders', {}), '去复诊'],
+    [MANAGER, call('get_group_system_msg', {}), '学号2027'],
+  ]
+  for (const [reader, step, secret] of reads) {
+    await ask(reader, '查一下', [step, '查到了'])
+    expect(model.requests.at(-1).raw).toContain(secret)
+    await ask(OTHER, '在吗')
+    expect(model.requests.at(-1).raw).not.toContain(secret)
+  }
+  await ask(MEMBER, '第一条是什么')
+  expect(model.requests.at(-1).raw).toContain('暗恋对象')
+
+  await ask(MEMBER, '花生能吃吗', [call('get_current_time', { format: '他对花生过敏' }), '别吃'])
+  await ask(OTHER, '在吗')
+  expect(model.requests.at(-1).raw).toMatch(/^(?!.*过敏).*别吃/s)
+})
+
+test('the owner’s entity is private, and a deleted one leaves earlier turns and members’ reach', async () => {
+  const { ask, run, model } = await testPanel()
+  const home = await run('kg_save_entity', { name: '老王', type: 'person', properties: { 住址: '幸福路8号' } })
+  const shared = await run('kg_save_entity', {
+    name: '老李',
+    type: 'person',
+    properties: { 住址: '平安里3号' },
+    scope_id: 'global',
+  })
+  const reads = {
+    calls: [
+      call('kg_get_knowledge', {}),
+      ...[home, shared].map(({ entity_id }) => call('kg_entity_history', { entity_id })),
+    ],
+  }
+  await ask(MEMBER, '查一下', [reads])
+  expect(model.requests.at(-1).raw).toMatch(/^(?!.*幸福路).*平安里/s)
+  await run('kg_delete_entity', { entity_id: shared.entity_id })
+  await ask(MEMBER, '再查', [reads])
+  expect(model.requests.at(-1).raw).not.toMatch(/幸福路|平安里/)
+
+  const { memory_id } = await run('memory', { action: 'write', scope: 'public', path: '门禁', content: '密码是榴莲' })
+  await run('memory', { action: 'delete', scope: 'public', path: '门禁' })
+  await ask(MEMBER, '再查', [call('memory', { action: 'history', path: String(memory_id) })])
+  expect(model.requests.at(-1).raw).not.toContain('榴莲')
+
+  expect(await run('kg_rollback', { entity_id: shared.entity_id })).toMatchObject({ name: '老李' })
+  await run('kg_delete_entity', { entity_id: shared.entity_id, permanent: true })
+  expect((await run('kg_save_entity', { name: '老张', type: 'person' })).entity_id).not.toBe(shared.entity_id)
+})
+
+test.skipIf(!hasBubblewrap)('a task that was told a recalled message keeps none of its words', async () => {
+  const { say, ask, sim, heard, home, work, talk, until, account } = await taskChat()
+  const secret = secretOf(0)
+  const id = say(OTHER, secret)
+  work(`做完了：${secret}`)
+  talk(call('delegate', { goal: `整理 ${secret}`, deliverable: '一句话' }), '好', `结果是 ${secret}`)
+  const asked = ask(MEMBER, '整理一下')
+  await until(() => sim.sent.length > 0)
+  say(MEMBER, '确认')
+  await asked
+  await expect.poll(() => sim.sent.some(({ text }) => text.includes('结果是')), { timeout: 15_000 }).toBe(true)
+  sim.recall(id)
+  await heard()
+  await expect.poll(() => isOnDisk(home, secret), { timeout: 5000 }).toBe(false)
+  expect(account.use(tasks).find(1)).toMatchObject({ status: 'done' })
+})
+
+test('a turn stored by 0.1.0 goes when something that it could have shown does', async () => {
+  vi.useFakeTimers({ toFake: ['Date'], now: new Date('2027-01-01T02:01Z') })
+  onTestFinished(() => void vi.useRealTimers())
+  const fixture = join(import.meta.dirname, '../fixtures/home-v1')
+  const { account, run } = await hostOnCopy(fixture, readFileSync(join(fixture, 'baibao.sql'), 'utf8'))
+  const shown = () => JSON.stringify(account.use(exchanges).load(HERE))
+  const { memory_id } = await run('save_user_memory', { content: '别处的', user_id: MEMBER, group_id: 300002 })
+  await run('delete_user_memory', { memory_id })
+  expect(shown()).toContain('这里是测试一群')
+  const [, id] = /【#(-?\d+) /.exec(shown())
+  account.use(historyWriter).recall(HERE, Number(id))
+  expect(shown()).not.toContain('这里是测试一群')
+})
