@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import PQueue from 'p-queue'
 import { configuration } from '../core/config.ts'
-import { Emitter } from '../core/emitter.ts'
 import { logger } from '../core/log.ts'
 import { untraced } from '../core/provenance.ts'
 import { accountService, type Scope } from '../core/scope.ts'
@@ -13,6 +12,7 @@ import type { Message } from '../qq/events.ts'
 import { QQ } from '../qq/qq.ts'
 import { history, type Period } from './history.ts'
 import { outages } from './outages.ts'
+import { eraseVanished } from './vanished.ts'
 import { historyWriter } from './writer.ts'
 
 const PAGE = 100
@@ -27,8 +27,6 @@ const NAMED_GAPS = 3
 
 /** What was said while the account was not listening: fetched from QQ's history where that can be done, else named. */
 export class Gaps {
-  /** Once for each fill, before it ends: a chat's latest messages as QQ lists them, oldest first. */
-  readonly fetched = new Emitter<{ chat: Chat; messages: Message[] }>()
   readonly #scope: Scope
   readonly #queue = new PQueue({ concurrency: CHATS_AT_ONCE })
   /** By chat, since the last outage. Each resolves to whether the fill came to an end. */
@@ -37,6 +35,8 @@ export class Gaps {
   /** Absent in a process that stores nothing. */
   #isRecorded: ((chat: Chat) => boolean) | undefined
   #isListening = false
+  /** The last message that was stored before the latest outage. */
+  #lastRecordBefore = 0
 
   constructor(scope: Scope) {
     this.#scope = scope
@@ -102,6 +102,7 @@ export class Gaps {
     if (this.#isListening) return
     this.#isListening = true
     this.#fills.clear()
+    this.#lastRecordBefore = this.#scope.use(history).lastRecord
     this.#scope.use(outages).resume()
   }
 
@@ -150,7 +151,7 @@ export class Gaps {
     for (const message of missed)
       scope.use(historyWriter).add({ ...message, type: 'message', selfId, chat, isTemporary: false })
     if (isWhole || !hasFailed) scope.use(outages).markFilled(chat, open, isWhole ? 0 : reached)
-    this.fetched.emit({ chat, messages })
+    eraseVanished(scope, chat, { messages, isWhole: isExhausted, upToRecord: this.#lastRecordBefore })
     return isWhole || !hasFailed
   }
 }

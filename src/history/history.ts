@@ -57,6 +57,12 @@ export class History {
     this.#db = scope.use(historyTables)
   }
 
+  /** The latest record of any chat. */
+  get lastRecord(): number {
+    this.#scope.use(historyWriter).flush()
+    return this.#db.get<{ last: number | null }>('SELECT max(record) AS last FROM messages')?.last ?? 0
+  }
+
   /** A chat's latest messages, or the latest between two records, oldest first. */
   recent(chat: Chat, limit: number, beforeRecord = LAST, afterRecord = 0): StoredMessage[] {
     return this.#messages(

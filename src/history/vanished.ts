@@ -1,4 +1,3 @@
-import { untraced } from '../core/provenance.ts'
 import type { Scope } from '../core/scope.ts'
 import { MINUTE, SECOND } from '../core/time.ts'
 import { accountId } from '../qq/account-id.ts'
@@ -29,7 +28,10 @@ export interface Listing {
  */
 export function eraseVanished(scope: Scope, chat: Chat, { messages, isWhole, upToRecord }: Listing): void {
   const selfId = scope.use(accountId).known
-  const stored = untraced(() => scope.use(history).recent(chat, COMPARED, upToRecord + 1)).filter(({ id }) => id !== 0)
+  const stored = scope
+    .use(history)
+    .recent(chat, COMPARED, upToRecord + 1)
+    .filter(({ id }) => id !== 0)
   const copyOf = ({ id, sequence }: Message) =>
     messages.find((listed) => listed.id === id || (sequence > 0 && listed.sequence === sequence))
   const anchor = stored.find(copyOf)

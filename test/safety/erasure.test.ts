@@ -55,7 +55,8 @@ const MESSAGE_READS = {
   get_chat_history: () => ({ steps: [call('get_chat_history', { count: 3 })] }),
   search_group_history: ({ secret }) => ({ steps: [call('search_group_history', { keyword: secret })] }),
   script: ({ id }) => ({ steps: [script('get_msg', { message_id: id })] }),
-  forward: ({ id }) => ({ steps: [call('open_forward', { message_id: id })], isForward: true }),
+  forward: ({ id }) => ({ steps: [call('get_forward_msg', { message_id: String(id) })], isForward: true }),
+  'forward by its id': ({ forwardId }) => ({ steps: [call('get_forward_msg', { id: forwardId })], isForward: true }),
   read_result: ({ id }) => ({ steps: [call('get_msg', { message_id: id }), readOn], isLong: true }),
 }
 const MESSAGE_REMOVALS = {
@@ -102,9 +103,10 @@ async function plantMessage({ say, heard, account }, secret, { isForward, isLong
   const node = { type: 'node', data: { user_id: OTHER, nickname: '某人', content: [textSegment(text)] } }
   const id = say(OTHER, isForward ? [node] : text)
   await heard()
+  const { record, segments } = account.use(history).find(id)
   // So that the next turn is not shown it as background.
-  if (!isUnread) account.use(exchanges).markRead(HERE, account.use(history).find(id).record)
-  return { id }
+  if (!isUnread) account.use(exchanges).markRead(HERE, record)
+  return { id, forwardId: segments[0].data.id }
 }
 
 async function plantMemory({ run }, secret, { reader }) {
