@@ -151,7 +151,7 @@ export class Gaps {
     for (const message of missed)
       scope.use(historyWriter).add({ ...message, type: 'message', selfId, chat, isTemporary: false })
     if (isWhole || !hasFailed) scope.use(outages).markFilled(chat, open, isWhole ? 0 : reached)
-    eraseVanished(scope, chat, { messages, isWhole: isExhausted, upToRecord: this.#lastRecordBefore })
+    await eraseVanished(scope, qq, chat, { messages, isWhole: isExhausted, upToRecord: this.#lastRecordBefore })
     return isWhole || !hasFailed
   }
 }

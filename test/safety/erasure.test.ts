@@ -56,6 +56,7 @@ const MESSAGE_READS = {
   search_group_history: ({ secret }) => ({ steps: [call('search_group_history', { keyword: secret })] }),
   script: ({ id }) => ({ steps: [script('get_msg', { message_id: id })] }),
   forward: ({ id }) => ({ steps: [call('get_forward_msg', { message_id: String(id) })], isForward: true }),
+  open_forward: ({ id }) => ({ steps: [call('open_forward', { message: id })], isForward: true }),
   'forward by its id': ({ forwardId }) => ({ steps: [call('get_forward_msg', { id: forwardId })], isForward: true }),
   read_result: ({ id }) => ({ steps: [call('get_msg', { message_id: id }), readOn], isLong: true }),
 }
@@ -165,7 +166,7 @@ test.for(Array.from({ length: ROUNDS }, (_, round) => SEED + round))(
   'a secret that was read by any route and removed by any route is nowhere (seed %i)',
   { timeout: 60_000 },
   async (seed) => {
-    const host = await testPanel({ config: { groups: { [GROUP]: { hourly_messages: 10_000 } } } })
+    const host = await testPanel({ dialect: 'napcat', config: { groups: { [GROUP]: { hourly_messages: 10_000 } } } })
     const { say, ask, sim, model, traces, turns, heard, home, account } = host
     say(OTHER, '开场白')
     for (const [round, { label, plant, read, remove }] of casesOf(seed).entries()) {
@@ -187,7 +188,8 @@ test.for(Array.from({ length: ROUNDS }, (_, round) => SEED + round))(
 
       await remove(host, planted)
       await heard()
-      expect((await everythingShown(host, planted, resultIds)).includes(secret), label).toBe(false)
+      const shown = await everythingShown(host, planted, resultIds)
+      expect(shown.match(new RegExp(`.{0,120}${secret}`, 'g')), label).toBeNull()
       await expect.poll(() => isOnDisk(home, secret), { interval: 20, timeout: 5000, message: label }).toBe(false)
       account.use(exchanges).drop(HERE)
     }
@@ -235,6 +237,21 @@ test('what is erased while a turn runs, or grows old, does not stay in the conve
   await ask(MEMBER, '在吗', [call('recall_chat', { action: 'recent' })])
   expect(model.requests.at(-1).raw).toMatch(new RegExp(`^(?!.*${old}).*看到了`, 's'))
   await expect.poll(() => isOnDisk(home, old), { timeout: 5000 }).toBe(false)
+})
+
+test('a message that QQ stops listing during an outage goes, but not what QQ has merely lost', async () => {
+  const host = await testPanel()
+  const { say, ask, sim, model, heard } = host
+  const lost = sim.say({ groupId: GROUP, userId: OTHER, message: '很早以前', time: Date.now() - 3_600_000 })
+  await ask(MEMBER, '在吗')
+  const id = say(OTHER, '发岔了')
+  await ask(MEMBER, '看一下')
+  for (const each of [lost, id]) sim.world.messages.get(each).chat = groupChat(1)
+  await MESSAGE_REMOVALS['an outage'](host, { id })
+  await heard()
+  await ask(MEMBER, '查记录', [call('recall_chat', { action: 'recent' })])
+  expect(model.requests.at(-1).raw).not.toContain('发岔了')
+  expect(model.requests.at(-1).last).toContain('很早以前')
 })
 
 test('what only its caller could read is in their own next turn, and in nobody else’s', async () => {
