@@ -77,7 +77,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
 
     await page.getByRole('radiogroup').getByText('群管理员').click()
     await say('把 Carol 踢出去', kick, '踢了。')
-    await sees(chat, '这个操作无法撤销')
+    await sees(chat, '踢出群吗')
     expect(await chat.textContent()).not.toContain('被移出了群聊')
     await say('确认')
     await sees(chat, 'Carol 被移出了群聊')

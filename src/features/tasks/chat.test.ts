@@ -92,7 +92,7 @@ describe.skipIf(!hasBubblewrap)('under bubblewrap', () => {
     expect(groupFile(chat.sim, 'a.txt')).toBe('好\n')
     await chat.run('task', { action: 'status', id: 1 }, admin)
     expect(admin.turn).toMatchObject({
-      questions: [expect.stringContaining('delegate')],
+      questions: [expect.stringContaining('开一个后台任务')],
       privacy: { isPrivate: false },
     })
     expect(await chat.text('send_file', sendFirstFile.arguments, speaker(OTHER, { answer: false }))).toContain(
