@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http'
+import { expect } from 'vitest'
 import type { Scope } from '../../src/core/scope.ts'
 import { qqAccount } from '../../src/qq/account.ts'
 import type { MessageEvent } from '../../src/qq/events.ts'
@@ -26,8 +27,10 @@ export async function listeningHost({ config = {}, ...options }: AppOptions = {}
     const stop = client.events.on('message', (event) => events.push(event))
     const id = host.sim.say({ groupId, userId, message, ...rest })
     await heard()
+    // Napuketto's events wait for further calls, and its ids are not the world's.
+    if (!options.qq && options.dialect === 'napuketto') await expect.poll(() => events, { interval: 5 }).not.toEqual([])
     stop()
-    const event = options.qq ? events.at(-1) : events.find((each) => each.id === id)
+    const event = options.qq || options.dialect === 'napuketto' ? events.at(-1) : events.find((each) => each.id === id)
     return event as MessageEvent
   }
   return { ...host, heard, said }

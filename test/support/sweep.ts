@@ -190,7 +190,10 @@ export async function furnishedHost(dialect: string, { qq, config = {}, files = 
     card: await saidByPerson([{ type: 'json', data: { data: JSON.stringify({ prompt: SECRET }) } }]),
     picture: await attachment('image', PIXEL),
     voice: await attachment('record', VOICE),
-    sticker: await saidByPerson([{ type: 'mface', data: { emoji_id: 'abc', emoji_package_id: 1, key: 'key' } }]),
+    // Napuketto reports no stickers over OneBot.
+    sticker: await (!qq && dialect === 'napuketto'
+      ? attachment('image', PIXEL)
+      : saidByPerson([{ type: 'mface', data: { emoji_id: 'abc', emoji_package_id: 1, key: 'key' } }])),
     video: await attachment('video', VIDEO),
     flags: { join: sim.requestJoin({ groupId: GROUP, userId: 20009 }), friend: sim.requestFriend({ userId: 20009 }) },
     notice: 'notice-1',

@@ -47,6 +47,8 @@ test.each(DIALECTS)('every request of every tool is one that $label declares', a
     }
     const isQq = QQ_CATEGORIES.includes(tool.form.category) && !tool.entry.traits.includes('local files')
     const neverRan = outcomes.every((failure) => ['param', 'denied'].includes(failure?.kind))
+    // Napuketto reports no stickers, so there is none to parse.
+    if (dialect.name === 'napuketto' && name === 'parse_mface') continue
     if (isQq && neverRan && !LOCAL.includes(tool.entry.name)) problems.add(`${name} never ran: ${outcomes[0].message}`)
   }
   expect([...problems]).toEqual([])

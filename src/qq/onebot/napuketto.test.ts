@@ -121,6 +121,16 @@ test('a recall erases its own message and no other', async () => {
   expect(await text('recall_chat', { group_id: GROUP, query: '秘密' })).not.toContain('的秘密')
 })
 
+test('a picture keeps its id across a restart, unless another from that second could be taken for it', async () => {
+  const { qq, say, restart } = await start()
+  const picture = (ago) => say([{ type: 'image', data: { file: inline(PNG) } }], { time: now - ago })
+  const now = Date.now()
+  const [alone, twin] = [await picture(9000), await picture(5000), await picture(5000)]
+  await restart()
+  expect((await qq.api.getMessage(alone.id)).id).toBe(alone.id)
+  await expect(qq.api.recallMessage(twin.id)).rejects.toThrow('什么都没做')
+})
+
 test('events get what they leave out', async () => {
   const { sim, qq, say, next } = await start()
   const first = await say('我是管理', { userId: MANAGER })

@@ -158,7 +158,8 @@ export async function moveGroupFile(
 }
 
 export async function renameGroupFile(bot: OneBot, groupId: number, fileId: string, folderId: string, name: string) {
-  const params = { group_id: groupId, file_id: fileId, current_parent_directory: folderId, new_name: name }
+  const folder = (await bot.quirks()).renamesWithinFolder && { current_parent_directory: folderId }
+  const params = { group_id: groupId, file_id: fileId, ...folder, new_name: name }
   await relocate(bot, 'rename_group_file', params, { name })
 }
 

@@ -31,6 +31,7 @@ export const napuketto = defineDialect({
     needsFileCount: true,
     newFolderParams: (folder_name) => ({ folder_name }),
     moveFileParams: (_from, folder_id) => ({ folder_id }),
+    renamesWithinFolder: false,
     requestKey: 'request_id',
     inviterKey: 'actor',
     confusesInvitations: true,

@@ -99,6 +99,8 @@ export interface Quirks {
   /** `get_private_file_url` needs the sender and the file's hash. */
   needsFileSender: boolean
   newFolderParams(name: string): object
+  /** `rename_group_file` is told which folder the file is in. */
+  renamesWithinFolder: boolean
   moveFileParams(from: string, to: string): object
   /** Whether the used and total space of a group's files are real. */
   measuresFileSpace: boolean
@@ -177,6 +179,7 @@ export const USUAL_QUIRKS: Quirks = {
   needsFileSender: false,
   newFolderParams: (name) => ({ name, parent_id: ROOT_FOLDER }),
   moveFileParams: (from, to) => ({ parent_directory: from, target_directory: to }),
+  renamesWithinFolder: true,
   measuresFileSpace: true,
 
   strangerRetcode: undefined,

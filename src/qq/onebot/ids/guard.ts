@@ -8,7 +8,7 @@ import { asFields, asNumber, asRows, type Fields } from '../../values.ts'
 import { addressOf, plainAction, postsTo, readsHistoryOf } from '../actions.ts'
 import { toMessage } from '../events.ts'
 import { CountedLedger, type Ledger, UnprovenLedger } from './ledger.ts'
-import { type Known, type Sighting, sightingOf } from './sighting.ts'
+import { isAlike, type Known, type Sighting, sightingOf } from './sighting.ts'
 
 /** How far back a message is looked for after it was numbered afresh. */
 const SEARCHED_MESSAGES = 100
@@ -60,8 +60,9 @@ export class IdGuard {
     if (!Array.isArray(fields.messages)) return reply
     const chat = readsHistoryOf(action, params)
     // The items of a forward are in no chat, and cannot be acted on.
-    const rows = asRows(fields.messages).map((row) => (chat ? this.#name(row, chat) : { ...row, message_id: 0 }))
-    return { ...fields, messages: chat ? await Promise.all(rows.map((row) => this.#withQuote(row))) : rows }
+    if (!chat) return { ...fields, messages: asRows(fields.messages).map((row) => ({ ...row, message_id: 0 })) }
+    const rows = this.#namePage(asRows(fields.messages), chat)
+    return { ...fields, messages: await Promise.all(rows.map((row) => this.#withQuote(row))) }
   }
 
   /** A message event under our ids. Undefined for an old one that is reported again at login. */
@@ -69,8 +70,8 @@ export class IdGuard {
     const seen = this.sight(event)
     if (!seen) return event
     const isNew = seen.time >= this.#since
-    if (!isNew && this.ledger instanceof CountedLedger && this.ledger.isFromBefore(seen)) return undefined
-    return this.#withQuote({ ...event, message_id: this.ledger.idOf(seen, { isNew, hasMedia: true }) })
+    if (!isNew && this.ledger instanceof CountedLedger && this.ledger.isKnown(seen)) return undefined
+    return this.#withQuote({ ...event, message_id: this.ledger.idOf(seen, { isNew, mayBeMistaken: true }) })
   }
 
   /** A notice or a row that names a message, under our id. */
@@ -86,12 +87,21 @@ export class IdGuard {
     return where && message.id ? sightingOf(message, where, asNumber(record.time)) : undefined
   }
 
-  #name(record: Fields, chat?: Chat, isNew = false): Fields {
+  #name(record: Fields, chat?: Chat, { isNew = false, isUnique = false } = {}): Fields {
     const seen = this.sight(record, chat)
     if (!seen) return this.about(record)
-    const hasMedia = toSegments(record.message).some(({ data }) => 'file' in data)
+    const mayBeMistaken = !isUnique && toSegments(record.message).some(({ data }) => 'file' in data)
     const place = seen.chat.type === 'group' ? addressOf(seen.chat) : { target_id: seen.chat.id }
-    return { ...record, ...place, message_id: this.ledger.idOf(seen, { isNew, hasMedia }) }
+    return { ...record, ...place, message_id: this.ledger.idOf(seen, { isNew, mayBeMistaken }) }
+  }
+
+  #namePage(rows: Fields[], chat: Chat): Fields[] {
+    const sightings = rows.map((row) => this.sight(row, chat))
+    return rows.map((row, at) => {
+      const seen = sightings[at]
+      const alike = sightings.filter((other) => seen && other && isAlike(seen, other))
+      return this.#name(row, chat, { isUnique: alike.length === 1 })
+    })
   }
 
   async #getMessage(wireId: number): Promise<Fields> {
@@ -102,7 +112,8 @@ export class IdGuard {
   async #nameSent(wireId: number, chat: Chat, message: unknown): Promise<unknown> {
     const record = await this.#getMessage(wireId).catch(() => ({}))
     const isOwn = this.sight(record, chat)?.senderId === this.#selfId
-    return this.#name(isOwn ? record : { message_id: wireId, user_id: this.#selfId, message }, chat, true).message_id
+    return this.#name(isOwn ? record : { message_id: wireId, user_id: this.#selfId, message }, chat, { isNew: true })
+      .message_id
   }
 
   /** A quote whose message cannot be found is left out. */
@@ -147,7 +158,7 @@ export class IdGuard {
     // Reading a chat's history makes the implementation number it afresh.
     const action = known.chat.type === 'group' ? 'get_group_msg_history' : 'get_friend_msg_history'
     const page = await this.read(action, { ...addressOf(known.chat), count: SEARCHED_MESSAGES }).catch(() => undefined)
-    const rows = asRows(asFields(page).messages).map((row) => this.#name(row, known.chat))
+    const rows = this.#namePage(asRows(asFields(page).messages), known.chat)
     const found = rows.find((row) => row.message_id === id)
     if (!found) throw lost(id)
     return { known: this.ledger.find(id) ?? known, record: found }

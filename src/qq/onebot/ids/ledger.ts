@@ -15,13 +15,16 @@ export abstract class Ledger {
     this.selfId = selfId
   }
 
-  /** `isNew` is for a message that was sent just now, and so is none of those from before, however alike. */
-  idOf(seen: Sighting, { isNew = false, hasMedia = false } = {}): number {
+  /**
+   * `isNew` is for a message that was sent just now, and so is none of those from before, however alike.
+   * `mayBeMistaken` is for one that may differ from those that look like it, as pictures sent in one second do.
+   */
+  idOf(seen: Sighting, { isNew = false, mayBeMistaken = false } = {}): number {
     const current = this.current.get(seen.wireId)
     if (current && isAlike(current, seen)) return current.id
     // An id that has passed to another message shows a restart. A recalled message only loses its content.
     if (current && seen.digest) this.current.clear()
-    const id = this.enter(seen, isNew, hasMedia)
+    const id = this.enter(seen, isNew, mayBeMistaken)
     if (!current || seen.digest) this.current.set(seen.wireId, { ...seen, id })
     return id
   }
@@ -34,7 +37,7 @@ export abstract class Ledger {
   abstract find(id: number): Known | undefined
   /** The id for what a quote or a notice names, if that can be told without asking. */
   abstract meantBy(wireId: number): number | undefined
-  protected abstract enter(seen: Sighting, isNew: boolean, hasMedia: boolean): number
+  protected abstract enter(seen: Sighting, isNew: boolean, mayBeMistaken: boolean): number
 
   protected under(prefix: string, limit?: number): Known[] {
     return this.ids.startingWith(this.selfId, prefix, limit).map(readKey)
@@ -67,20 +70,18 @@ export class CountedLedger extends Ledger {
     return this.under(`${COUNTED}${chatKey(chat)}:${time}:`)
   }
 
-  /** Whether it looks like a message that was seen before the implementation last started, and not since. */
-  isFromBefore(seen: Sighting): boolean {
-    const alike = this.#alike(seen)
-    return alike.length > 0 && !alike.some((known) => this.isCurrent(known))
+  /** Whether it has been seen already: under this id, or before the implementation last started. */
+  isKnown(seen: Sighting): boolean {
+    return this.#alike(seen).some((known) => known.wireId === seen.wireId || !this.isCurrent(known))
   }
 
-  protected enter(seen: Sighting, isNew: boolean, hasMedia: boolean): number {
+  protected enter(seen: Sighting, isNew: boolean, mayBeMistaken: boolean): number {
     const alike = this.#alike(seen)
     const key = `${COUNTED}${spell(seen)}:${alike.length}`
     if (isNew) return this.ids.idOf(this.selfId, key)
     const same = alike.find(({ wireId }) => wireId === seen.wireId)
     if (same) return same.id
-    // Pictures sent in one second all look alike.
-    const renumbered = hasMedia ? undefined : alike.find((known) => !this.isCurrent(known))
+    const renumbered = mayBeMistaken ? undefined : alike.find((known) => !this.isCurrent(known))
     if (!renumbered) return this.ids.idOf(this.selfId, key)
     this.ids.rekey(renumbered.id, key)
     return renumbered.id
