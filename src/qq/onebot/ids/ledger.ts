@@ -78,7 +78,8 @@ export class CountedLedger extends Ledger {
   protected enter(seen: Sighting, isNew: boolean, mayBeMistaken: boolean): number {
     const alike = this.#alike(seen)
     const key = `${COUNTED}${spell(seen)}:${alike.length}`
-    if (isNew) return this.ids.idOf(this.selfId, key)
+    // After a restart, two that look alike may have exchanged their numbers.
+    if (isNew || (mayBeMistaken && alike.length > 1)) return this.ids.idOf(this.selfId, key)
     const same = alike.find(({ wireId }) => wireId === seen.wireId)
     if (same) return same.id
     const renumbered = mayBeMistaken ? undefined : alike.find((known) => !this.isCurrent(known))
