@@ -46,6 +46,7 @@ export class QQAccount implements BackendAccount {
       hourlyLimit,
       selfId: () => this.knownSelfId ?? 0,
       isOnline: () => this.online,
+      isLoggedOut: () => this.#isLoggedOut().catch(() => false),
       isMutedIn: (groupId) => this.#isMutedIn(groupId),
       record: (message) => this.events.emit('sent', message),
     })
@@ -128,6 +129,11 @@ export class QQAccount implements BackendAccount {
   async #identify(): Promise<Implementation> {
     this.knownImplementation = await (await this.backend()).identify()
     return this.knownImplementation
+  }
+
+  async #isLoggedOut(): Promise<boolean> {
+    const status = (await (await this.backend()).operations('getStatus')?.()) as { online?: boolean } | undefined
+    return status?.online === false
   }
 
   /** As far as notices and the last member list tell. */

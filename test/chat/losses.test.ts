@@ -81,6 +81,18 @@ test('a muted bot pays for no turn, and for one at most if no notice told it', a
   expect(model.requests).toHaveLength(2)
 })
 
+test('an answer outlasts a logout that no heartbeat has reported yet', async () => {
+  const { sim, model, mention, sentTo, until } = await testChat()
+  model.script(() => {
+    sim.world.online = false
+    return '在'
+  })
+  mention(MEMBER, '在吗')
+  await until(() => sim.received('send_group_msg').length > 0 && sim.requests.at(-1).action === 'get_status')
+  sim.setOnline(true)
+  await expect.poll(() => sentTo(GROUP), { timeout: 5000, interval: 20 }).toEqual(['在'])
+})
+
 test('a recalled request is not carried out, and what is left of it is still answered', async () => {
   const { sim, mention, say, command, model, heard, turns, until, sentTo } = await testChat({
     config: { chat: { burst_ms: 40 } },

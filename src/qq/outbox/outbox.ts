@@ -21,6 +21,8 @@ export interface OutboxAccount {
   hourlyLimit(groupId: number): number
   selfId(): number
   isOnline(): boolean
+  /** Asks the other side, rather than going by the last heartbeat. Never throws. */
+  isLoggedOut(): Promise<boolean>
   isMutedIn(groupId: number): boolean
   record(message: MessageEvent): void
 }
@@ -105,8 +107,11 @@ export class Outbox {
         const answered = isSameChat(answers?.chat, letter.chat) ? answers?.id : undefined
         return (await this.#attempt(letter, answered, purpose)) ?? 0
       } catch (error) {
+        // A logout shows first as a refusal, in any words, and only later in a heartbeat.
+        const isUnexplained = error instanceof Refusal && error.class === undefined && this.#account.isOnline()
+        const isLoggedOut = isUnexplained && performance.now() < givesUpAt && (await this.#account.isLoggedOut())
         const mayPass =
-          isOutage(error, this.#account.isOnline()) ||
+          isOutage(error, this.#account.isOnline() && !isLoggedOut) ||
           (purpose === 'answer' && isSendFailure(error) && ++refusals < MOST_REFUSALS)
         if (!mayPass || !this.#isPatient || performance.now() >= givesUpAt) throw error
         await sleep(RETRY_PAUSE)
