@@ -40,6 +40,7 @@ export class QQAccount implements BackendAccount {
     this.scope = scope
     this.log = scope.use(logger)
     this.connection = connection
+    this.knownImplementation = connection.implementation
     this.events = new EventBus(this.log)
     this.outbox = new Outbox({
       pace,
@@ -120,7 +121,7 @@ export class QQAccount implements BackendAccount {
   }
 
   forget(): void {
-    this.knownImplementation = undefined
+    this.knownImplementation = this.connection.implementation
     this.roster.forget()
     this.reported.forget()
     this.events.emit('disconnected', undefined)

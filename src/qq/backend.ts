@@ -36,6 +36,8 @@ export interface Connection {
   listensAt?: string
   /** Its addresses are only the usual defaults: nobody said that there is a QQ account. */
   isAssumed?: boolean
+  /** Where there is only one, so that no tool that cannot work is ever listed. */
+  implementation?: Implementation
   open(account: BackendAccount): Promise<Backend>
   /** Its channels, for `doctor` to try alone, since failover would hide a broken one. Without it, it is one. */
   channels?(): Channel[]

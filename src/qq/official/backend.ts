@@ -46,8 +46,6 @@ export class OfficialBackend implements Backend {
         account.report(problem)
       },
     }
-    // Known from the start, so that no tool that cannot work is ever listed.
-    await account.implementation()
     this.#source = listen
       ? new (await import('./webhook.ts')).Webhook(listen, app_secret, client, sink)
       : new (await import('./gateway.ts')).Gateway(client, sink, account.log)

@@ -11,6 +11,7 @@ const OFFERED = new Set<Capability>([
   'getMember',
   'findMember',
   'prepareMessage',
+  'getMessage',
   'recallMessage',
   'mute',
   'listMuted',

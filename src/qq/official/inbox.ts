@@ -98,7 +98,7 @@ export class Inbox {
 
     const id = earlier ?? ledger.enter('message', chat, wireId, indexes.own)
     if (!isAddressed && !isPrivate) this.#unaddressed.set(id, true)
-    if (!earlier) this.#replies.allow(chat, { msg_id: wireId }, id)
+    if (!earlier) this.#replies.allow(chat, { msg_id: wireId }, { id, senderId: sender.userId })
     return { type: 'message', selfId, id, sequence: 0, chat, time, sender, segments, isTemporary: false }
   }
 
@@ -167,7 +167,7 @@ export class Inbox {
     const pressed = buttons.press(asText(button_data) || asText(button_id), chat, userId)
     if (!pressed) return undefined
     const id = ledger.enter('press', chat, wireId)
-    if (eventId) this.#replies.allow(chat, { event_id: eventId }, id)
+    if (eventId) this.#replies.allow(chat, { event_id: eventId }, { id, senderId: userId })
     const { nickname = '', role = 'member' } = (group && directory.member(chat.id, userId)) || {}
     const segments = [...(pressed.under ? [replySegment(pressed.under)] : []), textSegment(pressed.words)]
     const time = new Date(Math.max(Date.now(), +timeOf(body.timestamp)))

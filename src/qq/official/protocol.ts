@@ -1,5 +1,6 @@
 import { SECOND } from '../../core/time.ts'
 import type { Connection, Protocol } from '../backend.ts'
+import { TENCENT } from './capabilities.ts'
 import { type OfficialEntry, officialSettings } from './settings.ts'
 
 export const official: Protocol = {
@@ -8,7 +9,7 @@ export const official: Protocol = {
   settings: officialSettings,
   showsMarkdown: true,
   connections: (config) => config.read(officialSettings).qq_official.map(officialConnection),
-  implementations: async () => [(await import('./capabilities.ts')).TENCENT],
+  implementations: async () => [TENCENT],
 }
 
 export function officialConnection(entry: OfficialEntry): Connection {
@@ -18,6 +19,7 @@ export function officialConnection(entry: OfficialEntry): Connection {
     description: `QQ 官方机器人 AppID=${entry.app_id}${entry.listen ? ` listen=${entry.listen}` : ''}`,
     address: `qq_official ${entry.app_id}`,
     timeoutMs: 10 * SECOND,
+    implementation: TENCENT,
     open: async (account) => new (await import('./backend.ts')).OfficialBackend(entry, account),
   }
 }

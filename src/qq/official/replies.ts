@@ -16,14 +16,15 @@ const ALLOWANCES = { group: { replies: 5, within: 5 * MINUTE }, private: { repli
 const LAST_CALL = 20 * SECOND
 /** How long a switch that was found off is not tried again while there is another way. */
 const SWITCH_REMEMBERED = 10 * MINUTE
-const TICKETS_KEPT = 50
+const TICKETS_KEPT = 1000
 const MOST_HELD = 30
 const SHORTEST_SPLIT = 100
 
 /** The right to reply to one message or event. */
 interface Ticket {
   trigger: Trigger
-  messageId: number | undefined
+  /** Undefined for an event that wakes no turn. */
+  message: { id: number; senderId: number } | undefined
   left: number
   endsAt: number
   /** No turn will need its last reply. */
@@ -65,15 +66,12 @@ export class Replies {
   }
 
   /** A message or an event has come that the bot may reply to. */
-  allow(chat: Chat, trigger: Trigger, messageId?: number): void {
+  allow(chat: Chat, trigger: Trigger, message?: Ticket['message']): void {
     const { tickets } = this.#line(chat)
     const { replies, within } = ALLOWANCES[chat.type]
-    tickets.push({ trigger, messageId, left: replies, endsAt: Date.now() + within, isFree: !messageId })
-    // In a busy group, a message that is being answered must not be pushed out by the chatter after it.
-    if (tickets.length > TICKETS_KEPT) {
-      const lapsed = tickets.findIndex(({ endsAt, left }) => endsAt < Date.now() || left === 0)
-      if (lapsed >= 0 || tickets.length > 20 * TICKETS_KEPT) tickets.splice(Math.max(lapsed, 0), 1)
-    }
+    const now = Date.now()
+    while (tickets[0] && (tickets[0].endsAt < now || tickets.length >= TICKETS_KEPT)) tickets.shift()
+    tickets.push({ trigger, message, left: replies, endsAt: now + within, isFree: !message })
     if (this.#held.has(chat)) queueMicrotask(() => this.#release(chat))
   }
 
@@ -92,7 +90,7 @@ export class Replies {
   /** The turn that answered this message is over, so its last reply takes whatever is held. */
   async finish(chat: Chat, messageId: number): Promise<void> {
     await this.#release(chat, messageId)
-    const ticket = this.#line(chat).tickets.find((each) => each.messageId === messageId)
+    const ticket = this.#line(chat).tickets.find(({ message }) => message?.id === messageId)
     if (ticket) ticket.isFree = true
   }
 
@@ -141,14 +139,15 @@ export class Replies {
   /** As a reply to its own message, else unprompted, else as a reply to another message of the chat. */
   async #post(chat: Chat, parcel: Parcel, { answers, isLast, mayWait }: Claim): Promise<number | undefined> {
     const line = this.#line(chat)
-    const isOwn = ({ messageId }: Ticket) => answers !== undefined && messageId === answers
+    const own = answers === undefined ? undefined : line.tickets.findLast(({ message }) => message?.id === answers)
+    // The same person's 确认 brings replies too, and they are this turn's.
+    const isCallers = ({ message }: Ticket) => own !== undefined && message?.senderId === own.message?.senderId
     const isUsable = (ticket: Ticket) =>
-      ticket.endsAt > Date.now() && ticket.left > (ticket.isFree || (isLast && isOwn(ticket)) ? 0 : 1)
+      ticket.endsAt > Date.now() && ticket.left > (ticket.isFree || (isLast && isCallers(ticket)) ? 0 : 1)
     let barred: unknown
     for (;;) {
-      const usable = line.tickets.filter(isUsable)
       const isOff = barred !== undefined || Date.now() < line.switchOffUntil
-      const ticket = usable.find(isOwn) ?? (isOff ? usable.at(-1) : undefined)
+      const ticket = own && isUsable(own) ? own : isOff ? line.tickets.findLast(isUsable) : undefined
       if (!ticket && (barred || (isOff && mayWait))) throw barred ?? switchOff(chat)
       try {
         const id = await this.#courier.post(chat, parcel, ticket?.trigger)
@@ -178,7 +177,7 @@ export class Replies {
     this.#held.set(chat, kept)
     if (isLast) this.#bot.account.log.warn(`${describeChat(chat)}有消息现在发不出去，会随下一次回复发出`)
     const line = this.#line(chat)
-    const own = line.tickets.find(({ messageId, left }) => messageId === answers && left > 0)
+    const own = line.tickets.find(({ message, left }) => message && message.id === answers && left > 0)
     if (!own || isLast) return undefined
     clearTimeout(line.lastCall)
     line.lastCall = setTimeout(() => this.#release(chat, answers), own.endsAt - LAST_CALL - Date.now()).unref()

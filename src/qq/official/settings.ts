@@ -1,13 +1,11 @@
 import * as z from 'zod'
 import { defineSettings, secret } from '../../core/config.ts'
+import { address } from '../transport/settings.ts'
 
 export const TENCENT_API = 'https://api.bot.qq.com'
 const TOKEN_PATH = '/app/getAppAccessToken'
 
-export const webAddress = z
-  .string()
-  .trim()
-  .refine((url) => /^https?:\/\//i.test(url) && URL.canParse(url), '应为以 http:// 或 https:// 开头的地址')
+export const webAddress = address(['http:', 'https:'], TENCENT_API)
 
 const entry = z.object({
   app_id: z.string().trim().regex(/^\w+$/, '应为 q.qq.com 上机器人的 AppID，如 102000001').describe('机器人的 AppID'),
