@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
-import { withShortIds } from '../../core/open-id.ts'
+import { isShortId, withShortIds } from '../../core/open-id.ts'
 import { qqNumber } from '../../core/settings.ts'
 import { noCache } from '../../runtime/fields/chats.ts'
 import { numberOrName, personId, personReference } from '../../runtime/fields/members.ts'
@@ -41,10 +41,13 @@ export const getAvatar = defineTool({
       size: z.enum(['40', '100', '140', '640']).default('640'),
     })
     .transform(({ id, ...rest }) => ({ ...rest, id: rest.type === 'user' ? personReference(id) : anyGroup(id) })),
-  run: ({ type, id, size }) => ({
-    url:
-      type === 'user' ? `https://q1.qlogo.cn/g?b=qq&nk=${id}&s=${size}` : `https://p.qlogo.cn/gh/${id}/${id}/${size}`,
-  }),
+  run({ type, id, size }) {
+    if (isShortId(id)) throw new Failure('unsupported', '头像要按 QQ 号或群号取，而 QQ 官方机器人不知道这些号码')
+    return {
+      url:
+        type === 'user' ? `https://q1.qlogo.cn/g?b=qq&nk=${id}&s=${size}` : `https://p.qlogo.cn/gh/${id}/${id}/${size}`,
+    }
+  },
 })
 
 export const getSenderInfo = defineTool({

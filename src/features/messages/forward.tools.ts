@@ -145,8 +145,12 @@ export const sendLongMessage = defineTool({
       }
       const messages = pieces.map(asSegments)
       const isFolded = mode === 'forward' || (mode === 'auto' && pieces.length > 1)
-      const outgoing = isFolded ? [messages.map((message) => ownNode(message, sender_name))] : messages
-      return { ...chat, messages: messagesReference(outgoing), cover: { prompt, summary } }
+      const outgoing = new Reference('content', async (plan) => {
+        const mayFold = isFolded && (pieces.length > MOST_DIRECT || (await plan.qq.has('prepareForward')))
+        const nodes = messages.map((message) => ownNode(message, sender_name))
+        return messagesReference(mayFold ? [nodes] : messages).resolve(plan)
+      })
+      return { ...chat, messages: outgoing, cover: { prompt, summary } }
     }),
   unused: ({ mode }) => (mode === 'direct' ? { sender_name: true, prompt: true, summary: true } : {}),
   prepare: countMessages,

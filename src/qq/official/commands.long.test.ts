@@ -34,7 +34,7 @@ test('from an AppID and a secret to an owner and a group, which outlast the data
   await stop(second)
 
   const message = { group_id: sim.shownId(300001), message: '你好' }
-  expect((await baibao(['call', 'send_group_message', JSON.stringify(message)], { home })).code).toBe(0)
+  expect((await baibao(['call', 'send_group_message', '--json', JSON.stringify(message)], { home })).code).toBe(0)
   const client = await stdioClient(['--tools', 'all'], { home })
   await client.text('send_group_message', { ...message, group_id: sim.writtenId(300002) })
   expect(sim.sent.slice(-2).map(({ chat }) => chat.id)).toEqual([300001, 300002])

@@ -2,12 +2,13 @@ import { Failure } from '../../core/failure.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../../core/time.ts'
 import type { Cancellation, OperationsOn } from '../backend.ts'
 import { type Chat, groupChat } from '../chat.ts'
+import { linkOnly } from '../operations/media.ts'
 import type { Group } from '../operations/members.ts'
 import type { MutedMember } from '../operations/moderation.ts'
 import type { SendNow } from '../outbox/outbox.ts'
 import { noSuchMember, Refusal } from '../refusal.ts'
 import type { Member } from '../roster.ts'
-import { asNumber, asRole, asRows, asText, type Fields } from '../values.ts'
+import { asFields, asNumber, asRole, asRows, asText, type Fields } from '../values.ts'
 import type { Bot } from './bot.ts'
 import { TENCENT } from './capabilities.ts'
 import { FRIENDS, plainMember } from './directory.ts'
@@ -123,6 +124,11 @@ export const OPERATIONS: OperationsOn<Use> = {
       .members(FRIENDS)
       .map(({ userId }) => ({ user_id: userId, nickname: directory.nameOf(userId), remark: '' })),
 
+  getProfile: async ({ bot }, user_id) => {
+    const nickname = bot.directory.nameOf(user_id)
+    return { user_id, nickname, sex: '', age: undefined, level: undefined, signature: '', registered: undefined }
+  },
+
   prepareMessage: async (use, chat, segments) => prepare(use, chat, pack(segments, chat)),
   takeContent: (_use, payload) => takeContent(payload),
   async uploadFile(use, chat, { file, name, folderId }, answers, purpose) {
@@ -130,6 +136,8 @@ export const OPERATIONS: OperationsOn<Use> = {
     await (await prepare(use, chat, [{ pieces: [], attachment: { kind: 'file', file, name } }]))(answers, purpose)
     return ''
   },
+  /** QQ renews no link, so the message's own is the only one. */
+  freshCopy: async (_use, { segment }) => linkOnly(asText(asFields(segment.data).url)),
   async getMessage({ bot }, messageId) {
     const message = bot.ledger.quoted.get(messageId)
     if (!message) throw noSuchMessage(messageId)

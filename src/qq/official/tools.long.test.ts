@@ -38,7 +38,8 @@ test('every tool that an official bot is offered finds the operations that it ne
   const tools = account.use(pipeline)
   const faults = []
   const served = new Set()
-  for (const tool of sweptTools.filter(({ form }) => tools.allows(form.name, OWNER))) {
+  // Without a vision model, `look` rightly says that QQ has no OCR.
+  for (const tool of sweptTools.filter(({ form }) => tools.allows(form.name, OWNER) && form.name !== 'look')) {
     for (const args of argumentsFor(tool, fixtures)) {
       sim.platform.proactiveAt.clear()
       const { text } = await tools.call(tool.form.name, JSON.parse(JSON.stringify(args, withOpenIds)), OWNER)
@@ -46,6 +47,6 @@ test('every tool that an official bot is offered finds the operations that it ne
       if (/失败:internal|没有这个功能（|不能发送 \w+ 消息段|[\dA-F]{32}/.test(text)) faults.push(`${tool.form.name}: ${text.slice(0, 110)}`)
     }
   }
-  console.log([...served].join(' '), '\nNEVER', sweptTools.filter(({ form, entry }) => form.name === entry.name && tools.allows(form.name, OWNER) && !served.has(entry.name)).map(({entry}) => entry.name).join(' '))
+  expect(served.size).toBeGreaterThan(100)
   expect([...new Set(faults)]).toEqual([])
 }, 120_000)
