@@ -44,7 +44,8 @@ test('every tool that an official bot is offered finds the operations that it ne
       sim.platform.proactiveAt.clear()
       const { text } = await tools.call(tool.form.name, JSON.parse(JSON.stringify(args, withOpenIds)), OWNER)
       if (!text.startsWith('[失败')) served.add(tool.entry.name)
-      if (/失败:internal|没有这个功能（|不能发送 \w+ 消息段|[\dA-F]{32}/.test(text)) faults.push(`${tool.form.name}: ${text.slice(0, 110)}`)
+      if (/失败:internal|没有这个功能（|不能发送 \w+ 消息段|[\dA-F]{32}/.test(text))
+        faults.push(`${tool.form.name}: ${text.slice(0, 110)}`)
     }
   }
   expect(served.size).toBeGreaterThan(100)

@@ -98,7 +98,8 @@ export class SendQueue {
       this.#account.penalty = 0
     } catch (error) {
       job.reject(error)
-      if (error instanceof Refusal && error.class !== 'switch off') backOff(error.class === 'rate' ? this.#account : chat)
+      if (error instanceof Refusal && error.class !== 'switch off')
+        backOff(error.class === 'rate' ? this.#account : chat)
     }
     this.#chats.set(job.chat, chat)
     this.#sending.delete(job.chat)
