@@ -1,6 +1,7 @@
 import { Failure, toFailure } from '../core/failure.ts'
 import { isRecord } from '../core/json-schema.ts'
 import type { AnsweredCall, ToolCall } from '../llm/messages.ts'
+import { DONE_DROPPED, doneIn, withoutDone } from './done.ts'
 
 const CALLS_PER_STEP = 16
 
@@ -11,6 +12,16 @@ export interface CallOutcome {
   isUncertain?: boolean
   /** Nothing is left to do, so the model need not be asked again. */
   ends?: boolean
+  /** Present for a write that succeeded in full: what to add to closing words written beforehand. It may be empty. */
+  afterword?: string
+}
+
+export interface Step {
+  calls: AnsweredCall[]
+  ends: boolean
+  /** The calls' `done`, with the afterwords, if every call bears it out. */
+  closingWords: string | undefined
+  onlyRepeats: boolean
 }
 
 export interface PlannedCall {
@@ -45,11 +56,11 @@ export class CallRunner {
     this.#signal = signal
   }
 
-  async run(requested: ToolCall[]): Promise<{ calls: AnsweredCall[]; ends: boolean; onlyRepeats: boolean }> {
+  async run(requested: ToolCall[]): Promise<Step> {
     const accepted = requested.slice(0, CALLS_PER_STEP)
     let onlyRepeats = true
     const running: Promise<CallOutcome>[] = []
-    for (const call of accepted) {
+    for (const call of accepted.map(withoutDone)) {
       const planned = await this.#plan(call)
       const key = canonical(planned.identity ?? [call.name, call.arguments])
       onlyRepeats &&= this.#seen.has(key)
@@ -61,13 +72,21 @@ export class CallRunner {
       }
     }
     const outcomes = await Promise.all(running)
-    const calls = accepted.map((call, index) => ({ ...call, result: outcomes[index]?.text ?? '' }))
-    const last = calls.at(-1)
     const dropped = requested.length - accepted.length
+    const done = requested.map(doneIn).filter(Boolean)
+    const isDone = done.length > 0 && dropped === 0 && outcomes.every(({ afterword }) => afterword !== undefined)
+    const calls = accepted.map((call, index): AnsweredCall => {
+      const result = outcomes[index]?.text ?? ''
+      return isDone ? { ...call, result } : { ...withoutDone(call), result: result + (doneIn(call) && DONE_DROPPED) }
+    })
+    const last = calls.at(-1)
     if (last && dropped > 0) last.result += `\n（一步最多 ${CALLS_PER_STEP} 个调用，后面的 ${dropped} 个没有执行）`
+    const mayEnd = done.length === 0 && dropped === 0 && !outcomes.some((outcome) => outcome.failed)
+    const lines = new Set([...done, ...outcomes.flatMap(({ afterword }) => afterword || [])])
     return {
       calls,
-      ends: dropped === 0 && outcomes.some(({ ends }) => ends) && !outcomes.some((outcome) => outcome.failed),
+      ends: mayEnd && outcomes.some(({ ends }) => ends),
+      closingWords: isDone ? [...lines].join('\n') : undefined,
       onlyRepeats,
     }
   }

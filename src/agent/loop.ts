@@ -26,7 +26,7 @@ export interface LoopHooks {
 }
 
 export interface LoopResult {
-  /** `answered`: the model stopped calling tools. `ended`: a tool ended the run. */
+  /** `answered`: the model stopped calling tools, or its `done` held. `ended`: a tool ended the run. */
   end: 'answered' | 'ended' | 'steps' | 'stuck' | 'aborted' | 'failed'
   /** The model's closing words. Empty unless `answered`. */
   text: string
@@ -70,9 +70,13 @@ export async function runLoop(opening: UserMessage, hooks: LoopHooks): Promise<L
       notice = (mayObject && hooks.objection?.(reply.message.text)) || ''
       hasObjected ||= notice !== ''
       if (notice) continue
-      const { calls, ends, onlyRepeats } = await runner.run(reply.message.calls)
+      const { calls, ends, closingWords, onlyRepeats } = await runner.run(reply.message.calls)
       if (reply.message.text || calls.length > 0) add({ ...reply.message, calls })
       if (calls.length === 0) return finish('answered', reply.message.text)
+      if (closingWords) {
+        add({ role: 'assistant', text: closingWords, calls: [] })
+        return finish('answered', closingWords)
+      }
       if (ends) return finish('ended')
       repeats = onlyRepeats ? repeats + 1 : 0
       if (repeats === STUCK_AFTER) return finish('stuck')

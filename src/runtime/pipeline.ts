@@ -13,6 +13,7 @@ import { MINUTE } from '../core/time.ts'
 import { describeProblems, validate } from '../core/validate.ts'
 import { qqAccount } from '../qq/account.ts'
 import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../qq/refusal.ts'
+import { afterwordOf } from './afterword.ts'
 import { type Proposal, questionAbout } from './asking/question.ts'
 import { withoutBlanks } from './blank-arguments.ts'
 import { type Caller, callerName, restrict, type Undo } from './caller.ts'
@@ -45,7 +46,13 @@ export interface CallOptions {
   maxChars?: number
 }
 
-export type Outcome = Rendering & ({ ok: true; value: unknown } | { ok: false; failure: Failure })
+/** `afterword` is present if the call was a turn's write that succeeded in full. See `afterwordOf`. */
+export type Outcome = Rendering & ({ ok: true; value: unknown; afterword?: string } | { ok: false; failure: Failure })
+
+interface Finished {
+  value: unknown
+  afterword?: string
+}
 
 interface Prepared {
   plan: CallPlan
@@ -73,9 +80,9 @@ export class Pipeline {
     const provenance = new Provenance(caller.provenance ?? Provenance.current)
     const show = (text: string) => this.scope.use(overflow).cap(maskSecrets(text), maxChars, { ...caller, provenance })
     try {
-      const value = await this.run(name, input, { ...caller, provenance }, signal)
+      const { value, afterword } = await this.#traced(name, input, { ...caller, provenance }, signal)
       const { text, attachments } = render(value, this.scope.use(configuration).read(coreSettings).timezone, maxChars)
-      return { ok: true, value, text: show(text), attachments }
+      return { ok: true, value, afterword, text: show(text), attachments }
     } catch (error) {
       const failure = toFailure(error)
       // Hides the home's path from a chat, since it often holds the operator's user name.
@@ -86,14 +93,18 @@ export class Pipeline {
   }
 
   /** Runs a tool and returns its whole value, or throws a `Failure`. */
-  run(name: string, input: unknown, caller: Caller, signal?: AbortSignal): Promise<unknown> {
+  async run(name: string, input: unknown, caller: Caller, signal?: AbortSignal): Promise<unknown> {
+    return (await this.#traced(name, input, caller, signal)).value
+  }
+
+  #traced(name: string, input: unknown, caller: Caller, signal?: AbortSignal): Promise<Finished> {
     // Without a home nothing is stored, and tracing would only slow every promise down.
     if (!this.scope.use(hasHome)) return this.#run(name, input, caller, signal)
     const provenance = new Provenance(caller.provenance ?? Provenance.current)
     return provenance.trace(() => this.#run(name, input, { ...caller, provenance }, signal))
   }
 
-  async #run(name: string, input: unknown, caller: Caller, signal?: AbortSignal): Promise<unknown> {
+  async #run(name: string, input: unknown, caller: Caller, signal?: AbortSignal): Promise<Finished> {
     const started = performance.now()
     let tool = caller.builtinOnly ? this.registry.builtin(name) : (caller.tools?.get(name) ?? this.registry.find(name))
     let onStored: ((id: number) => void) | undefined
@@ -118,10 +129,10 @@ export class Pipeline {
       })
     }
 
-    let value: unknown
+    let finished: Finished
     try {
       tool ??= await this.#summon(name, caller)
-      value = await this.#execute(tool, input ?? {}, caller, signal, recordUndo)
+      finished = await this.#execute(tool, input ?? {}, caller, signal, recordUndo)
     } catch (error) {
       const failure = toFailure(error)
       if (failure.kind === 'internal') this.scope.use(logger).error(`工具 ${name} 出错`, failure)
@@ -130,11 +141,12 @@ export class Pipeline {
       if (caller.consent) caller.consent.holdsOthersWords = true
       throw failure
     }
-    if (value instanceof Delegation) {
-      return this.run(value.name, value.args, value.restriction ? restrict(caller, value.restriction) : caller, signal)
+    if (finished.value instanceof Delegation) {
+      const { name, args, restriction } = finished.value
+      return this.#traced(name, args, restriction ? restrict(caller, restriction) : caller, signal)
     }
     record()
-    return value
+    return finished
   }
 
   /** What a call would do, and what its caller would be asked first, without making it. */
@@ -162,7 +174,7 @@ export class Pipeline {
     caller: Caller,
     signal: AbortSignal | undefined,
     recordUndo: (undo: Undo) => void,
-  ): Promise<unknown> {
+  ): Promise<Finished> {
     const deadline = new Deadline(signal)
     let prepared = await this.#prepare(tool, input, caller, deadline)
     if (caller.turn) prepared = await this.#confirm(prepared, input, deadline, signal)
@@ -183,7 +195,9 @@ export class Pipeline {
       () => overran(plan, timeoutMs),
     )
     if (!(value instanceof Delegation)) noteResult(plan, value)
-    return withIgnored(value, definition, given)
+    const result = withIgnored(value, definition, given)
+    const isTurnsWrite = caller.turn && plan.effect !== 'read'
+    return { value: result, afterword: isTurnsWrite ? afterwordOf(result, definition, context) : undefined }
   }
 
   /** Authorises, validates and resolves. It has no effects, so it can be repeated after a confirmation. */

@@ -18,7 +18,9 @@ export interface Alias<Args> {
 /** Declared as a method, so that a tool with particular arguments still counts as a `ToolDefinition`. */
 type Summary<Args> = { word(args: Args, wording: Wording, plan: CallPlan): string }['word']
 
-export interface ToolDefinition<Input extends z.ZodType = z.ZodType> {
+type Afterword<Result> = { word(result: Result, context: ToolContext): string | undefined }['word']
+
+export interface ToolDefinition<Input extends z.ZodType = z.ZodType, Result = unknown> {
   name: string
   /** What configuration switches it by. */
   category: Category
@@ -49,9 +51,16 @@ export interface ToolDefinition<Input extends z.ZodType = z.ZodType> {
    */
   isRequested?(args: Resolved<z.output<Input>>, words: OwnWords, plan: CallPlan): boolean
   /** Returns one value or throws a `Failure`. */
-  run(args: Resolved<z.output<Input>>, context: ToolContext): unknown
+  run(args: Resolved<z.output<Input>>, context: ToolContext): Result
+  /**
+   * For a write: what it settled that nobody could know beforehand, in words for the chat. They are added to a model's
+   * `done`. With `false`, or if it returns nothing, `done` is dropped and the model reads the result.
+   */
+  afterword?: false | Afterword<Awaited<Result>>
 }
 
-export function defineTool<Input extends z.ZodType>(tool: ToolDefinition<Input>): ToolDefinition<Input> {
+export function defineTool<Input extends z.ZodType, Result>(
+  tool: ToolDefinition<Input, Result>,
+): ToolDefinition<Input> {
   return tool
 }

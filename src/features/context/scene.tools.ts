@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { quiet } from '../../conversation/quiet.ts'
 import { Failure } from '../../core/failure.ts'
-import { SECOND } from '../../core/time.ts'
+import { SECOND, timeInZone } from '../../core/time.ts'
 import { UNSTATED_SECONDS } from '../../runtime/asking/grammar.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { sourceMessage } from '../reminders/arrange.ts'
@@ -48,4 +48,5 @@ export const sceneControl = defineTool({
     const resume_early = spell.direct === 'defer' ? '群管理员发送 #调用 scene_control {"action":"resume"}' : undefined
     return { quiet: true, until: new Date(spell.until), direct: spell.direct, resume_early }
   },
+  afterword: ({ until }, { timezone }) => (until ? `安静到 ${timeInZone(until, timezone)}` : ''),
 })

@@ -71,6 +71,7 @@ export const createCustomTool = defineTool({
     if (!hasFile && !context.use(registry).find(tool.name)) return save(file, tool, context)
     throw new Failure('param', `已经有叫 ${tool.name} 的工具或文件`, { hint: '换个名字，或用 update_custom_tool' })
   },
+  afterword: false,
 })
 
 export const updateCustomTool = defineTool({
@@ -86,6 +87,7 @@ export const updateCustomTool = defineTool({
     refuseMaskedEdit('代码', (await filesOf(context)).read(file), authoredSource(tool), `直接编辑 data/tools/${file}`)
     return save(file, tool, context)
   },
+  afterword: false,
 })
 
 export const deleteCustomTool = defineTool({

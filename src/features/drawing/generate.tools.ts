@@ -64,6 +64,7 @@ export const generateVideo = defineTool({
     const sources = image_url ? [image_url] : []
     return commission({ kind: 'video', prompt, sources, autoSend: auto_send, send: sendVideo, keep }, context)
   },
+  afterword: false,
 })
 
 export const getImageGenStatus = defineTool({

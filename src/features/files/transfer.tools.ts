@@ -118,4 +118,5 @@ export const downloadFile = defineTool({
       size: payload.size,
     }))
   },
+  afterword: false,
 })

@@ -32,6 +32,7 @@ export const drawLucky = defineTool({
     if (isSpent) throw new Failure('limit', '今天已经抽过幸运字符了', { hint: '明天再抽' })
     return word ?? '这次没有抽中'
   },
+  afterword: false,
 })
 
 export const equipLucky = defineTool({

@@ -84,6 +84,7 @@ export const downloadImage = defineTool({
     if (!filename) return { ...facts, image: new Attachment(image.mimeType, image.bytes) }
     return { ...facts, ...(await saveAs(filename, [image.bytes], context.caller)) }
   },
+  afterword: false,
 })
 
 export const parseVideo = defineTool({

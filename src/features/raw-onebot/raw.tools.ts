@@ -22,6 +22,7 @@ export const callApi = defineTool({
   // Whatever its name says, it may have an effect, so it is never sent twice.
   summary: '绕过现成的功能，直接调用 QQ 的接口',
   run: async ({ action, params }, { qq }) => (await callAction(qq, action, params)) ?? undefined,
+  afterword: false,
 })
 
 const command = z.string().regex(/^[\w.]{1,200}$/, '应形如 OidbSvcTrpcTcp.0x88d_0')
@@ -116,6 +117,7 @@ export const sendProtocolPacket = defineTool({
     }
     return replies.length === 1 ? replies[0] : replies
   },
+  afterword: false,
 })
 
 /** The packet has gone, so a reply past the decoder's limits must not look like a failed call. */

@@ -120,6 +120,12 @@ export async function createJob(request: Request, context: ToolContext) {
   }
 }
 
+/** The time as the host read it, so that whoever asked can see a misreading at once. */
+export function tellTime({ due_at, weekday, repeat, note }: Awaited<ReturnType<typeof createJob>>): string {
+  const time = `${repeat ? '第一次' : '时间'}：${due_at.slice(0, 10)} ${weekday} ${due_at.slice(11, 16)}`
+  return note ? `${time}\n${note}` : time
+}
+
 function draft(request: Request, scope: Scope, caller: Caller, named: Chat | undefined, role: Role): NewJob {
   const { owners, timezone } = scope.use(configuration).read(coreSettings)
   const person = request.recipient ?? caller.userId

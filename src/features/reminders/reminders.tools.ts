@@ -8,7 +8,16 @@ import { eitherChat, namedGroupId } from '../../runtime/fields/chats.ts'
 import { isAtLeast } from '../../runtime/roles.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { Page, paging } from '../../runtime/values.ts'
-import { createJob, jobText, personText, prepareJob, recipientOf, sourceMessage, timePhrase } from './arrange.ts'
+import {
+  createJob,
+  jobText,
+  personText,
+  prepareJob,
+  recipientOf,
+  sourceMessage,
+  tellTime,
+  timePhrase,
+} from './arrange.ts'
 import { isJobRequested, summariseJob } from './asking.ts'
 import { JOB_STATUSES, type Job } from './job.ts'
 import { jobs } from './jobs.ts'
@@ -46,6 +55,7 @@ export const setReminder = defineTool({
   summary: summariseJob,
   isRequested: isJobRequested,
   run: createJob,
+  afterword: tellTime,
 })
 
 export const listReminders = defineTool({

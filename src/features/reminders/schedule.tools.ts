@@ -1,7 +1,16 @@
 import * as z from 'zod'
 import { namedGroupId } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { createJob, jobText, personText, prepareJob, recipientOf, sourceMessage, timePhrase } from './arrange.ts'
+import {
+  createJob,
+  jobText,
+  personText,
+  prepareJob,
+  recipientOf,
+  sourceMessage,
+  tellTime,
+  timePhrase,
+} from './arrange.ts'
 import { isJobRequested, summariseJob } from './asking.ts'
 
 const allow = z.array(z.string().trim().min(1).max(100)).max(10).optional().describe('到时除了查询和发言还要用的工具')
@@ -36,6 +45,7 @@ export const scheduleTask = defineTool({
   summary: summariseJob,
   isRequested: isJobRequested,
   run: createJob,
+  afterword: tellTime,
 })
 
 export const schedule = defineTool({
@@ -68,4 +78,5 @@ export const schedule = defineTool({
   summary: summariseJob,
   isRequested: isJobRequested,
   run: createJob,
+  afterword: tellTime,
 })

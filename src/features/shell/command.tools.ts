@@ -112,4 +112,5 @@ export const executeCommand = defineTool({
       outcomeUnknown: true,
     })
   },
+  afterword: false,
 })

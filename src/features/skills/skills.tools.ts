@@ -118,6 +118,7 @@ export const loadSkill = defineTool({
     caller.narrowings?.set(skill.id, narrowingOf(skill))
     return disclose(skill, {}, context, `已${persist_global ? '全局' : ''}加载技能 ${skill.name}`)
   },
+  afterword: false,
 })
 
 export const getSkillInfo = defineTool({

@@ -52,6 +52,7 @@ export const getAiRecord = defineTool({
   run: async ({ text, character, group_id }, context) => ({
     url: await context.qq.api.makeAiVoice(group_id, await characterId(context.qq, group_id, character), text),
   }),
+  afterword: false,
 })
 
 export const sendPrivateAiRecord = defineTool({

@@ -1,3 +1,4 @@
+import { withoutDone } from '../../../agent/done.ts'
 import type { LoopResult } from '../../../agent/loop.ts'
 import { exchanges } from '../../../conversation/exchanges.ts'
 import { logger } from '../../../core/log.ts'
@@ -96,7 +97,10 @@ function asHistory({ end, text, messages }: LoopResult, { isPrivate }: Privacy, 
   if (isPrivate) return openingOnly(messages)
   const last = messages.at(-1)
   if (end === 'answered' && text && last?.role === 'assistant') {
-    return wasSpoken ? messages : messages.with(-1, { ...last, text: SILENCE })
+    if (wasSpoken || text === SILENCE) return messages
+    return messages
+      .with(-1, { ...last, text: SILENCE })
+      .map((message) => (message.role === 'user' ? message : { ...message, calls: message.calls.map(withoutDone) }))
   }
   // Some servers reject a user's message that directly follows a tool result or another user's message.
   return [...messages, { role: 'assistant', text: SILENCE, calls: [] }]

@@ -15,6 +15,7 @@ const LISTED = ['say', 'react', 'wait', 'tool_search', 'call_tool', 'run_script'
 const DISPATCHERS = ['call_tool', 'call_read_tool']
 const RESULT_CHARS = 6000
 const MESSAGES_PER_TURN = 10
+const DONE = { type: 'string', description: '办成后回给对方的话' }
 
 const descriptions = new WeakMap<ToolForm, ToolDescription>()
 
@@ -25,14 +26,17 @@ export function listedTools(pipeline: Pipeline, { chat, restrictions }: Caller):
     const tool = pipeline.registry.find(name)
     if (!tool || pipeline.policy.obstacle(tool, anyone)) return []
     const { form } = tool
-    const described = descriptions.get(form) ?? {
-      name,
-      description: form.description,
-      inputSchema: schemaFor(form, true),
-    }
+    const described = descriptions.get(form) ?? describe(form)
     descriptions.set(form, described)
     return described
   })
+}
+
+function describe(form: ToolForm): ToolDescription {
+  const { name, description } = form
+  const schema = schemaFor(form, true)
+  const inputSchema = name === 'call_tool' ? { ...schema, properties: { ...schema.properties, done: DONE } } : schema
+  return { name, description, inputSchema }
 }
 
 export interface ToolboxOptions {
@@ -61,7 +65,8 @@ export function toolboxFor(pipeline: Pipeline, caller: Caller, { signal, onCall,
       const kind = outcome.ok ? 'ok' : outcome.failure.outcomeUnknown ? 'unknown' : outcome.failure.kind
       onCall({ name, arguments: args, outcome: kind, result: outcome.text, milliseconds })
       const ends = end_turn === true && tool?.entry.source === 'builtin'
-      return { text: outcome.text, failed: !outcome.ok, isUncertain: kind === 'unknown', ends }
+      const afterword = outcome.ok ? outcome.afterword : undefined
+      return { text: outcome.text, failed: !outcome.ok, isUncertain: kind === 'unknown', ends, afterword }
     }
     const has = (trait: Trait) => tool !== undefined && hasTrait(tool.entry, trait)
     return {
