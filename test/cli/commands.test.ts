@@ -113,7 +113,7 @@ test('the simulator runs on its own and prints where', async () => {
 
   // The same QQ through Milky, where one process's id has to mean the same to the next.
   const home = temporaryFolder({ 'config.yaml': `milky: [{ url: "${env.MILKY_URL}" }]` })
-  const { message_id } = (await call('send_group_msg', '{"group_id":300001,"message":"你好"}', { home })).result
+  const { message_id } = (await call('send_group_message', '{"group_id":300001,"message":"你好"}', { home })).result
   const client = await stdioClient([], { home })
   expect(await client.text('call_read_tool', { name: 'get_msg', arguments: { message_id } })).toContain('你好')
   expect((await baibao(['doctor'], { home })).stdout).toMatch(/通过 {2}Milky：LLBot/)
@@ -127,7 +127,7 @@ test('a home that cannot be written is not called a bug', async () => {
 test('the simulator names its dialects when given another', async () => {
   const { code, stderr } = await baibao(['simulator', '--dialect', 'mirai'])
   expect(code).toBe(1)
-  expect(stderr).toContain('snowluma、napcat、llonebot、lagrange、go-cqhttp')
+  expect(stderr).toContain('snowluma、napcat、llonebot、napuketto、lagrange、go-cqhttp')
 })
 
 test('an old Node gets one line that names the version needed', async () => {
