@@ -39,7 +39,7 @@ test.each([
   ['builtinTools:\n  disabledCategories: [shel]', '是不是想写 shell？'],
   ['owners: [1，2]', '全角标点'],
   ['owners：[1]', '全角标点'],
-  ['groups:\n  测试群: {}', '应为 QQ 号或群号'],
+  ['groups:\n  测试群: {}', '应为 QQ 号、群号或 OpenID'],
   ['timezone: Beijing', 'timezone：不是有效的时区'],
   ['onebot:\n  - listen: 127.0.0.1:8080', 'onebot[0].access_token：配了 listen 就必须有令牌'],
   ['panel:\n  token: ${BAIBAO_UNSET}', '环境变量 BAIBAO_UNSET 没有设置（第 2 行）'],

@@ -21,12 +21,14 @@ export class OfficialBackend implements Backend {
   readonly #entry: OfficialEntry
   readonly #bot: Bot
   readonly #replies: Replies
+  readonly #inbox: Inbox
   #source: EventSource | undefined
 
   constructor(entry: OfficialEntry, account: BackendAccount) {
     this.#entry = entry
     this.#bot = new Bot(entry, account)
     this.#replies = new Replies(this.#bot)
+    this.#inbox = new Inbox(this.#bot, this.#replies)
     account.knownSelfId = this.#bot.selfId
   }
 
@@ -37,9 +39,8 @@ export class OfficialBackend implements Backend {
   async listen(): Promise<void> {
     const { account, client, buttons } = this.#bot
     const { listen, app_secret } = this.#entry
-    const inbox = new Inbox(this.#bot, this.#replies)
     const sink = {
-      take: (frame: Fields) => inbox.take(frame),
+      take: (frame: Fields) => this.#inbox.take(frame),
       report: (problem: string | undefined) => {
         this.hearsEvents = problem === undefined
         buttons.areHeard = this.#source?.hearsButtons ?? true
@@ -59,5 +60,6 @@ export class OfficialBackend implements Backend {
   async close(): Promise<void> {
     this.#replies.close()
     await this.#source?.close()
+    this.#inbox.drain()
   }
 }

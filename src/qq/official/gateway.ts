@@ -149,6 +149,7 @@ export class Gateway implements EventSource {
       onReady()
     }
     socket.on('message', (data) => {
+      if (this.#closing.signal.aborted) return
       const frame = parseFields(String(data))
       const body = asFields(frame.d)
       const session = this.#session

@@ -34,11 +34,12 @@ export class Inbox {
   }
 
   take(frame: Fields): void {
-    if (this.#waiting.push(frame) === 1) queueMicrotask(() => this.#drain())
+    if (this.#waiting.push(frame) === 1) setImmediate(() => this.drain())
   }
 
   /** Frames that came together share a transaction, which is most of the cost of each. */
-  #drain(): void {
+  drain(): void {
+    if (this.#waiting.length === 0) return
     const { account, directory } = this.#bot
     const frames = this.#waiting.splice(0)
     const read = (frame: Fields) => {
