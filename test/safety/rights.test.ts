@@ -103,8 +103,8 @@ test.each([
 
 test.each([
   [{}, undefined],
-  [{ role: 'member' }, expect.stringMatching(/令牌 desk 已经失效.*身份不够/)],
-  [{ groups: [GROUP] }, expect.stringMatching(/令牌 desk 已经失效.*限定的群/)],
+  [{ role: 'member' }, expect.stringMatching(/令牌已经失效（desk）.*身份不够/)],
+  [{ groups: [GROUP] }, expect.stringMatching(/令牌已经失效（desk）.*限定的群/)],
 ])('a background task whose token has changed by %j', async (change, lapse) => {
   const { account } = await testApp({ config: { mcp_tokens: [{ ...desk, ...change }] } })
   expect(await lapseOf(account, mandateOf({ creator: { token: 'desk' } }))).toEqual(lapse)
