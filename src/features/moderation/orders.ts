@@ -6,7 +6,7 @@ import { THIRTY_DAYS } from './targets.ts'
 // How people ask for moderation.
 
 export const RENAME_GROUP: Verb = { says: /群的?名[称字]?(?!片)|群(?:改个?名字?|重?命名)/, with: CHANGE }
-export const CARD_WORDS = /群?(?:名片|昵称|备注)|改个?名字?|名字/
+export const CARD_WORDS = /群?(?:名片|昵称|备注)|改个?名字?(?!片)|名字/
 export const TITLE_WORDS = /(?:群|专属)?(?:头衔|称号)/
 export const ADD_ESSENCE: Verb = { says: /精华|[加设]个?精(?!华)/, unless: CLEAR }
 export const REMOVE_ESSENCE: Verb = { says: /精华|加精|设精/, with: CLEAR }

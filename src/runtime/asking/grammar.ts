@@ -16,7 +16,7 @@ export const HANDED_OVER = new RegExp(
     '["“「『‘【《][^]*?(?:["”」』’】》]|$)',
     '(?<!\\d|禁言|解禁):[^]*',
     '(?<=个)(?!专属|群)[^,。;!?\\n ]{1,6}(?=头衔|称号)',
-    '(?<=内容[是为]|(?:[发写布].{0,6}|^)公告(?![了吗过没的呢])|(?:@|艾特|at|通知|提醒) ?(?:一?下)?(?:全体成员|全体(?!成员)|所有人|全员))[^]+',
+    '(?<=内容[是为]|(?:[发写布].{0,6}|^ *群?)公告(?![了吗过没的呢])|(?:@|艾特|at|通知|提醒) ?(?:一?下)?(?:全体成员|全体(?!成员)|所有人|全员))[^]+',
     '(?<=[改换设置][成为做回]|(?:改|名|名片|昵称|头衔|名称|名字|备注|,)[叫为]|(?:名片|头衔|群名) (?![改换设清]))(?!群?精华|群?公告)[^,。;!?\\n]+',
   ].join('|'),
   'g',
@@ -24,13 +24,14 @@ export const HANDED_OVER = new RegExp(
 
 /** What may stand before and after such a text, with a `|` in its place. */
 export const FRAME =
-  /^(?:吧|一?下|就|内容|如下|[是为说写叫做成]|告诉|通知|提醒|大家|置顶)*\|(?:吧|了|好了|就行|谢谢|并?置顶)*$/
+  /^(?:吧|一?下|就|内容|如下|写上|[是为说写叫做成]|告诉|通知|提醒|大家|置顶)*\|(?:吧|了|好了|就行|谢谢|并?置顶)*$/
 
 /** Punctuation, and the places where people leave it out. */
 export const CLAUSE_END = /[,。;!?\n~]+|(?<=[了啊呀呢])(?: +|(?=[给把]|禁言))|然后|并且?|顺便|同时/g
 
+/** The words that dress a request as a question, as in 能不能把…？ */
 export const POLITE_QUESTION =
-  /(?:能不能|可不可以|能否|可以|能)(?=帮|麻烦)|(?<=(?:能|可以)(?:帮|麻烦)[^,。;!?\n]*)[吗么嘛?]+/g
+  /(?:能不能|可不可以|能否|可以|能)(?=帮|麻烦)|^ *你?(?:能不能|可不可以|能否)(?=[把给将])|(?<=(?:(?:能|可以)(?:帮|麻烦)|^ *你?(?:能不能|可不可以|能否)[把给将])[^,。;!?\n]*)[吗么嘛?]+/g
 
 /** The caller passes on someone else's text. */
 export const PASTED = /["“「『【]|(?<!\d):(?!\/\/)|\n/
@@ -94,11 +95,11 @@ const SWITCH_OFF = new RegExp(`${LIFT.source}|关闭?|停止?`)
 const WHOLE_MUTE = new RegExp(`${EVERYONE} ?都?给?(?:禁言?|闭嘴)|禁言${EVERYONE}|全禁|群禁言`)
 
 export const MUTE: Verb = {
-  says: /禁个?言|禁(?![止用忌])|闭嘴|安静|闭麦|封嘴|口球|小黑屋|\b(?:mute|ban)\b/,
+  says: /禁个?言|禁止(?:发言|说话)|禁(?![止用忌])|别让[他她](?:说话|发言)|闭嘴|安静|消停|闭麦|封嘴|口球|小黑屋|关?禁闭|\b(?:mute|ban)\b/,
   unless: new RegExp(`${LIFT.source}|关[闭掉了]|${EVERYONE}|(?<![钟时天秒周月告屏人])的禁言`),
 }
 export const UNMUTE: Verb = {
-  says: /解禁|解封|解开|禁言|放出来|放了|口球|小黑屋|发言|\bun(?:mute|ban)\b/,
+  says: /解禁|解封|解开|解了|禁言|放出来|放了|口球|小黑屋|发言|\bun(?:mute|ban)\b/,
   with: LIFT,
   unless: new RegExp(EVERYONE),
 }
