@@ -24,6 +24,7 @@ const MARGIN = MINUTE
 /** A reader waits this long for a fill, and is then told of the gap instead. */
 const PATIENCE = 5 * SECOND
 const NAMED_GAPS = 3
+const MOST_PRIVATE_CHATS = 20
 
 /** What was said while the account was not listening: fetched from QQ's history where that can be done, else named. */
 export class Gaps {
@@ -76,11 +77,24 @@ export class Gaps {
     if (!isDone && this.#fills.get(chatKey(chat)) === filling) this.#fills.delete(chatKey(chat))
   }
 
+  /** Which of many chats a reader of them all should fill: the groups, and the private chats that spoke last. */
+  worthFilling(chats: readonly Chat[]): Chat[] {
+    const lastSpoke = (chat: Chat) => untraced(() => this.#scope.use(history).recent(chat, 1)[0]?.record ?? 0)
+    const people = chats.filter(({ type }) => type === 'private').map((chat) => ({ chat, record: lastSpoke(chat) }))
+    const latest = people.sort((a, b) => b.record - a.record).slice(0, MOST_PRIVATE_CHATS)
+    return [...chats.filter(({ type }) => type === 'group'), ...latest.map(({ chat }) => chat)]
+  }
+
   /** A sentence that names the times within the period for which the chat's messages may be missing, if any are. */
-  describe(chat: Chat, { since, until }: Period = {}): string | undefined {
+  describe(where: Chat | Chat[], { since, until }: Period = {}): string | undefined {
     const record = this.#scope.use(outages)
     const deafSince = !this.#isListening && record.hasEverListened ? record.lastHeard : undefined
-    const found = [...record.gapsIn(chat), ...(deafSince ? [{ since: deafSince, until: Date.now() }] : [])].filter(
+    const all = [where].flat().flatMap((chat) => record.gapsIn(chat))
+    // An outage is named once, for as long as it lasts in any of the chats.
+    const longest = new Map(
+      all.sort((a, b) => a.outage - b.outage || a.until - b.until).map((gap) => [gap.outage, gap]),
+    )
+    const found = [...longest.values(), ...(deafSince ? [{ since: deafSince, until: Date.now() }] : [])].filter(
       (gap) => (!since || gap.until > +since) && (!until || gap.since < +until),
     )
     if (found.length === 0) return undefined

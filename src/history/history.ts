@@ -63,6 +63,16 @@ export class History {
     return this.#db.get<{ last: number | null }>('SELECT max(record) AS last FROM messages')?.last ?? 0
   }
 
+  /** Every chat that has a stored message. It steps through the index from one chat to the next. */
+  chats(): Chat[] {
+    return this.#rows<{ chat: string }>(
+      `WITH RECURSIVE found (chat) AS (
+         SELECT min(chat) FROM messages WHERE self_id = ?1 UNION ALL
+         SELECT (SELECT min(chat) FROM messages WHERE self_id = ?1 AND chat > found.chat) FROM found WHERE chat NOT NULL
+       ) SELECT chat FROM found WHERE chat NOT NULL`,
+    ).map(({ chat }) => chatOfKey(chat))
+  }
+
   /** A chat's latest messages, or the latest between two records, oldest first. */
   recent(chat: Chat, limit: number, beforeRecord = LAST, afterRecord = 0): StoredMessage[] {
     return this.#messages(
@@ -108,10 +118,12 @@ export class History {
     return row !== undefined
   }
 
-  search(chat: Chat, search: Search): StoredMessage[] {
+  search(where: Chat | Chat[], search: Search): StoredMessage[] {
+    const chats = [where].flat()
+    if (chats.length === 0) return []
     const { query = '', userId, order = 'newest', offset = 0, limit, upToRecord = LAST } = search
     const { first, last, since, until } = this.#bounds(search)
-    const match = matchAll(query, [chatTag(chat), ...(userId ? [speakerTag(userId)] : [])])
+    const match = matchAll(query, [`(${chats.map(chatTag).join(' OR ')})`, ...(userId ? [speakerTag(userId)] : [])])
     // A number is bound as a float, which FTS5 would not seek to.
     return this.#messages(
       `SELECT m.* FROM message_text t CROSS JOIN messages m ON m.record = t.rowid

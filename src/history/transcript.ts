@@ -7,7 +7,7 @@ import { clip, foldWidthAndCase } from '../core/text.ts'
 import { timeInZone } from '../core/time.ts'
 import { qqAccount } from '../qq/account.ts'
 import { accountId } from '../qq/account-id.ts'
-import { type Chat, isSameChat } from '../qq/chat.ts'
+import { type Chat, describeChat, isSameChat } from '../qq/chat.ts'
 import { describeSegments } from '../qq/describe.ts'
 import type { Message, Sender } from '../qq/events.ts'
 import { QQ } from '../qq/qq.ts'
@@ -23,6 +23,8 @@ export interface TranscriptOptions {
   timed?: boolean
   /** Gives a speaker's name only where it is new. The number is always there. */
   namesOnce?: boolean
+  /** Adds a line with the chat wherever that changes. */
+  acrossChats?: boolean
   /** A word that a shortened message should keep in view. */
   focus?: string
 }
@@ -103,7 +105,9 @@ export class Transcriber {
     const named = new Map<number, string>()
     const lines: string[] = []
     let previous = ''
-    for (const message of messages) {
+    for (const [index, message] of messages.entries()) {
+      if (options.acrossChats && message.chat && !isSameChat(message.chat, messages[index - 1]?.chat))
+        lines.push(`【${describeChat(message.chat)}】`)
       const time = options.timed ? timeInZone(message.time, timezone) : ''
       if (time !== previous) lines.push(previous.startsWith(time.slice(0, 10)) ? time.slice(11) : time)
       previous = time

@@ -22,6 +22,8 @@ const CLOCK_SKEW = 10 * MINUTE
 export class HistoryWriter {
   /** Fires as a recall is stored. `time` is the message's own, or 0 if it is unknown. */
   readonly recalled = new Emitter<{ chat: Chat; time: number }>()
+  /** Fires after a message is stored, or found to be stored already. */
+  readonly stored = new Emitter<Chat>()
   readonly #scope: Scope
   readonly #db: Database
   readonly #activity: Activity
@@ -36,10 +38,13 @@ export class HistoryWriter {
 
   /** `reported` is false when we record a message as we send it, and true when QQ reports it. */
   add(message: MessageEvent, { reported = true, madeFrom = [] as readonly Source[] } = {}): void {
-    this.#queue((selfId) => {
-      this.#insert(selfId, message, reported)
-      if (message.id) this.#scope.use(erasure).derive(messageSource(selfId, message.id), madeFrom)
-    })
+    this.#queue(
+      (selfId) => {
+        this.#insert(selfId, message, reported)
+        if (message.id) this.#scope.use(erasure).derive(messageSource(selfId, message.id), madeFrom)
+      },
+      () => this.stored.emit(message.chat),
+    )
   }
 
   /** Erases a message's words, and all that was made from them. Who sent it and when is kept. */
@@ -69,9 +74,9 @@ export class HistoryWriter {
     this.#backlog.flush()
   }
 
-  #queue(write: (selfId: number) => void): void {
+  #queue(write: (selfId: number) => void, onStored?: () => void): void {
     const selfId = this.#scope.use(accountId).known
-    this.#backlog.add(() => write(selfId))
+    this.#backlog.add(() => write(selfId), onStored)
   }
 
   #insert(selfId: number, message: MessageEvent, reported: boolean): void {

@@ -66,6 +66,9 @@ export class ToolContext {
     return this.#target
   }
 
+  /** Whether a chat is among those that the call is about: its target, or after `touchEvery` all that it may read. */
+  readonly reaches = (chat: Chat): boolean => this.#plan.reaches(chat)
+
   /** Present when someone can later ask to undo the call. Only then is the earlier state worth reading. */
   get offerUndo(): ((undo: Undo) => void) | undefined {
     const { turn, via } = this.caller

@@ -45,6 +45,7 @@ export class CallPlan {
   readonly charges: (() => void)[] = []
   readonly #policy: Policy
   readonly #cancellation: Cancellation | undefined
+  #spansChats = false
 
   constructor(tool: NamedTool, caller: Caller, scope: Scope, policy: Policy, cancellation?: Cancellation) {
     const { entry } = tool
@@ -149,6 +150,24 @@ export class CallPlan {
     else if (chat.type !== 'group' || !caller.groups.includes(chat.id)) throw beyondGroups('那个会话')
     // That group's own rules for the tool hold for outsiders too.
     if (chat.type === 'group') this.require(this.#policy.requiredRole(this.tool, caller, chat.id), this.tool.form.name)
+  }
+
+  /** For a read that names no chat: declares every chat that the caller may read. `reaches` then says which. */
+  touchEvery(): void {
+    const { chat, groups } = this.caller
+    if (this.chats.length > 0 || (chat && !groups && !isAtLeast(this.callerRole, 'admin'))) return
+    if (!groups) this.require('admin', '读所有会话')
+    this.#spansChats = true
+    this.result.markPrivate()
+  }
+
+  /** Whether the call may read this chat. */
+  reaches(chat: Chat): boolean {
+    const { caller } = this
+    if (!this.#spansChats) return isSameChat(chat, this.target)
+    if (chat.type !== 'group') return !caller.groups
+    const required = this.#policy.requiredRole(this.tool, caller, chat.id)
+    return caller.groups?.includes(chat.id) !== false && required !== 'off' && isAtLeast(this.callerRole, required)
   }
 
   /** Declares something that may belong to any chat. */

@@ -1,5 +1,6 @@
 import type { Scope } from '../../core/scope.ts'
 import { excerpt, type TranscriptOptions, transcriber } from '../../history/transcript.ts'
+import { type Chat, chatKey } from '../../qq/chat.ts'
 import type { Message } from '../../qq/events.ts'
 import { displayName } from '../../qq/roster.ts'
 import { shownAs } from '../../runtime/values.ts'
@@ -11,12 +12,15 @@ interface Listing extends TranscriptOptions {
   overflow?: { keeps: 'first' | 'last'; note(shown: readonly Message[]): string }
 }
 
+const whereSaid = (chat: Chat) => ({ chat: chatKey(chat), group_id: chat.type === 'group' ? chat.id : undefined })
+
 /** Messages as a tool's result: rows for a program, a transcript for a model. `extra` adds fields for the program. */
 export function listMessages(scope: Scope, messages: readonly Message[], listing: Listing = {}, extra: object = {}) {
   const { note, overflow, maxChars = Number.POSITIVE_INFINITY, focus } = listing
   const writer = scope.use(transcriber)
   const rows = messages.map((message) => ({
     message_id: message.id,
+    ...(listing.acrossChats && message.chat && whereSaid(message.chat)),
     time: message.time,
     user_id: message.sender.userId,
     name: displayName(message.sender),

@@ -50,7 +50,10 @@ export const recallChat = defineTool({
     action === 'search' || action === 'recent'
       ? { record: true, context_before: true, context_after: true }
       : { query: true, who: true, after: true, before: true, order: true, limit: true },
-  prepare: (_args, plan) => plan.readsBack(),
+  prepare({ record }, plan) {
+    plan.readsBack()
+    if (!record && !plan.caller.chat) plan.touchEvery()
+  },
   run(args, context) {
     const { record, action = record ? 'context' : 'search' } = args
     if (action === 'search' || action === 'recent') return search(args, context)
@@ -59,16 +62,18 @@ export const recallChat = defineTool({
   },
 })
 
-async function search(args: Arguments, { scope, use, target, timezone }: ToolContext) {
+async function search(args: Arguments, { scope, use, targetIfAny: target, reaches, timezone }: ToolContext) {
   const { action, query, who, order, offset = 0, limit = 10 } = args
-  await use(gaps).fill(target)
-  const [latest] = use(history).recent(target, 1)
-  const snapshot = args.snapshot ?? latest?.record
+  const chats = target ? [target] : use(history).chats().filter(reaches)
+  const active = target ? chats : use(gaps).worthFilling(chats)
+  await Promise.all(active.map((chat) => use(gaps).fill(chat)))
+  const latest = target ? use(history).recent(target, 1)[0]?.record : use(history).lastRecord
+  const snapshot = args.snapshot ?? latest
   const period = { since: await instantOf(args.after, timezone), until: await instantOf(args.before, timezone) }
   if (period.since && period.until && period.since >= period.until) {
     throw new Failure('param', 'after 要早于 before', { hint: '只写日期是指那天 0 点；查一整天，before 写第二天' })
   }
-  const found = use(history).search(target, {
+  const found = use(history).search(chats, {
     ...{ query, userId: who, order, offset, ...period },
     limit: limit + 1,
     upToRecord: snapshot,
@@ -83,10 +88,11 @@ async function search(args: Arguments, { scope, use, target, timezone }: ToolCon
   const readOn = ({ length }: readonly unknown[]) => `还有更多：加上 offset=${offset + length}、snapshot=${snapshot}`
   const more = next_offset === null ? undefined : readOn(shown)
   const overflow = { keeps: isReversed ? 'last' : 'first', note: readOn } as const
-  const advice = latest ? more : `没有保存过${describeChat(target)} 的消息；用 get_chat_history 向协议端要`
-  const note = [use(gaps).describe(target, period), advice].filter(Boolean).join('\n') || undefined
+  const advice = latest || !target ? more : `没有保存过${describeChat(target)} 的消息；用 get_chat_history 向协议端要`
+  const note = [use(gaps).describe(active, period), advice].filter(Boolean).join('\n') || undefined
   const [focus] = keywordsOf(query ?? '')
-  return listMessages(scope, shown, { maxChars: PREVIEW_CHARS, focus, note, overflow }, { next_offset, snapshot })
+  const listing = { maxChars: PREVIEW_CHARS, focus, note, overflow, acrossChats: !target }
+  return listMessages(scope, shown, listing, { next_offset, snapshot })
 }
 
 function read(message: FoundMessage, { offset = 0 }: Arguments, { use }: ToolContext) {
