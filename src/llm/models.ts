@@ -4,7 +4,7 @@ import { EMBEDDING_BATCH, type Embeddings, embedBatch } from './embeddings.ts'
 import { type Attempt, type FallbackOptions, modelFallback } from './fallback.ts'
 import { connect, type Generate } from './generate.ts'
 import { modelHttp } from './http.ts'
-import type { Attachment, Prompt, Reply, TokenCount } from './messages.ts'
+import { type Attachment, estimateTokens, type Prompt, type Reply, type TokenCount } from './messages.ts'
 import type { Connection } from './protocol.ts'
 import { ModelFailure } from './refusal.ts'
 import { type ModelList, modelSettings } from './settings.ts'
@@ -16,6 +16,8 @@ export interface RequestOptions extends FallbackOptions {
   payer: Payer
   /** Counts against the payer's turns for the day. */
   opensTurn?: boolean
+  /** Told once the request has been counted, which an aborted one is too. */
+  onCounted?(): void
 }
 
 export interface Question {
@@ -34,6 +36,8 @@ const SPEECH_TOKENS: TokenCount = { ...NO_TOKENS, input: 2000 }
 export class Models {
   readonly #scope: Scope
   readonly #connected = new Map<string, Generate>()
+  /** For each model, how much of its last prompt came from the provider's cache. */
+  readonly #cachedShare = new Map<string, number>()
 
   constructor(scope: Scope) {
     this.#scope = scope
@@ -45,7 +49,8 @@ export class Models {
 
   /** One step of a conversation. */
   reply(list: ModelList, prompt: Prompt, options: RequestOptions): Promise<Reply> {
-    const attempt: Attempt<Reply> = (connection, _send, deadline) => this.#generate(connection, prompt, deadline)
+    const attempt: Attempt<Reply> = (connection, _send, deadline) =>
+      this.#generate(connection, prompt, deadline, options)
     return this.call(list, options, attempt, ({ tokens }) => tokens)
   }
 
@@ -53,7 +58,7 @@ export class Models {
   async ask({ list, system, text, images }: Question, options: RequestOptions): Promise<string> {
     const prompt: Prompt = { system, messages: [{ role: 'user', text, attachments: images }] }
     const attempt: Attempt<Reply> = async (connection, _send, deadline) => {
-      const { message, tokens } = await this.#generate(connection, prompt, deadline)
+      const { message, tokens } = await this.#generate(connection, prompt, deadline, options)
       if (!message.text) throw Object.assign(new ModelFailure('rejected', '模型没有作答'), { tokens })
       return { message, tokens }
     }
@@ -66,7 +71,7 @@ export class Models {
     const attempt: Attempt<string> = async (connection, send, deadline) => {
       if (!connection.protocol.takesRecordings) return speechToText(connection, send, audio)
       const messages = [{ role: 'user' as const, text: '逐字转写这段语音，只输出转写结果。', attachments: [audio] }]
-      return (await this.#generate(connection, { messages }, deadline)).message.text
+      return (await this.#generate(connection, { messages }, deadline, options)).message.text
     }
     return this.call('transcribe', options, attempt, () => SPEECH_TOKENS)
   }
@@ -112,15 +117,38 @@ export class Models {
         throw error
       }
     })
-    usage.record(options.payer, model, tokensOf(result), options.opensTurn)
+    this.#count(options, model, tokensOf(result))
     return result
   }
 
-  async #generate(connection: Connection, prompt: Prompt, deadline: AbortSignal): Promise<Reply> {
+  #count({ payer, opensTurn, onCounted }: RequestOptions, model: string, tokens: TokenCount): void {
+    this.#scope.use(modelUsage).record(payer, model, tokens, opensTurn)
+    onCounted?.()
+  }
+
+  async #generate(
+    connection: Connection,
+    prompt: Prompt,
+    deadline: AbortSignal,
+    options: RequestOptions,
+  ): Promise<Reply> {
     const key = JSON.stringify({ ...connection, protocol: connection.protocol.name })
     const generate = this.#connected.get(key) ?? (await connect(connection, this.#scope.use(modelHttp)))
     this.#connected.set(key, generate)
-    return generate(prompt, deadline)
+    deadline.throwIfAborted()
+    try {
+      const reply = await generate(prompt, deadline)
+      this.#cachedShare.set(connection.name, reply.tokens.cached / Math.max(1, reply.tokens.input))
+      return reply
+    } catch (error) {
+      // The provider bills what it has read but never reports it. Uncounted, aborting would be a way round the quota.
+      if (options.signal?.aborted) {
+        const input = estimateTokens(prompt)
+        const cached = Math.floor(input * (this.#cachedShare.get(connection.name) ?? 0))
+        this.#count(options, connection.name, { input, cached, output: 0 })
+      }
+      throw error
+    }
   }
 }
 

@@ -4,6 +4,11 @@ import type { GroupRole } from '../../qq/chat.ts'
 import type { MessageEvent } from '../../qq/events.ts'
 import type { CallerRequest } from './asking/question.ts'
 
+/** Whether a turn has been counted against its caller's turns for the day. One that starts over is counted once. */
+export interface TurnTally {
+  isCounted: boolean
+}
+
 /** Why a turn runs and for whom. Every field comes from OneBot or the host, and none from a model. */
 export interface TurnCause {
   reason: WakeReason
@@ -14,6 +19,7 @@ export interface TurnCause {
   messages?: MessageEvent[]
   /** When the first of those messages arrived. */
   openedAt?: number
+  tally?: TurnTally
   request?: WakeRequest
   intents?: Intent[]
 }

@@ -26,7 +26,7 @@ import { seats } from './seats.ts'
 import { SerialQueue } from './serial-queue.ts'
 import { ModelTurn } from './turn/turn.ts'
 import { AmbientPacer } from './waking/ambient.ts'
-import { Bursts } from './waking/bursts.ts'
+import { Bursts, type HeadStart } from './waking/bursts.ts'
 import { decideWake, reasonToSkip } from './waking/decide.ts'
 import { isInCharge } from './waking/delivery.ts'
 import { MuteCheck } from './waking/mute-check.ts'
@@ -54,6 +54,8 @@ export class Room implements ChatState {
   openCommands = 0
   readonly #mutes: MuteCheck
   readonly #turns = new SerialQueue()
+  /** Those whose burst has a place in the queue. */
+  readonly #queued = new Set<number>()
   #volunteering: { timer: NodeJS.Timeout; intents: Intent[] } | undefined
   #quietTimer: NodeJS.Timeout | undefined
 
@@ -134,25 +136,34 @@ export class Room implements ChatState {
   }
 
   #answer(userId: number): void {
+    if (this.#queued.has(userId)) return
+    this.#queued.add(userId)
     const turn = async () => {
+      this.#queued.delete(userId)
       const spell = this.scope.use(quiet).spell(this.chat)
       if (spell?.direct === 'defer') {
         clearTimeout(this.#quietTimer)
         this.#quietTimer = setTimeout(() => this.resume(), spell.until - Date.now()).unref()
         return
       }
-      const burst = this.bursts.take(userId)
+      const burst = this.bursts.peek(userId)
       if (!burst) return
       const cause = { ...burst, groupRole: burst.messages.at(-1)?.sender.role }
       const reason = reasonToSkip(this, cause)
+      if (this.bursts.isGathering(userId)) {
+        const headStart = reason ? undefined : this.bursts.giveHeadStart(userId)
+        return void (headStart && (await this.#run(cause, headStart)))
+      }
+      this.bursts.take(userId)
       if (!reason) return void (await this.#run(cause))
+      if (reason === 'too rapid') this.answers.rest(userId)
       if (reason === 'too rapid' && isDirect(burst.reason)) void this.notify(RESTING)
       recordSkip(this.scope, { chat: this.chat, userId, messageId: burst.messages[0]?.id, reason })
     }
     void this.#queue(turn, isInCharge(this, userId, this.bursts.peek(userId)?.messages.at(-1)?.sender.role))
   }
 
-  async #run(cause: TurnCause): Promise<WakeOutcome> {
+  async #run(cause: TurnCause, headStart?: HeadStart): Promise<WakeOutcome> {
     const stepAside = (wait: () => Promise<boolean>) => {
       this.running = undefined
       // The chat's place is taken back before a seat is, in the same order as at the start.
@@ -166,7 +177,8 @@ export class Room implements ChatState {
     }
     this.running = cause
     try {
-      const outcome = await new ModelTurn(this, cause, { signal: this.inFlight.signal, stepAside, askAgain }).run()
+      const runner = { signal: this.inFlight.signal, headStart, stepAside, askAgain }
+      const outcome = await new ModelTurn(this, cause, runner).run()
       if (outcome === 'unavailable') await this.#mutes.afterFailure()
       return outcome
     } finally {

@@ -8,6 +8,7 @@ import type { Message, Reply, ToolDescription } from '../../../llm/messages.ts'
 import { models, type RequestOptions } from '../../../llm/models.ts'
 import { ModelFailure, OVERLONG } from '../../../llm/refusal.ts'
 import { type Chat, describeChat } from '../../../qq/chat.ts'
+import type { TurnTally } from '../cause.ts'
 
 /** Several pages of Chinese. Without a limit, a small model may write until its window is full. */
 const REPLY_TOKENS = 4096
@@ -42,6 +43,7 @@ export class ModelSession {
   readonly #chat: Chat
   readonly #frame: SessionFrame
   readonly #options: RequestOptions
+  readonly #tally: TurnTally
   readonly #emit: (event: TurnEvent) => void
   #extras: Extras
   /** The model that last replied. The turn stays with it. */
@@ -51,13 +53,14 @@ export class ModelSession {
     scope: Scope,
     chat: Chat,
     frame: SessionFrame,
-    options: RequestOptions,
+    { tally = { isCounted: false }, ...options }: RequestOptions & { tally?: TurnTally },
     emit: (event: TurnEvent) => void,
   ) {
     this.#scope = scope
     this.#chat = chat
     this.#frame = frame
     this.#options = options
+    this.#tally = tally
     this.#emit = emit
     const { notes } = frame.context
     this.#extras = {
@@ -128,7 +131,8 @@ export class ModelSession {
     const framed = this.accepted(turn, extras).map((message, index) =>
       index > 0 ? message : { ...message, text: `${message.text}\n\n${now}` },
     )
-    const options = { ...this.#options, prefer: this.#model, opensTurn: this.#model === undefined, ...how }
+    const onCounted = () => (this.#tally.isCounted = true)
+    const options = { ...this.#options, prefer: this.#model, opensTurn: !this.#tally.isCounted, onCounted, ...how }
     const prompt = { system, tools, messages: [...extras.history, ...framed], replyTokens: REPLY_TOKENS }
     this.#emit({ type: 'request', prompt, offered: context.offered })
     const started = performance.now()

@@ -34,6 +34,7 @@ import { asOneMessage, requestOf, type TurnCause } from '../cause.ts'
 import { type ChatState, exclusion } from '../chat-state.ts'
 import type { FeedCursor } from '../feed.ts'
 import { onWithdrawn } from '../recalls.ts'
+import type { HeadStart } from '../waking/bursts.ts'
 import { describeTrace } from './debug.ts'
 import { apologyFor, asWritten, closingWords, isSpeech } from './ending.ts'
 import { TurnMemory } from './memory.ts'
@@ -46,6 +47,8 @@ import { listedTools, toolboxFor } from './toolbox.ts'
 export interface TurnRunner {
   /** Ends the turn when the host stops. */
   signal: AbortSignal
+  /** Until it holds, the turn only asks the model. If it does not, the turn leaves no trace but its cost. */
+  headStart: HeadStart | undefined
   /** Lets the chat's other turns run while this one waits. */
   stepAside(wait: () => Promise<boolean>): Promise<boolean>
   /** Gives what is left of a partly recalled request a turn of its own. */
@@ -69,6 +72,8 @@ export class ModelTurn {
   readonly #request: MessageEvent[]
   readonly #withdrawn = new Set<number>()
   readonly #askAgain: TurnRunner['askAgain']
+  /** Absent once it has held. */
+  #headStart: HeadStart | undefined
   #hasSentInPrivate = false
 
   constructor(state: ChatState, cause: TurnCause, runner: TurnRunner) {
@@ -77,6 +82,7 @@ export class ModelTurn {
     this.#state = state
     this.#stopping = runner.signal
     this.#askAgain = runner.askAgain
+    this.#headStart = runner.headStart
     this.#request = [...(messages ?? [])]
     this.#memory = new TurnMemory(state, userId)
     this.#cause = cause
@@ -118,6 +124,10 @@ export class ModelTurn {
     const { userId } = this.#cause
     const stop = () => this.#timeBudget.end()
     this.#stopping.addEventListener('abort', stop)
+    void this.#headStart?.then((holds) => {
+      if (holds) this.#headStart = undefined
+      else stop()
+    })
     const subscriptions = [
       () => this.#stopping.removeEventListener('abort', stop),
       scope.use(configuration).changed.on(() => exclusion(this.#state, userId) && stop()),
@@ -132,6 +142,7 @@ export class ModelTurn {
     try {
       this.#emit({ type: 'started' })
       const result = await this.#think()
+      if ((await this.#headStart) === false) return 'silent'
       const milliseconds = performance.now() - started
       // A tool that overran may still be waiting for a confirmation, with another turn running meanwhile.
       await this.#audience.close()
@@ -175,7 +186,9 @@ export class ModelTurn {
     // The debug trace is sent after the end, and a tool that overran may report later still.
     if (this.#events.at(-1)?.type === 'ended') return
     this.#events.push(event)
-    this.#state.scope.use(turnEvents).emit({ ...event, turn: this.#info })
+    const tell = () => this.#state.scope.use(turnEvents).emit({ ...event, turn: this.#info })
+    if (this.#headStart) void this.#headStart.then((holds) => holds && tell())
+    else tell()
   }
 
   /** Sees all that the account sends, whoever asked for it. */
@@ -204,9 +217,13 @@ export class ModelTurn {
     const frame = { system, tools, context, background: before }
     const payer = { selfId, userId, groupId: chat.type === 'group' ? chat.id : undefined }
     this.#memory.noteHistory()
-    const session = new ModelSession(scope, chat, frame, { payer, signal }, this.#emit)
+    const session = new ModelSession(scope, chat, frame, { payer, signal, tally: this.#cause.tally }, this.#emit)
     const result = await runLoop(opening, {
-      ask: (messages) => session.ask(messages),
+      ask: async (messages) => {
+        const reply = await session.ask(messages)
+        if ((await this.#headStart) === false) signal.throwIfAborted()
+        return reply
+      },
       objection: (text) => objectionToSilence(scope, this.#cause, callsIn(this.#events), text),
       tools: toolboxFor(scope.use(pipeline), this.#caller, {
         signal,
@@ -225,6 +242,8 @@ export class ModelTurn {
     const { userId } = this.#cause
     // Once the bot has spoken, a message starts a new turn. So it does in a diverted turn, which would answer in private.
     const canJoin = this.#cause.messages && this.#memory.sent.length === 0 && !this.#audience.isDiverted
+    if (canJoin && userId) await this.#state.bursts.pauseOf(userId)
+    this.#timeBudget.signal.throwIfAborted()
     const burst = canJoin && userId ? this.#state.bursts.take(userId) : undefined
     this.#request.push(...(burst?.messages ?? []))
     if (burst) this.#audience.request = requestOf(burst)

@@ -25,7 +25,9 @@ test('only a mechanical exchange is cut short', () => {
 test('a rest lasts a minute', () => {
   const rounds = new RecentAnswers()
   for (let round = 0; round < 9; round++) rounds.answered(1, START, {}, START)
-  expect([1, 59, 62].map((seconds) => rounds.judge(1, START + seconds * SECOND))).toEqual(['stop', 'ignore', 'answer'])
+  expect(rounds.judge(1, START + SECOND)).toBe('stop')
+  rounds.rest(1, START + SECOND)
+  expect([59, 62].map((seconds) => rounds.judge(1, START + seconds * SECOND))).toEqual(['ignore', 'answer'])
 })
 
 test('unasked remarks back off while ignored, and resume once someone engages', () => {

@@ -41,14 +41,17 @@ export class RecentAnswers {
     return Math.abs(now - partner.answeredAt) < within
   }
 
-  /** After too many rapid rounds it says `stop` once, and then `ignore` for a minute. */
+  /** After too many rapid rounds it says `stop`, and after `rest` it says `ignore` for a minute. */
   judge(userId: number, now = Date.now()): 'answer' | 'stop' | 'ignore' {
     const partner = this.#partners.get(userId)
     // An answer dated after now was given while the clock ran ahead.
     if (!partner || partner.answeredAt > now) return 'answer'
     if (partner.restsUntil > now) return 'ignore'
-    if (partner.rounds < MOST_RAPID_ROUNDS || now - partner.answeredAt >= BRISK) return 'answer'
-    partner.restsUntil = now + REST
-    return 'stop'
+    return partner.rounds < MOST_RAPID_ROUNDS || now - partner.answeredAt >= BRISK ? 'answer' : 'stop'
+  }
+
+  rest(userId: number, now = Date.now()): void {
+    const partner = this.#partners.get(userId)
+    if (partner) partner.restsUntil = now + REST
   }
 }
