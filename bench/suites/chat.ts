@@ -1,15 +1,9 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { fileURLToPath } from 'node:url'
 import { atSegment, textSegment } from '../../src/qq/segments.ts'
 import { toolCall } from '../../test/support/model-server.ts'
-import { openHome } from '../support/home.ts'
+import { nextMessage, startBuiltHost } from '../support/built-host.ts'
 import { median, percentile, residentMegabytes, tokens } from '../support/measure.ts'
 
-// The built host runs in a process of its own, between a simulator and a scripted model in this one.
-
-const BAIBAO = fileURLToPath(new URL('../../dist/baibao.js', import.meta.url))
 const [OWNER, GROUP] = [20001, 300001]
 const GROUPS = Array.from({ length: 200 }, (_, index) => GROUP + index)
 const SETTLING_MS = 20_000
@@ -28,25 +22,6 @@ const REQUESTS = [
 ]
 const CHATTER = ['今晚有人打游戏吗', '我还在加班，你们先开', '这家店的牛肉面真不错，下次一起去', '收到']
 const ANSWER = '我看了一下，没什么问题，就按你说的来吧，有变化我再告诉你。'
-
-async function startHost() {
-  const { sim, model, home, close } = await openHome({ owner: OWNER, groups: GROUPS })
-  const child = spawn(process.execPath, [BAIBAO, 'start', '--home', home], { stdio: ['ignore', 'pipe', 'ignore'] })
-  await once(child.stdout, 'data')
-  while (sim.connections === 0) await sleep(20)
-  async function stop() {
-    child.kill()
-    await once(child, 'close')
-    await close()
-  }
-  return { sim, model, pid: child.pid, stop }
-}
-
-function nextMessage(sim) {
-  return new Promise((resolve) => {
-    const stop = sim.onSent.on(() => resolve(stop()))
-  })
-}
 
 /** Two remarks by others, then a request. Every third turn calls a tool. Returns the milliseconds until the answer. */
 async function takeTurn({ sim, model }, index) {
@@ -94,7 +69,7 @@ async function flood({ sim }, from, count) {
 }
 
 export default async function chat() {
-  const host = await startHost()
+  const host = await startBuiltHost({ owner: OWNER, groups: GROUPS })
   const idleMemory = () => sleep(SETTLING_MS).then(() => residentMegabytes(host.pid))
   try {
     const atStart = residentMegabytes(host.pid)
@@ -113,7 +88,7 @@ export default async function chat() {
         value: definitions,
         unit: 'tokens',
         baseline: 'chatai-plugin 23,292',
-        atMost: 1500,
+        atMost: 1000,
       },
       {
         name: 'Fixed prefix: definitions, rules and default persona',

@@ -1,3 +1,4 @@
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { expect, test } from 'vitest'
 import { exchanges } from '../../src/conversation/exchanges.ts'
 import { groupChat } from '../../src/qq/chat.ts'
@@ -20,6 +21,14 @@ test('a plain job takes one request, and the host adds what the model could not 
   ])
   expect(model.requests).toHaveLength(3)
   expect(JSON.stringify(account.use(exchanges).load(groupChat(GROUP)))).toMatch(/"done":"记下了".*08:00/)
+})
+
+test('the fixed tool definitions stay under 1,000 tokens, and a plain job under 1,750', async () => {
+  const { ask, model } = await testChat()
+  await ask(OWNER, '把小明禁言十分钟')
+  const [{ body }] = model.requests
+  expect(countTokens(JSON.stringify(body.tools))).toBeLessThan(1000)
+  expect(countTokens(JSON.stringify([body.tools, body.messages]))).toBeLessThan(1750)
 })
 
 test('after anything but whole writes, the words are dropped and the model sees the results', async () => {

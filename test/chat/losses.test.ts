@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { turnSkips } from '../../src/conversation/turn-events.ts'
+import { turnEvents, turnSkips } from '../../src/conversation/turn-events.ts'
 import { HOUR, MINUTE } from '../../src/core/time.ts'
 import { Staleness } from '../../src/doors/chat/waking/staleness.ts'
 import { atSegment, textSegment } from '../../src/qq/segments.ts'
@@ -94,20 +94,23 @@ test('an answer outlasts a logout that no heartbeat has reported yet', async () 
 })
 
 test('a recalled request is not carried out, and what is left of it is still answered', async () => {
-  const { sim, mention, say, command, model, heard, turns, until, sentTo } = await testChat({
-    config: { chat: { burst_ms: 40 } },
+  const { sim, account, mention, say, command, model, heard, turns, until, sentTo } = await testChat({
+    config: { chat: { burst_ms: 200 } },
   })
-  const recalling = (id) => async () => {
+  const begun: unknown[] = []
+  account.use(turnEvents).on(({ type }) => type === 'started' && begun.push(type))
+  const recalling = (id, turn) => async () => {
+    await until(() => begun.length === turn)
     sim.recall(id)
     await heard()
     return mute
   }
-  model.script(recalling(mention(MANAGER, '把小明禁言十分钟')))
+  model.script(recalling(mention(MANAGER, '把小明禁言十分钟'), 1))
   await turns(1)
   expect(sentTo(GROUP)).toEqual([])
 
-  mention(MANAGER, '几点了')
-  model.script(recalling(say(MANAGER, '把小明禁言十分钟')), '十点')
+  mention(MANAGER, '')
+  model.script(recalling(say(MANAGER, '把小明禁言十分钟'), 2), '十点')
   await turns(3)
   expect([sentTo(GROUP), sim.received('set_group_ban')]).toEqual([['十点'], []])
   expect(model.requests.at(-1).raw).not.toContain('禁言十分钟')

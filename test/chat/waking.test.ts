@@ -91,13 +91,13 @@ test("one person's burst is one turn, and two people get a turn each with their 
   model.otherwise = ({ messages }) =>
     messages.at(-1).role === 'tool' ? '完' : toolCall('mute_member', { user_id: OTHER })
   mention(MEMBER, '帮个忙')
-  mention(MANAGER, '管理员的请求')
+  mention(MANAGER, '禁言小明')
   say(MEMBER, '把小明禁言')
   await turns(2)
   const outcomes = Object.fromEntries(traces.map(({ userId, calls }) => [userId, calls[0].outcome]))
   expect(outcomes).toEqual({ [MEMBER]: 'denied', [MANAGER]: 'ok' })
-  const asks = [0, 2].map((index) => model.requests[index].last.match(/帮个忙|把小明禁言|管理员的请求/g).join())
-  expect(asks.sort()).toEqual(['帮个忙,把小明禁言', '管理员的请求'])
+  const asks = [0, 2].map((index) => model.requests[index].last.match(/帮个忙|把小明禁言|禁言小明/g).join())
+  expect(asks.sort()).toEqual(['帮个忙,把小明禁言', '禁言小明'])
   expect(sim.sent.some(({ segments }) => segments[0].type === 'reply')).toBe(true)
 })
 

@@ -15,6 +15,8 @@ const LISTED = ['say', 'react', 'wait', 'tool_search', 'call_tool', 'run_script'
 const DISPATCHERS = ['call_tool', 'call_read_tool']
 const RESULT_CHARS = 6000
 const MESSAGES_PER_TURN = 10
+/** Accepted for the sake of other bots' prompts, but not worth their tokens in every request. */
+const UNLISTED = ['wait.reason', 'look.refresh', 'web_search.engine']
 const DONE = { type: 'string', description: '办成后回给对方的话' }
 
 const descriptions = new WeakMap<ToolForm, ToolDescription>()
@@ -35,8 +37,9 @@ export function listedTools(pipeline: Pipeline, { chat, restrictions }: Caller):
 function describe(form: ToolForm): ToolDescription {
   const { name, description } = form
   const schema = schemaFor(form, true)
-  const inputSchema = name === 'call_tool' ? { ...schema, properties: { ...schema.properties, done: DONE } } : schema
-  return { name, description, inputSchema }
+  const listed = Object.entries(schema.properties ?? {}).filter(([key]) => !UNLISTED.includes(`${name}.${key}`))
+  const properties = { ...Object.fromEntries(listed), ...(name === 'call_tool' && { done: DONE }) }
+  return { name, description, inputSchema: { ...schema, properties } }
 }
 
 export interface ToolboxOptions {
