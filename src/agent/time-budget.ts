@@ -29,7 +29,7 @@ export class TimeBudget {
   /** Aborts whatever is still running. Call it when the run is over, too. */
   end(): void {
     clearTimeout(this.#timer)
-    this.#controller.abort(new Failure('timeout', '本轮已经结束'))
+    if (!this.signal.aborted) this.#controller.abort(new Failure('timeout', '本轮已经结束'))
   }
 
   #start(): void {

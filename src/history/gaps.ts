@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import PQueue from 'p-queue'
 import { configuration } from '../core/config.ts'
 import { logger } from '../core/log.ts'
@@ -71,9 +70,12 @@ export class Gaps {
   async fill(chat: Chat, patience = PATIENCE): Promise<void> {
     if (!this.#isRecorded?.(chat) || !this.#resumeIfHearing()) return
     const filling = this.#start(chat)
-    const waited = new AbortController()
-    const isDone = await Promise.race([filling, sleep(patience, true, { signal: waited.signal }).catch(() => true)])
-    waited.abort()
+    let timer: NodeJS.Timeout | undefined
+    const isDone = await Promise.race([
+      filling,
+      new Promise((resolve) => (timer = setTimeout(resolve, patience, true))),
+    ])
+    clearTimeout(timer)
     if (!isDone && this.#fills.get(chatKey(chat)) === filling) this.#fills.delete(chatKey(chat))
   }
 

@@ -54,6 +54,7 @@ export class Usage {
     scope.every(DAY, forgetOld)
   }
 
+  /** Stored a moment later, so that no answer waits for the disk. */
   record(payer: Payer, model: string, tokens: TokenCount, opensTurn = false): void {
     const { groupId = 0, userId = 0, selfId = 0 } = payer
     const day = this.#day()
@@ -65,17 +66,18 @@ export class Usage {
         ...[day, groupId, userId, selfId, model, Number(opensTurn), tokens.input, tokens.cached, tokens.output],
       ),
     )
-    this.#backlog.flush()
   }
 
   /** Today's use by one group or one person. */
   today(by: 'group_id' | 'user_id', id: number): UsageTotals {
+    this.#backlog.flush()
     const sql = `SELECT ${TOTALS} FROM model_usage WHERE day = ? AND ${by} = ?`
     return this.#db.get(sql, this.#day(), id) as UsageTotals
   }
 
   /** Use over the last `days`, today included, heaviest first. A group or person of 0 means none. */
   breakdown(by: 'day' | 'group_id' | 'user_id' | 'model', days = 1): (UsageTotals & { key: string | number })[] {
+    this.#backlog.flush()
     const sql = `SELECT ${by} AS key, ${TOTALS} FROM model_usage WHERE day >= ? GROUP BY 1 ORDER BY charged DESC`
     return this.#db.all(sql, this.#day(days - 1))
   }

@@ -156,7 +156,7 @@ test('a write runs again once another has changed its subject, and a true repeat
     ...['喝水', '吃药'].map((message) => toolCall('set_reminder', { time: '1小时后', message })),
     ...[OTHER, MEMBER].map((user_id) => toolCall('mute_member', { user_id, duration: 600 })),
   ]
-  await ask(MANAGER, `一小时后提醒我喝水、吃药，把 ${OTHER} 和 ${MEMBER} 禁言十分钟`, [{ calls }, { calls }])
+  await ask(MANAGER, `把 ${OTHER} 和 ${MEMBER} 禁言十分钟。一小时后提醒我喝水、吃药`, [{ calls }, { calls }])
   expect(sim.received('set_group_ban')).toHaveLength(2)
   expect(JSON.stringify(await run('list_reminders', { group_id: GROUP })).match(/喝水|吃药/g)).toHaveLength(2)
 })

@@ -195,7 +195,7 @@ export class ModelTurn {
   #onSent({ id, chat }: MessageEvent): void {
     const state = this.#state
     this.#hasSentInPrivate ||= this.#audience.isDiverted && chat.type === 'private' && chat.id === this.#cause.userId
-    if (state.running !== this.#cause || !isSameChat(chat, state.chat)) return
+    if (this.#headStart || state.running !== this.#cause || !isSameChat(chat, state.chat)) return
     this.#memory.sent.push(id)
     state.feed.claim(id)
   }
