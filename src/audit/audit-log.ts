@@ -49,6 +49,7 @@ export const auditTables = defineDerivedTables('audit', [
          ELSE '[已抹除]' END) FROM json_each(audit.arguments)
      ), NULL) WHERE id = CAST(new.id AS INTEGER)`,
   ),
+  'ALTER TABLE audit ADD COLUMN rule INTEGER',
 ])
 
 /** Writes an account's audit records to SQLite. On a full disk the records wait, and the calls go on. */
@@ -73,7 +74,7 @@ function insert(scope: Scope, selfId: number, record: AuditRecord): void {
   const { id } = scope
     .use(auditTables)
     .run(
-      'INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       record.time,
       selfId,
       record.via,
@@ -85,6 +86,7 @@ function insert(scope: Scope, selfId: number, record: AuditRecord): void {
       record.outcome,
       record.message ? maskSecrets(record.message).slice(0, MAX_MESSAGE_CHARS) : null,
       record.milliseconds,
+      record.rule ?? null,
     )
   scope.use(erasure).derive(`audit:${id}`, record.sources ?? [])
   record.onStored?.(id)

@@ -7,6 +7,8 @@ import type { Chat } from '../qq/chat.ts'
 export interface AuditRecord {
   time: number
   via: string
+  /** The standing rule that made the call. */
+  rule?: number
   caller: string
   chat: Chat | undefined
   tool: string

@@ -24,6 +24,7 @@ export interface AuditFilter {
 export interface AuditRow extends Pick<AuditRecord, 'time' | 'via' | 'caller' | 'tool' | 'outcome' | 'milliseconds'> {
   id: number
   self_id: number
+  rule: number | null
   chat: string | null
   effect: string | null
   arguments: string | null

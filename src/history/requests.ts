@@ -44,19 +44,20 @@ export class Requests {
 
   /** Oldest first. */
   pending(filter: RequestFilter = {}): StoredRequest[] {
-    return this.#select(filter).filter(({ isAnswered }) => !isAnswered)
+    return this.all(filter).filter(({ isAnswered }) => !isAnswered)
   }
 
   /** Answered or not. */
   byFlag(flag: string): StoredRequest | undefined {
-    return this.#select({ flag }).at(-1)
+    return this.all({ flag }).at(-1)
   }
 
   markAnswered(filter: RequestFilter): void {
     this.#db.run(`UPDATE requests SET answered = 1 WHERE ${MATCHES}`, ...this.#values(filter))
   }
 
-  #select(filter: RequestFilter): StoredRequest[] {
+  /** Answered or not, oldest first. */
+  all(filter: RequestFilter): StoredRequest[] {
     return this.#db
       .all<RequestRow>(`SELECT * FROM requests WHERE ${MATCHES} ORDER BY time, rowid`, ...this.#values(filter))
       .map(({ kind, group_id, user_id, flag, comment, time, answered }) => ({

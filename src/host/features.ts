@@ -15,6 +15,7 @@ import lookups from '../features/lookups/feature.ts'
 import memory from '../features/memory/feature.ts'
 import personas from '../features/personas/feature.ts'
 import reminders from '../features/reminders/feature.ts'
+import rules from '../features/rules/feature.ts'
 import skills from '../features/skills/feature.ts'
 import stickers from '../features/stickers/feature.ts'
 import tasks from '../features/tasks/feature.ts'
@@ -35,6 +36,7 @@ export const FEATURES = [
   foundation.history,
   foundation.provenance,
   reminders,
+  rules,
   calendar,
   tasks,
   panel,

@@ -125,3 +125,17 @@ export async function forSticker(image: Media): Promise<Buffer> {
     return (frames > 1 ? small.gif({ effort: 3 }) : image.extension === 'jpg' ? small.jpeg() : small.png()).toBuffer()
   })
 }
+
+/** The first frame as opaque RGBA, no longer than `side` either way. */
+export function pixelsOf(image: Media, side: number): Promise<{ data: Buffer; width: number; height: number }> {
+  return decoding(image, async (open) => {
+    const { data, info } = await open(image.bytes)
+      .resize(side, side, { fit: 'inside', withoutEnlargement: true })
+      .flatten({ background: 'white' })
+      .toColourspace('srgb')
+      .ensureAlpha()
+      .raw()
+      .toBuffer({ resolveWithObject: true })
+    return { data, width: info.width, height: info.height }
+  })
+}

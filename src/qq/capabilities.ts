@@ -25,6 +25,9 @@ export type Ability =
   | 'raw packets'
   | 'group messages'
   | 'private messages'
+  /** It hears all of a group and may speak first, without anyone having to allow that. */
+  | 'unprompted messages'
+  | 'poke notices'
   | `${'flash' | 'json' | 'keyboard' | 'location' | 'mface' | 'music' | 'poke' | 'share' | 'tts' | 'xml' | 'dice' | 'rps'} segment`
   /** It turns any audio into a voice message. */
   | 'voice conversion'

@@ -59,6 +59,8 @@ export type NoticeEvent = NoticeDetails & {
   userId: number
   /** Who did it to them. 0 if nobody, or unknown. */
   operatorId: number
+  /** Where QQ says. */
+  time?: Date
 }
 
 export type NoticeKind = NoticeDetails['kind']

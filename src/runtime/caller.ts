@@ -36,9 +36,24 @@ export interface Turn {
   readonly origin?: Turn
 }
 
+/** What set a rule off, as a custom tool finds it in `context.event`. */
+export interface RuleEvent {
+  rule_id: number
+  type: 'message' | 'join' | 'leave' | 'join_request' | 'poke' | 'time'
+  group_id: number
+  /** Absent for `time`. */
+  user_id?: number
+  name: string
+  message_id?: number
+  /** The message's words, or the answer in a join request. */
+  text: string
+  /** ISO. */
+  time: string
+}
+
 /** On whose behalf a call runs. Built by a door from what it verified, never from what a model said. */
 export interface Caller {
-  via: 'cli' | 'stdio' | 'http' | 'panel' | 'chat' | 'schedule' | 'task'
+  via: 'cli' | 'stdio' | 'http' | 'panel' | 'chat' | 'schedule' | 'task' | 'rule'
   /** The name of an MCP token. */
   name?: string
   /** A fixed role. Without one, the role follows from `userId` and `groupRole` at the moment of each call. */
@@ -68,6 +83,8 @@ export interface Caller {
   consent?: Consent
   /** For what runs later: the tools, by their own names, that its creator approved. It writes with no other. */
   approved?: readonly string[]
+  /** Present when a standing rule makes the call. */
+  firing?: { ruleId: number; event?: RuleEvent; onUndoable?(undo: Undo): void }
 }
 
 export function restrict(caller: Caller, restriction: Restriction): Caller {

@@ -71,11 +71,12 @@ export class ToolContext {
 
   /** Present when someone can later ask to undo the call. Only then is the earlier state worth reading. */
   get offerUndo(): ((undo: Undo) => void) | undefined {
-    const { turn, via } = this.caller
-    if (!turn?.onUndoable && via !== 'panel') return undefined
+    const { turn, via, firing } = this.caller
+    if (!turn?.onUndoable && !firing && via !== 'panel') return undefined
     return (undo) => {
       this.#recordUndo(undo)
       turn?.onUndoable?.(undo)
+      firing?.onUndoable?.(undo)
     }
   }
 }

@@ -14,7 +14,7 @@ import { describeProblems, validate } from '../core/validate.ts'
 import { qqAccount } from '../qq/account.ts'
 import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../qq/refusal.ts'
 import { afterwordOf } from './afterword.ts'
-import { type Proposal, questionAbout } from './asking/question.ts'
+import { type Proposal, propose, questionAbout } from './asking/question.ts'
 import { withoutBlanks } from './blank-arguments.ts'
 import { type Caller, callerName, restrict, type Undo } from './caller.ts'
 import { hasTrait, type NamedTool } from './catalog.ts'
@@ -30,7 +30,7 @@ import { recordedUndos } from './recorded-undos.ts'
 import { resolveReferences } from './reference.ts'
 import { type AdaptedTool, type Registry, registry, type ToolCode } from './registry.ts'
 import { type Rendering, render } from './render.ts'
-import { isAtLeast } from './roles.ts'
+import { isAtLeast, type Role } from './roles.ts'
 import { signatureOf } from './signature.ts'
 import type { Effect } from './traits.ts'
 import { Delegation } from './values.ts'
@@ -52,6 +52,15 @@ export type Outcome = Rendering & ({ ok: true; value: unknown; afterword?: strin
 interface Finished {
   value: unknown
   afterword?: string
+}
+
+interface Preview {
+  effect: Effect
+  role: Role
+  args: unknown
+  /** Present if the caller would be asked first. */
+  proposal?: Proposal
+  describe(): Proposal
 }
 
 interface Prepared {
@@ -116,6 +125,7 @@ export class Pipeline {
       this.scope.use(auditSink)({
         time: Date.now(),
         via: caller.via,
+        rule: caller.firing?.ruleId,
         caller: callerName(caller),
         chat: caller.chat,
         tool: name,
@@ -150,9 +160,11 @@ export class Pipeline {
   }
 
   /** What a call would do, and what its caller would be asked first, without making it. */
-  async preview(tool: NamedTool, input: unknown, caller: Caller): Promise<{ effect: Effect; proposal?: Proposal }> {
+  async preview(tool: NamedTool, input: unknown, caller: Caller): Promise<Preview> {
     const prepared = await this.#prepare(tool, input, caller, new Deadline(undefined))
-    return { effect: prepared.plan.effect, proposal: await proposalFor(prepared, this.policy) }
+    const { plan, args } = prepared
+    const proposal = await proposalFor(prepared, this.policy)
+    return { effect: plan.effect, role: plan.role, args, proposal, describe: () => propose(prepared, '') }
   }
 
   /** Whether the caller may use this built-in tool. */

@@ -65,7 +65,13 @@ export class CallPlan {
   }
 
   get qq(): QQ {
-    const { userId, name, via, message, turn } = this.caller
+    const { userId, name, via, message, turn, firing } = this.caller
+    if (firing) {
+      // What a rule says comes out of the share of whoever set it off, or they could use up its creator's.
+      const askedBy = hasTrait(this.tool.entry, 'speaks') ? (firing.event?.user_id ?? userId) : undefined
+      const origin = { purpose: 'reminder', askedBy, client: 'rule', answers: message } as const
+      return new QQ(this.scope.use(qqAccount), this.#cancellation, origin)
+    }
     return new QQ(this.scope.use(qqAccount), this.#cancellation, {
       purpose: turn ? 'turn' : 'call',
       askedBy: userId,

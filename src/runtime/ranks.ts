@@ -1,4 +1,7 @@
+import { configuration } from '../core/config.ts'
 import { Failure } from '../core/failure.ts'
+import type { Scope } from '../core/scope.ts'
+import { coreSettings } from '../core/settings.ts'
 import { noSuchMember, Refusal } from '../qq/refusal.ts'
 import { displayName, type Member } from '../qq/roster.ts'
 import type { CallPlan } from './plan.ts'
@@ -53,7 +56,7 @@ export async function actOn(plan: CallPlan, userId: number, act: Act): Promise<v
   const { caller, groupId } = plan
   const isConfinedByRank = !isAtLeast(plan.callerRole, 'admin') && !(act === 'edit' && userId === caller.userId)
   const bot = act === 'punishment' ? await checkBotRank(plan) : undefined
-  if (!isConfinedByRank && !bot && !caller.turn) return
+  if (!isConfinedByRank && !bot && !caller.turn && !caller.firing) return
 
   const member = await plan.qq.api.findMember(groupId, userId)
   if (!member) throw noSuchMember(groupId, userId)
@@ -64,8 +67,16 @@ export async function actOn(plan: CallPlan, userId: number, act: Act): Promise<v
   plan.weighsRank ||= isConfinedByRank && member.role !== 'member'
   const tooHigh = (than: string) =>
     new Failure('denied', `对方的身份太高：${who}是${GROUP_ROLE_LABELS[member.role]}，不低于${than}`)
+  if (caller.firing && act === 'punishment' && isBeyondRules(plan.scope, member))
+    throw new Failure('denied', `规则不处理管理员和主人：${who}`)
   if (isConfinedByRank && GROUP_RANKS[member.role] >= callerRank) throw tooHigh('调用者')
   if (bot && GROUP_RANKS[member.role] >= GROUP_RANKS[bot.role]) throw tooHigh('机器人')
+}
+
+/** No standing rule acts against a group's managers, or against the bot's owners and admins. */
+export function isBeyondRules(scope: Scope, { userId, role }: Pick<Member, 'userId' | 'role'>): boolean {
+  const { owners, admins } = scope.use(configuration).read(coreSettings)
+  return role !== 'member' || owners.includes(userId) || admins.includes(userId)
 }
 
 /** For what QQ reserves to a group's owner: its admins may not have the bot do it for them. */

@@ -35,30 +35,46 @@ export const tokenCallers = port<(name: string) => Promise<Caller | undefined>>(
 
 /** Why a mandate no longer stands, or undefined if it does. Whatever acts later for someone asks this first. */
 export async function lapseOf(scope: Scope, mandate: Mandate): Promise<string | undefined> {
+  return (await standingOf(scope, mandate)).lapse
+}
+
+export interface Standing {
+  lapse?: string
+  /** Its creator as they are now. */
+  caller?: Caller
+  isRankUnknown?: boolean
+}
+
+/** The same, for what goes on to call tools as the creator. */
+export async function standingOf(scope: Scope, mandate: Mandate): Promise<Standing> {
   const { creator, askedIn: chat } = mandate
   const { userId, token } = creator
   if (token !== undefined) {
     const caller = await scope.use(tokenCallers)(token)
     const reason = caller ? refusalOf(scope, mandate, caller) : '它已被删除'
-    return reason && `创建它的令牌已经失效（${token}）：${reason}`
+    return { caller, lapse: reason && `创建它的令牌已经失效（${token}）：${reason}` }
   }
   let groupRole: GroupRole | undefined
+  let isRankUnknown = false
   if (chat?.type === 'group' && userId !== undefined) {
-    if (!isServed(scope, chat)) return '这个群已经停用'
+    if (!isServed(scope, chat)) return { lapse: '这个群已经停用' }
     const rank = await rankIn(new QQ(scope.use(qqAccount)), chat.id, userId)
-    if (rank === 'absent') return '创建者已不在这个群里'
+    if (rank === 'absent') return { lapse: '创建者已不在这个群里' }
+    isRankUnknown = rank === 'unknown'
     groupRole = rank !== 'unknown' ? rank : mandate.trustsUnknownRank ? 'admin' : 'member'
   }
   const role = userId === undefined ? 'owner' : undefined
-  const reason = refusalOf(scope, mandate, { via: 'schedule', role, userId, chat, groupRole })
-  return reason && `创建者已不能这样做：${reason}`
+  const caller: Caller = { via: 'schedule', role, userId, chat, groupRole }
+  const reason = refusalOf(scope, mandate, caller)
+  return { caller, isRankUnknown, lapse: reason && `创建者已不能这样做：${reason}` }
 }
 
 /**
  * For a `prepare`: declares the tools that a mandate may use when nobody is there to ask. Its creator must be able to
  * use them, and confirms them once. Returns their own names, to be stored and later passed as `Caller.approved`.
+ * With `isDescribed`, the call's own summary says what they will do.
  */
-export function approveInAdvance(plan: CallPlan, names: readonly string[]): string[] {
+export function approveInAdvance(plan: CallPlan, names: readonly string[], { isDescribed = false } = {}): string[] {
   const { scope, caller, target } = plan
   const policy = new Policy(scope)
   for (const name of names) {
@@ -73,7 +89,7 @@ export function approveInAdvance(plan: CallPlan, names: readonly string[]): stri
     if (!plan.approves.includes(tool.entry)) plan.approves.push(tool.entry)
   }
   const abilities = plan.approves.map(({ forms: [{ description }] }) => description.split(/[，。；：\n]/)[0])
-  if (abilities.length > 0) plan.details.push(`到时我可以：${abilities.join('；')}`)
+  if (abilities.length > 0 && !isDescribed) plan.details.push(`到时我可以：${abilities.join('；')}`)
   return plan.approves.map(({ name }) => name)
 }
 

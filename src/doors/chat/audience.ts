@@ -16,11 +16,11 @@ import { markdownToPlainText } from '../../qq/plain-text.ts'
 import { QQ } from '../../qq/qq.ts'
 import { plainText } from '../../qq/segments.ts'
 import type { Turn, Undo } from '../../runtime/caller.ts'
+import { undoStacks } from '../../runtime/undo-stacks.ts'
 import { confirmations } from './asking/confirmations.ts'
 import type { CallerRequest, Outcome, Question } from './asking/question.ts'
 import { ChatFeed } from './feed.ts'
 import { SerialQueue } from './serial-queue.ts'
-import { undoStacks } from './undo.ts'
 
 /** Longer questions would not fit one QQ message, and a question is never shown in part. */
 const LONGEST_QUESTION = 3000

@@ -9,6 +9,7 @@ import { quotedId, transcriber } from '../../history/transcript.ts'
 import { type QQAccount, qqAccount } from '../../qq/account.ts'
 import { type Chat, chatKey, isSameChat } from '../../qq/chat.ts'
 import type { Message, MessageEvent, Notice } from '../../qq/events.ts'
+import { Staleness } from '../../qq/staleness.ts'
 import { isBlocked, isServed } from '../../runtime/admission.ts'
 import { deployment } from '../../runtime/policy.ts'
 import { clock } from '../../store/clock.ts'
@@ -19,7 +20,6 @@ import { findCommand, runCommand } from './commands/commands.ts'
 import { InFlight } from './in-flight.ts'
 import { Room } from './room.ts'
 import { skipMessage } from './waking/skips.ts'
-import { Staleness } from './waking/staleness.ts'
 
 /** Sorts one account's events: an answer to a question, a command, a reason to wake, or nothing. */
 class ChatDoor {

@@ -94,6 +94,7 @@ export class Bridge {
         selfId: client?.knownSelfId,
         dialect: client?.knownImplementation?.name,
       },
+      event: caller.firing?.event,
       message: message && {
         ...{ id: message.id, time: Math.floor(+message.time / SECOND), segments: message.segments },
         ...{ nickname: message.sender.nickname, card: message.sender.card, cq: formatCq(message.segments) },

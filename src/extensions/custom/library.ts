@@ -1,5 +1,6 @@
 import type * as z from 'zod'
 import type { Chat } from '../../qq/chat.ts'
+import type { RuleEvent } from '../../runtime/caller.ts'
 import type { Role } from '../../runtime/roles.ts'
 import type { Effect } from '../../runtime/traits.ts'
 
@@ -9,6 +10,8 @@ export interface CustomContext {
   /** Both are absent over MCP and on the command line. */
   caller: { userId?: number | undefined; chat?: Chat | undefined }
   timezone: string
+  /** What set off the standing rule that runs the tool. Absent in any other call. */
+  event?: RuleEvent | undefined
   /** Runs another tool as the caller, and resolves to its value. A tool's own name leads to the built-in it replaced. */
   call(name: string, args?: object): Promise<unknown>
 }

@@ -1,6 +1,7 @@
 import type { FailureKind } from '../../core/failure.ts'
 import type { Chat, GroupRole } from '../../qq/chat.ts'
 import type { Segment } from '../../qq/segments.ts'
+import type { RuleEvent } from '../../runtime/caller.ts'
 import type { Role } from '../../runtime/roles.ts'
 
 // What baibao and a tool's process say to each other, as JSON.
@@ -33,6 +34,7 @@ export interface CallFacts {
   chat?: Chat
   groupRole?: GroupRole
   message?: { id: number; time: number; nickname: string; card: string; segments: Segment[]; cq: string }
+  event?: RuleEvent
   selfId?: number
   dialect?: string
   timezone: string

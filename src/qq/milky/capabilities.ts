@@ -66,6 +66,8 @@ const WAYS: { [Name in Capability]?: Api[] } = {
   isRequestClosed: ['get_group_notifications'],
 
   takeContent: [],
+  'unprompted messages': [],
+  'poke notices': [],
   uploadFile: ['upload_group_file', 'upload_private_file'],
   groupFileUrl: ['get_group_file_download_url'],
   privateFileUrl: ['get_private_file_download_url'],

@@ -33,7 +33,7 @@ export function toEvent(envelope: Fields, ids: Ids): QQEvent | undefined {
   const details = (groupId || userId) && detailsOf(type, data, ids)
   if (!details) return undefined
   const chat = groupId ? groupChat(groupId) : privateChat(userId)
-  return { type: 'notice', selfId, chat, userId, operatorId, ...details }
+  return { type: 'notice', selfId, chat, userId, operatorId, time: asDate(envelope.time), ...details }
 }
 
 type Details = NoticeDetails & { userId?: number; operatorId?: number }

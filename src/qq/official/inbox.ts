@@ -183,7 +183,7 @@ export class Inbox {
     if (!chat.id) return undefined
     const [operatorId, memberId] = [idOf(body.op_member_openid), idOf(body.member_openid)]
     const notice = (details: NoticeDetails, userId: number): QQEvent => {
-      return { ...details, type: 'notice', selfId, chat, userId, operatorId }
+      return { ...details, type: 'notice', selfId, chat, userId, operatorId, time: timeOf(body.timestamp) }
     }
     if (eventId && /_ADD_ROBOT|FRIEND_ADD|_MSG_RECEIVE/.test(name)) this.#replies.allow(chat, { event_id: eventId })
     switch (name) {

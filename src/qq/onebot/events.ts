@@ -43,7 +43,8 @@ export function toEvent(fields: Fields): QQEvent | undefined {
     }
     case 'notice': {
       const chat = groupId ? groupChat(groupId) : privateChat(userId)
-      return { type: 'notice', selfId, chat, userId, operatorId: asNumber(fields.operator_id), ...detailsOf(fields) }
+      const [operatorId, time] = [asNumber(fields.operator_id), asDate(fields.time)]
+      return { type: 'notice', selfId, chat, userId, operatorId, time, ...detailsOf(fields) }
     }
     case 'request': {
       const kind = fields.request_type === 'friend' ? 'friend' : subType === 'invite' ? 'invite' : 'join'

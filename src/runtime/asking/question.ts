@@ -109,6 +109,10 @@ export function paragraphsOf(proposals: Proposal[]): string[] {
   return reasons ? paragraphs.with(-1, `${paragraphs.at(-1)}\n${reasons}`) : paragraphs
 }
 
+/** What a call does, as part of another sentence. */
+export const phraseOf = ({ action, people, details }: Proposal): string =>
+  [action.replace(PEOPLE, () => listOf(people)), ...details].join('，')
+
 export const questionAbout = (proposal: Proposal): string => paragraphsOf([proposal]).join('\n')
 
 interface Value {

@@ -16,6 +16,7 @@ import { skipMessage } from '../waking/skips.ts'
 import { bindCommand } from './bind.ts'
 import type { Command } from './command.ts'
 import { OWNER_COMMANDS } from './owner.ts'
+import { rulesCommand } from './rules.ts'
 import { TOOL_COMMANDS } from './tools.ts'
 import { usageCommand } from './usage.ts'
 
@@ -39,7 +40,7 @@ const help: Command = {
   },
 }
 
-const COMMANDS: Command[] = [help, ...TOOL_COMMANDS, usageCommand, bindCommand, ...OWNER_COMMANDS]
+const COMMANDS: Command[] = [help, ...TOOL_COMMANDS, rulesCommand, usageCommand, bindCommand, ...OWNER_COMMANDS]
 
 /** The # that starts a command: half-width, full-width, or the keycap emoji that phone keyboards offer. */
 const HASH = /^[\s\p{Cf}]*[#＃]\ufe0f?\u20e3?/u

@@ -4,7 +4,7 @@ import { pipeline } from '../../../runtime/pipeline.ts'
 import { searchTools } from '../../../runtime/search/search.ts'
 import { describeSignature } from '../../../runtime/signature.ts'
 import { undoReport } from '../../../runtime/undo-report.ts'
-import { undoStacks } from '../undo.ts'
+import { undoStacks } from '../../../runtime/undo-stacks.ts'
 import type { Command } from './command.ts'
 
 const SHOWN_TOOLS = 3

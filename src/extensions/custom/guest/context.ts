@@ -16,6 +16,9 @@ export const context = {
   get timezone() {
     return facts()?.timezone ?? 'UTC'
   },
+  get event() {
+    return facts()?.event
+  },
   call: (name: string, args: object = {}) => request({ kind: 'tool', name, args, builtinOnly: false }),
 } satisfies CustomContext
 

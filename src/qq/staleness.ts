@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from '../../../core/time.ts'
+import { MINUTE, SECOND } from '../core/time.ts'
 
 const STALE_AFTER = 10 * MINUTE
 const SAME_LAG = 30 * SECOND

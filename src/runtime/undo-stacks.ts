@@ -1,7 +1,7 @@
-import { accountService } from '../../core/scope.ts'
-import { DAY, HOUR } from '../../core/time.ts'
-import { type Chat, chatKey } from '../../qq/chat.ts'
-import type { Undo } from '../../runtime/caller.ts'
+import { accountService } from '../core/scope.ts'
+import { DAY, HOUR } from '../core/time.ts'
+import { type Chat, chatKey } from '../qq/chat.ts'
+import type { Undo } from './caller.ts'
 
 const KEPT_ACTIONS = 10
 

@@ -1,0 +1,6 @@
+import { defineFeature } from '../../runtime/feature.ts'
+
+export default defineFeature({
+  start: { background: async (account) => (await import('./watch.ts')).watchForRules(account) },
+  routes: async () => (await import('./routes.ts')).ruleRoutes,
+})

@@ -1,0 +1,117 @@
+import * as z from 'zod'
+import { Failure } from '../../core/failure.ts'
+import { timeInZone } from '../../core/time.ts'
+import { accountStore } from '../../qq/account-id.ts'
+import { groupChat } from '../../qq/chat.ts'
+import { groupId } from '../../runtime/fields/chats.ts'
+import type { CallPlan } from '../../runtime/plan.ts'
+import { Reference } from '../../runtime/reference.ts'
+import { creatorOf } from '../../runtime/standing-rights.ts'
+import { defineTool } from '../../runtime/tool.ts'
+import { ruleInput } from './fields.ts'
+import { rowOf } from './listing.ts'
+import { polices, type Rule } from './rule.ts'
+import { rules } from './store.ts'
+import { describeRule } from './wording.ts'
+
+const vetting = () => import('./vetting.ts')
+const trial = () => import('./trial.ts')
+
+export const setRule = defineTool({
+  name: 'set_rule',
+  category: 'admin',
+  description: '设一条长期自动执行的群规则：有人发言、进群、退群、申请入群、戳机器人或到点时，条件都满足就处理',
+  effect: 'write',
+  role: 'manager',
+  traits: ['confirm', 'adds'],
+  needs: { host: 'eventually' },
+  input: ruleInput,
+  async prepare({ group_id, terms }, plan) {
+    const { scope, caller } = plan
+    const { vetRule, timesOf, caveatsOf } = await vetting()
+    await accountStore(scope, rules)
+    await vetRule(group_id, terms, plan)
+    if (!caller.turn) return
+    const preview = timesOf(scope, terms) ?? (await (await trial()).tryRule(scope, group_id, terms))
+    if (preview) plan.note(preview.text)
+    if (polices(terms) && terms.on !== 'join_request') plan.details.push('不会处理管理员和主人。')
+    plan.details.push(...(await caveatsOf(plan, terms)))
+  },
+  summary: ({ terms }) => `设这条规则：${describeRule(terms, '你')}，可以`,
+  async run({ group_id, terms }, context) {
+    const { scope, caller } = context
+    const { timesOf, caveatsOf } = await vetting()
+    const { dueAt, repeat, text } = timesOf(scope, terms) ?? {}
+    const note = (await caveatsOf(context, terms)).join('；') || undefined
+    const tried = caller.turn ? undefined : await (await trial()).tryRule(scope, group_id, terms)
+    const { id } = scope.use(rules).add({ groupId: group_id, terms, creator: creatorOf(caller), dueAt, repeat })
+    return { id, rule: describeRule(terms), when: text, trial: tried?.text, note }
+  },
+  afterword: ({ id, when, note }) => [`规则 ${id}，发 #规则 可以查看。`, when, note].filter(Boolean).join('\n'),
+})
+
+export const listRules = defineTool({
+  name: 'list_rules',
+  category: 'admin',
+  description: '列出群里自动执行的规则，以及各自的状态和命中次数',
+  effect: 'read',
+  role: 'manager',
+  needs: { host: 'eventually' },
+  input: z.object({ group_id: groupId }),
+  async run({ group_id }, { scope }) {
+    const inGroup = (await accountStore(scope, rules)).inGroup(group_id)
+    return inGroup.filter(({ status }) => status !== 'cancelled').map((rule) => rowOf(scope, rule))
+  },
+})
+
+async function findRule(id: number, plan: CallPlan): Promise<Rule> {
+  const rule = (await accountStore(plan.scope, rules)).find(id)
+  if (!rule) throw new Failure('param', `没有规则 ${id}`, { hint: '用 list_rules 查看' })
+  plan.touch(groupChat(rule.groupId))
+  return rule
+}
+
+const ruleId = z.int().transform((id) => new Reference('chat', (plan) => findRule(id, plan)))
+
+const stillOwed = ({ endsAt, terms }: Rule, zone: string) =>
+  endsAt === undefined ? undefined : `${timeInZone(endsAt, zone)} 仍会${terms.ending?.label}`
+
+export const cancelRule = defineTool({
+  name: 'cancel_rule',
+  category: 'admin',
+  description: '删除一条群规则',
+  effect: 'write',
+  role: 'manager',
+  needs: { host: 'eventually' },
+  input: z.object({ id: ruleId }),
+  summary: ({ id: rule }) => `删除规则 ${rule.id}（${describeRule(rule.terms)}）`,
+  isRequested: ({ id: rule }, words) =>
+    words.orders({ says: /删|取消|去掉/ }).length > 0 && words.has(new RegExp(`规则\\D{0,2}${rule.id}(?!\\d)`)),
+  run({ id: rule }, { use, timezone }) {
+    use(rules).update(rule, { status: 'cancelled' })
+    return { cancelled: rule.id, note: stillOwed(rule, timezone) }
+  },
+})
+
+export const pauseRule = defineTool({
+  name: 'pause_rule',
+  category: 'admin',
+  description: '暂停或恢复一条群规则',
+  effect: 'write',
+  role: 'manager',
+  needs: { host: 'eventually' },
+  input: z.object({ id: ruleId, paused: z.boolean().default(true).describe('false 为恢复') }),
+  async prepare({ id: rule, paused }, { scope, caller }) {
+    if (rule.status === 'ended') throw new Failure('param', `规则 ${rule.id} 已经执行过了`)
+    if (paused) return
+    if (caller.firing) throw new Failure('denied', '规则不能恢复规则')
+    const { lapse } = await (await import('./rights.ts')).standingOfRule(scope, rule)
+    if (lapse) throw new Failure('denied', `规则 ${rule.id} 不能恢复：${lapse}`, { hint: '重新设一条' })
+  },
+  summary: ({ id: rule, paused }) => `${paused ? '暂停' : '恢复'}规则 ${rule.id}（${describeRule(rule.terms)}）`,
+  run({ id: rule, paused }, { use, timezone }) {
+    if (paused) use(rules).update(rule, { status: 'paused', remark: undefined })
+    else use(rules).update(rule, { status: 'active', remark: undefined, activeSince: Date.now() })
+    return { id: rule.id, status: rule.status, note: stillOwed(rule, timezone) }
+  },
+})
