@@ -6,7 +6,11 @@ export function licenseNotices(inputs: string[]): string {
   const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []))
   const notices = [...folders].map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
-    const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file))
+    const files = readdirSync(folder, { withFileTypes: true })
+      .filter(({ name }) => /^(licen[cs]e|notice|copying|third.party)/i.test(name))
+      .flatMap((entry) =>
+        entry.isDirectory() ? readdirSync(join(folder, entry.name)).map((file) => join(entry.name, file)) : entry.name,
+      )
     return [
       `${name} ${version} (${license})`,
       ...files.map((file) => readFileSync(join(folder, file), 'utf8').trim()),

@@ -1,3 +1,4 @@
+/// <reference path="./opencc.d.ts" />
 import AhoCorasick from 'modern-ahocorasick'
 import traditionalPairs from 'opencc-js/dict/TSCharacters'
 import { Failure } from '../../core/failure.ts'

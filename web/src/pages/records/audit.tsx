@@ -106,7 +106,13 @@ function Records({ rows, labelOf }: { rows: Output<'GET /audit'>['rows']; labelO
           <Name>{row.tool}</Name>
           <OutcomeBadge outcome={row.outcome} />
           <Note size="xs">
-            {[clock(row.time), row.rule ? `规则 ${row.rule}` : DOORS[row.via], place(row.chat), row.caller, duration(row.milliseconds)]
+            {[
+              clock(row.time),
+              row.rule ? `规则 ${row.rule}` : DOORS[row.via],
+              place(row.chat),
+              row.caller,
+              duration(row.milliseconds),
+            ]
               .filter(Boolean)
               .join(' · ')}
           </Note>
