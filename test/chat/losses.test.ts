@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
 import { turnEvents, turnSkips } from '../../src/conversation/turn-events.ts'
 import { HOUR, MINUTE } from '../../src/core/time.ts'
-import { Staleness } from '../../src/qq/staleness.ts'
 import { atSegment, textSegment } from '../../src/qq/segments.ts'
+import { Staleness } from '../../src/qq/staleness.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP, OWNER, testChat } from '../support/chat.ts'
 import { toolCall } from '../support/model-server.ts'
 

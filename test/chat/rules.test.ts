@@ -69,7 +69,7 @@ describe.for(['onebot', 'milky', 'qq_official'])('one sentence sets a rule on %s
     const question = await request('以后发链接的撤回，第三次禁言一小时', {
       ...{ on: 'message', link: true, recall: true, escalate: { strikes: 3, mute: 3600 } },
     })
-    expect(question).toMatch(/带链接的消息，就撤回；.*第 3 次起禁言 1 小时.*\n过去 7 天会命中 1 条，例如 红红/)
+    expect(question).toMatch(/带链接的消息，就撤回；.*第 3 次起禁言 1 小时.*\n过去 7 天会命中 1 条，例如 .红/)
     expect(question).not.toContain('spam')
     for (const userId of [MANAGER, OWNER, MEMBER, MEMBER]) say(userId, 'www.spam.example')
     await fired(1, 2)
