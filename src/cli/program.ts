@@ -99,6 +99,15 @@ program
   .action(lazily(async () => (await import('./commands/doctor.ts')).doctor))
 
 program
+  .command('eval')
+  .description('在模拟器上给模型出题，看它够不够用、办一件事花多少')
+  .option('--model <provider/model>', '测哪个模型（默认 models.chat 的第一个）')
+  .option('--jobs <file>', '用自己的题，每行一条 JSON', expandTilde)
+  .option('--parallel <count>', '同时做几道题', '1')
+  .option('--json', '输出 JSON，进度改写到 stderr')
+  .action(lazily(async () => (await import('./commands/eval.ts')).evaluate))
+
+program
   .command('backup')
   .description('把配置和全部数据备份成一个文件')
   .argument('[file]', '可以是目录，默认是当前目录', expandTilde)

@@ -16,6 +16,7 @@ import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../qq/refusal.ts'
 import { afterwordOf } from './afterword.ts'
 import { type Proposal, propose, questionAbout } from './asking/question.ts'
 import { withoutBlanks } from './blank-arguments.ts'
+import { callEvents } from './call-events.ts'
 import { type Caller, callerName, restrict, type Undo } from './caller.ts'
 import { hasTrait, type NamedTool } from './catalog.ts'
 import { notConfirmed, noteResult, proposalFor, requireApproval } from './confirmation.ts'
@@ -163,7 +164,7 @@ export class Pipeline {
   async preview(tool: NamedTool, input: unknown, caller: Caller): Promise<Preview> {
     const prepared = await this.#prepare(tool, input, caller, new Deadline(undefined))
     const { plan, args } = prepared
-    const proposal = await proposalFor(prepared, this.policy)
+    const proposal = await this.#propose(prepared)
     return { effect: plan.effect, role: plan.role, args, proposal, describe: () => propose(prepared, '') }
   }
 
@@ -207,6 +208,7 @@ export class Pipeline {
       () => overran(plan, timeoutMs),
     )
     if (!(value instanceof Delegation)) noteResult(plan, value)
+    this.scope.find(callEvents)?.emit({ type: 'ran', plan, given, value })
     const result = withIgnored(value, definition, given)
     const isTurnsWrite = caller.turn && plan.effect !== 'read'
     return { value: result, afterword: isTurnsWrite ? afterwordOf(result, definition, context) : undefined }
@@ -255,10 +257,16 @@ export class Pipeline {
     if (obstacle) throw obstacle
   }
 
+  async #propose(prepared: Prepared): Promise<Proposal | undefined> {
+    const proposal = await proposalFor(prepared, this.policy)
+    if (proposal) this.scope.find(callEvents)?.emit({ type: 'proposed', plan: prepared.plan, given: prepared.given })
+    return proposal
+  }
+
   async #confirm(prepared: Prepared, input: unknown, deadline: Deadline, signal: AbortSignal | undefined) {
     const { plan, args } = prepared
     const { tool, caller } = plan
-    const proposal = await proposalFor(prepared, this.policy)
+    const proposal = await this.#propose(prepared)
     if (!proposal) {
       // The rank in a message comes from the implementation's cache, which can outlast a demotion.
       const restsOnRank = plan.role === 'manager' || (plan.weighsRank && plan.callerRole === 'manager')
