@@ -1,23 +1,7 @@
-# baibao beside NapCat. docs/deploying.md has the steps.
+# baibao alone, which is all that QQ's official bot API needs. docs/deploying.md has the steps.
 name: baibao
 
 services:
-  napcat:
-    image: mlikiowa/napcat-docker:latest
-    restart: unless-stopped
-    environment:
-      NAPCAT_UID: "1000"
-      NAPCAT_GID: "1000"
-    # Only its WebUI, and only to this machine. baibao reaches OneBot at ws://napcat:3001.
-    ports:
-      - "127.0.0.1:6099:6099"
-    volumes:
-      - qq:/app/.config/QQ
-      - napcat:/app/napcat/config
-    # The default driver never rotates its log.
-    logging:
-      driver: local
-
   baibao:
     build: ..
     restart: unless-stopped
@@ -29,14 +13,16 @@ services:
         required: false
     ports:
       - "127.0.0.1:7280:7280"
+    # For a Milky or OneBot implementation that runs on the machine itself.
+    extra_hosts:
+      - host.docker.internal:host-gateway
     volumes:
       - home:/baibao
     cap_drop: [ALL]
     security_opt: [no-new-privileges:true]
+    # The default driver never rotates its log.
     logging:
       driver: local
 
 volumes:
-  qq:
-  napcat:
   home:

@@ -122,7 +122,7 @@ program
 program
   .command('simulator')
   .description('单独运行模拟器，用每一种协议提供同一个 QQ')
-  .option('--dialect <name>', '模拟哪个 OneBot 协议端，例如 napcat', 'snowluma')
+  .option('--dialect <name>', '模拟哪个 OneBot 协议端，例如 llonebot', 'snowluma')
   .option('--http-port <port>', 'OneBot 的 HTTP 端口（默认任选）', '0')
   .option('--ws-port <port>', 'OneBot 的 WebSocket 端口（默认任选）', '0')
   .option('--milky-dialect <name>', '模拟哪个 Milky 协议端，例如 yogurt', 'llbot')

@@ -15,6 +15,12 @@ export async function listen(server: Server, host: string, port: number, setting
   }
 }
 
+/** Splits `127.0.0.1:8080` or `[::1]:8080`. */
+export function splitAddress(address: string): [host: string, port: number] {
+  const colon = address.lastIndexOf(':')
+  return [address.slice(0, colon).replace(/[[\]]/g, ''), Number(address.slice(colon + 1))]
+}
+
 export function closeServer(server: Server): Promise<void> {
   return new Promise((resolve) => {
     server.close(() => resolve())

@@ -1,17 +1,21 @@
 import { configuration } from '../core/config.ts'
+import { toFailure } from '../core/failure.ts'
 import { folders, foldersOf } from '../core/home.ts'
 import { logger } from '../core/log.ts'
 import { Scope } from '../core/scope.ts'
+import { SECOND } from '../core/time.ts'
 import { simulatedMediaOrigin } from '../media/received.ts'
 import { qqAccount } from '../qq/account.ts'
 import type { Connection } from '../qq/backend.ts'
 import { configuredConnections } from '../qq/protocols.ts'
+import type { PlayedProtocol, SimulatorOptions } from '../qq/simulator/simulator.ts'
 import { database, openDatabase } from '../store/database.ts'
 import { equipAccount } from './account.ts'
 import { startFeatures } from './features.ts'
 import { auditToDatabase, noSuchAccount } from './home.ts'
 
 const SIMULATOR = 'simulator'
+const LISTEN_AGAIN_AFTER = 5 * SECOND
 
 /** The host's accounts: one for each configured connection, or the simulator's when there is none. */
 export class Accounts {
@@ -81,9 +85,13 @@ export class Accounts {
 }
 
 /** Starts a simulator for a scope, with a database and files of its own. */
-export async function simulate(account: Scope, state = foldersOf(account.use(folders).home, { simulated: true })) {
+export async function simulate(
+  account: Scope,
+  state = foldersOf(account.use(folders).home, { simulated: true }),
+  options: SimulatorOptions<PlayedProtocol> = {},
+) {
   const { startSimulator } = await import('../qq/simulator/simulator.ts')
-  const simulator = await startSimulator({ token: crypto.randomUUID() })
+  const simulator = await startSimulator<PlayedProtocol>({ ...options, token: crypto.randomUUID() })
   account.onClose(() => simulator.close())
   account.provide(simulatedMediaOrigin, simulator.httpUrl)
   account.provide(folders, state)
@@ -97,13 +105,31 @@ export async function startAccount(account: Scope, connection: Connection, simul
   if (!simulated) {
     const log = account.use(logger)
     const report = () => {
-      if (client.online) log.info(`已连上协议端（${connection.description}）`)
+      if (client.online) log.info(`账号已上线（${connection.description}）`)
       else log.warn(`账号离线（${connection.description}）：${client.problem}`)
     }
     account.onClose(client.events.on('status', report))
   }
   await startFeatures(account, 'record', 'account', 'door', 'background')
-  await client.listen()
+  await keepListening(account)
   // Over HTTP alone no event tells us the account's number, so ask for it. A failure shows in the account's health.
   client.selfId().catch(() => {})
+}
+
+/** A busy port leaves the account offline, with the reason, until it is free. The host and its other accounts go on. */
+async function keepListening(account: Scope): Promise<void> {
+  const client = account.use(qqAccount)
+  let obstacle: string | undefined
+  async function attempt(): Promise<void> {
+    try {
+      await client.listen()
+      if (obstacle && client.problem === obstacle) client.report('已经开始监听，还没有连接进来')
+      obstacle = undefined
+    } catch (error) {
+      obstacle = toFailure(error).explanation
+      client.report(obstacle)
+    }
+  }
+  await attempt()
+  if (obstacle) account.every(LISTEN_AGAIN_AFTER, () => obstacle && attempt())
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import type { RequestListener } from 'node:http'
-import { getRequestListener } from '@hono/node-server'
+import { getRequestListener, type HttpBindings } from '@hono/node-server'
 import { getConnInfo } from '@hono/node-server/conninfo'
 import { Hono } from 'hono'
 import { configuration } from '../core/config.ts'
@@ -61,13 +61,15 @@ function requestListener(root: Scope, accounts: Accounts, controlToken: string):
   const config = root.use(configuration)
   const mcp = mcpEndpoint(root, (selfId) => accounts.find(selfId))
   let panel: Promise<Hono> | undefined
-  const app = new Hono()
+  const app = new Hono<{ Bindings: HttpBindings }>()
     .use(sameOrigin(config))
     .all('/mcp', (context) => mcp(context.req.raw, getConnInfo(context).remote.address ?? ''))
     .route('/control', controlRoutes(root, accounts, controlToken))
     .all('*', async ({ req, env }) => {
       // Loaded on the first visit, so that a host that nobody looks at stays small.
-      panel ??= import('./panel.ts').then(({ openPanel }) => openPanel(root, accounts))
+      panel ??= import('./panel.ts').then(({ openPanel }) =>
+        openPanel(root, accounts, env.incoming.socket.localPort ?? 0),
+      )
       return (await panel).fetch(req.raw, env)
     })
     .onError((error, { text }) => {

@@ -19,10 +19,10 @@ export async function loadRoutes(): Promise<Record<string, PanelRoute>> {
   return Object.assign({}, evalRoutes, ...(await Promise.all(FEATURES.map(({ routes }) => routes?.()))))
 }
 
-export async function openPanel(root: Scope, accounts: Accounts): Promise<Hono> {
+export async function openPanel(root: Scope, accounts: Accounts, port: number): Promise<Hono> {
   const assetsFolder = fileURLToPath(built('panel'))
   return panelApp(
-    { root, accounts, assetsFolder, openStage: (likeGroup) => openStage(root, likeGroup) },
+    { root, accounts, port, assetsFolder, openStage: (staging) => openStage(root, staging) },
     await loadRoutes(),
   )
 }

@@ -31,7 +31,7 @@ export class QQAccount implements BackendAccount {
   /** Set once learned, for callers that must not wait. */
   knownImplementation: Implementation | undefined
   knownSelfId: number | undefined
-  #problem: string | undefined = '还没有连上协议端'
+  #problem: string | undefined = '还没有连上'
   #backend: Backend | undefined
   #opening: Promise<Backend> | undefined
   #identifying: Promise<Implementation> | undefined
@@ -148,5 +148,5 @@ export class QQAccount implements BackendAccount {
 
 /** The host gives each account's scope its own. */
 export const qqAccount = accountService<QQAccount>('QQ account', () => {
-  throw new Failure('config', '没有配置 QQ 连接', { hint: '在 config.yaml 的 onebot 里添加一条' })
+  throw new Failure('config', '没有配置 QQ 连接', { hint: '在 config.yaml 的 qq_official、milky 或 onebot 里添加一条' })
 })

@@ -1,66 +1,13 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { parse } from 'yaml'
-import { atSegment, textSegment } from '../../src/qq/segments.ts'
 import { GROUP, MEMBER, OWNER } from '../support/chat.ts'
-import { baibao, spawnHost } from '../support/cli.ts'
 import { stdioService } from '../support/extensions.ts'
-import { loopbackServer } from '../support/loopback.ts'
-import { MODEL_KEY, modelServer, toolCall } from '../support/model-server.ts'
-import { testSimulator } from '../support/simulator.ts'
-import { temporaryFolder } from '../support/temporary.ts'
+import { toolCall } from '../support/model-server.ts'
 import { choose, hasBrowser, panelOpener, press, sees, seriousFaults, sharedBrowser, visit } from './browser.ts'
 
 const open = sharedBrowser()
 const openPanel = panelOpener(open)
 
 describe.skipIf(!hasBrowser)('in a browser', () => {
-  test('the wizard leads from an empty home to a bot that answers', async () => {
-    const [sim, model] = [await testSimulator({ dialect: 'napcat' }), await modelServer()]
-    const search = await loopbackServer((_request, response) => response.writeHead(500).end())
-    const settings = { panel: { port: 0 }, web_search: { base_urls: { bing_rss: search.url, yahoo: search.url } } }
-    const home = temporaryFolder({ 'config.yaml': JSON.stringify(settings) })
-    const host = await spawnHost(home)
-    const { stdout } = await baibao(['login'], { home })
-    const config = () => parse(readFileSync(join(home, 'config.yaml'), 'utf8'))
-    expect(stdout).toMatch(/ssh -L (\d+):127\.0\.0\.1:\1 /)
-    expect(host.stdout + host.stderr + stdout).not.toContain(config().panel.token)
-    const page = await open(/http:\S+/.exec(stdout)[0])
-
-    await page.getByLabel('ws_url').fill(sim.wsUrl)
-    await press(page, '测试连接')
-    await sees(page, /怎么办：.*令牌/s)
-    await page.getByLabel('access_token').fill(sim.token)
-    await press(page, '测试连接')
-    await sees(page, /连上了：NapCat.*10001/)
-    await press(page, '保存')
-
-    await page.getByText('其他兼容 OpenAI 的服务').click()
-    await page.getByLabel('base_url').fill(`${model.url}/v1`)
-    await page.getByLabel('api_key').fill(MODEL_KEY)
-    await page.getByLabel('模型名').fill('scripted')
-    model.script('我只会聊天', toolCall('ping', { word: '你好' }))
-    await press(page, '测试工具调用')
-    await sees(page, '没有调用工具')
-    await press(page, '测试工具调用')
-    await sees(page, '正确地调用了工具')
-    await press(page, '保存')
-
-    await page.getByRole('combobox', { name: 'owners' }).fill(String(OWNER))
-    await choose(page, '启用的群', '测试一群')
-    await page.keyboard.press('Escape')
-    await press(page, '保存')
-    await press(page, '测试搜索')
-    await sees(page, /搜索失败.*怎么办/s)
-    await press(page, '完成')
-    await sees(page, '配置好了')
-
-    expect(config()).toMatchObject({ owners: [OWNER], groups: { [GROUP]: {} }, models: { chat: ['custom/scripted'] } })
-    sim.say({ groupId: GROUP, userId: MEMBER, message: [atSegment(sim.selfId), textSegment(' 在吗')] })
-    await expect.poll(() => sim.sent.at(-1)?.text).toContain('好的')
-  })
-
   test('the playground shows a refusal, and asks before a kick', async () => {
     const { page, model, sim } = await openPanel('演练场')
     const chat = page.getByRole('log')

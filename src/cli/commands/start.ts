@@ -44,7 +44,7 @@ function welcome({ root, url, accounts }: Host, home: string): string {
       : `登录面板：运行 baibao login --home ${/^[\p{L}\p{N}_./-]+$/u.test(home) ? home : `"${home}"`}`,
     `主目录：${home}`,
     ...(accounts.isSimulated
-      ? ['还没有配置 onebot 连接，现在运行在内置的模拟器（simulator）上，不会碰到真实的 QQ。']
+      ? ['还没有连接 QQ，现在运行在内置的模拟器（simulator）上。到面板的“配置向导”里连接。']
       : []),
     ...(accounts.isSimulated || !lacksOwner(root) ? [] : invitation(root)),
     '',

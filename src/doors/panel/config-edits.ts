@@ -3,6 +3,7 @@ import type { Config } from '../../core/config.ts'
 import { type ConfigEdit, type ConfigFile, configFile } from '../../core/config-file.ts'
 import { Failure, messageOf } from '../../core/failure.ts'
 import { isRecord } from '../../core/json-schema.ts'
+import { withShortIds } from '../../core/open-id.ts'
 import type { Scope } from '../../core/scope.ts'
 import { refuseMaskedEdit } from '../../core/secrets.ts'
 import { Conflict } from '../../runtime/panel/route.ts'
@@ -28,7 +29,11 @@ export const configEdits = z
 /** The file as it was written, with its references and without its secrets. */
 export function publicValues(file: ConfigFile): Record<string, unknown> {
   const hide = (secret: string): StoredSecret => ({ stored: true, reference: /^\$\{\w+\}$/.exec(secret)?.[0] })
-  return file.schema.mapSecrets(file.unexpanded, hide) as Record<string, unknown>
+  const values = file.schema.mapSecrets(file.unexpanded, hide) as Record<string, unknown>
+  if (!isRecord(values.groups)) return values
+  // Everywhere else in the panel a group goes by its short id, and edits find its OpenID again.
+  const groups = Object.entries(values.groups).map(([id, entry]) => [withShortIds(id), entry])
+  return { ...values, groups: Object.fromEntries(groups) }
 }
 
 /** The configuration that the edits would give. Throws if they may not be made. */

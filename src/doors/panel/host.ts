@@ -1,5 +1,6 @@
 import type { Scope } from '../../core/scope.ts'
 import type { Player } from '../../qq/simulator/player.ts'
+import type { PlayedProtocol } from '../../qq/simulator/simulator.ts'
 
 /** A simulated account that shares nothing writable with the real ones. */
 export interface Stage {
@@ -7,6 +8,12 @@ export interface Stage {
   simulator: Player
   /** The simulated person who owns the bot there. */
   owner: number
+}
+
+export interface Staging {
+  protocol: PlayedProtocol
+  /** A real group whose settings the simulated one copies. */
+  likeGroup: number | undefined
 }
 
 /** What the host hands the panel. */
@@ -18,8 +25,10 @@ export interface PanelHost {
     find(selfId?: number): Scope
     settle(): Promise<void>
   }
+  /** Where the panel is listening now. */
+  port: number
   /** The built front end. */
   assetsFolder: string
-  /** Starts from nothing each time. `likeGroup` is a real group whose settings the simulated ones copy. */
-  openStage(likeGroup?: number): Promise<Stage>
+  /** Starts from nothing each time. */
+  openStage(staging: Staging): Promise<Stage>
 }

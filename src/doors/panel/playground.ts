@@ -3,9 +3,10 @@ import { type Scope, sharedService } from '../../core/scope.ts'
 import { MINUTE } from '../../core/time.ts'
 import { qqAccount } from '../../qq/account.ts'
 import type { Chat } from '../../qq/chat.ts'
-import type { NoticeEvent } from '../../qq/events.ts'
 import { atSegment, textSegment } from '../../qq/segments.ts'
-import type { PanelHost, Stage } from './host.ts'
+import type { Happening } from '../../qq/simulator/happenings.ts'
+import { PLAYED_PROTOCOLS } from '../../qq/simulator/simulator.ts'
+import type { PanelHost, Stage, Staging } from './host.ts'
 
 const KEPT = 100
 const UNWATCHED_FOR = 30 * MINUTE
@@ -13,17 +14,21 @@ const UNWATCHED_FOR = 30 * MINUTE
 /** A stage, with what has happened on it that its world does not keep. */
 export class Scene {
   readonly stage: Stage
-  readonly likeGroup: number | undefined
+  readonly staging: Staging
   readonly traces: (TurnTrace & { id: number })[] = []
-  readonly notices: (NoticeEvent & { at: number })[] = []
+  /** As the group's members see them: an official bot is told of few. */
+  readonly happenings: (Happening & { at: number })[] = []
 
-  constructor(stage: Stage, likeGroup: number | undefined) {
+  constructor(stage: Stage, staging: Staging) {
     this.stage = stage
-    this.likeGroup = likeGroup
+    this.staging = staging
     const keep = <T>(list: T[], item: T) => list.splice(0, list.push(item) - KEPT)
     let turns = 0
     stage.account.use(turnTraces).on((trace) => keep(this.traces, { ...trace, id: ++turns }))
-    stage.account.use(qqAccount).events.on('notice', (event) => keep(this.notices, { ...event, at: Date.now() }))
+    stage.simulator.world.happenings.on((happening) => {
+      if (happening.kind !== 'message' && happening.kind !== 'sent')
+        keep(this.happenings, { ...happening, at: Date.now() })
+    })
   }
 
   /** In a private chat, the speaker is whose chat it is. */
@@ -53,10 +58,13 @@ class Playground {
     return this.#scene?.catch(() => this.restart(host)) ?? this.restart(host)
   }
 
-  restart(host: PanelHost, likeGroup?: number): Promise<Scene> {
+  /** By default it plays the protocol of the first account. */
+  restart(host: PanelHost, { protocol, likeGroup }: Partial<Staging> = {}): Promise<Scene> {
+    const inUse = host.accounts.active[0]?.use(qqAccount).connection.protocol.key
+    const staging = { protocol: protocol ?? PLAYED_PROTOCOLS.find((key) => key === inUse) ?? 'onebot', likeGroup }
     this.#seenAt = Date.now()
     this.#end()
-    this.#scene = this.#ending.then(async () => new Scene(await host.openStage(likeGroup), likeGroup))
+    this.#scene = this.#ending.then(async () => new Scene(await host.openStage(staging), staging))
     return this.#scene
   }
 

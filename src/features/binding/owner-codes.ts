@@ -28,6 +28,7 @@ export interface OwnerCode {
 class OwnerCodes {
   readonly #misses = new QuickLRU<number, number>({ maxSize: 10_000, maxAge: MISSES_REMEMBERED })
   #issued: OwnerCode | undefined
+  #spent: string | undefined
 
   /** The code that is waiting to be used, or else a new one. There is none until someone asks. */
   current(): OwnerCode {
@@ -36,6 +37,11 @@ class OwnerCodes {
       expiresAt: new Date(Date.now() + LIFETIME),
     }
     return this.#issued
+  }
+
+  stateOf(code: string): 'waiting' | 'used' | 'expired' {
+    if (code === this.#spent) return 'used'
+    return code === this.#waiting?.code ? 'waiting' : 'expired'
   }
 
   mayTry(userId: number): boolean {
@@ -49,7 +55,7 @@ class OwnerCodes {
       .replace(/[^a-z\d]/gi, '')
       .toUpperCase()
     const isRight = this.mayTry(userId) && this.#waiting !== undefined && isSameSecret(given, this.#waiting.code)
-    if (isRight) this.#issued = undefined
+    if (isRight) [this.#spent, this.#issued] = [given, undefined]
     else this.#misses.set(userId, (this.#misses.get(userId) ?? 0) + 1)
     return isRight
   }

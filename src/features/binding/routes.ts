@@ -42,6 +42,12 @@ export const bindingRoutes = {
     return { code, command: `#绑定 ${code}`, expiresAt: expiresAt.toISOString(), lacksOwner: lacksOwner(root) }
   }),
 
+  /** Issues no new code. */
+  'POST /binding/code/poll': route({ code: z.string() }, ({ code }, { root }) => ({
+    state: root.use(ownerCodes).stateOf(code),
+    lacksOwner: lacksOwner(root),
+  })),
+
   /** The two addresses default to Tencent's. `svg` is `url` as a QR code. */
   'POST /binding/qr': route(
     { portal_url: webAddress.optional(), api_url: webAddress.optional() },

@@ -19,7 +19,9 @@ export function officialConnection(entry: OfficialEntry): Connection {
     description: `QQ 官方机器人 AppID=${entry.app_id}${entry.listen ? ` listen=${entry.listen}` : ''}`,
     address: `qq_official ${entry.app_id}`,
     timeoutMs: 10 * SECOND,
+    listensAt: entry.listen,
     implementation: TENCENT,
     open: async (account) => new (await import('./backend.ts')).OfficialBackend(entry, account),
+    channels: () => [{ label: official.label, connection: officialConnection({ ...entry, listen: undefined }) }],
   }
 }

@@ -98,7 +98,10 @@ export class Link {
     if (listen && access_token) {
       this.#listener = new Route(async () => {
         const { Listener } = await import('./transport/listener.ts')
-        return new Listener(listen, access_token, observer, log.warn)
+        return new Listener(listen, access_token, observer, (why) => {
+          log.warn(why)
+          if (!this.health.online) this.health.lost(why)
+        })
       })
     }
     const sockets = transport === 'http' ? [] : [this.#forward, this.#listener]

@@ -28,6 +28,17 @@ export function useApi<Name extends Operation>(name: Name, input: Input<Name>, o
   })
 }
 
+/** Asks once for as long as it is shown, for a request that does something. `refetch` asks again. */
+export function useOnce<Name extends Operation>(name: Name, input: Input<Name>, enabled = true) {
+  return useQuery<Output<Name>>({
+    queryKey: [name, input],
+    queryFn: () => api(name, input),
+    staleTime: 'static',
+    gcTime: 0,
+    enabled,
+  })
+}
+
 export const announce = (message: string) => notifications.show({ color: 'green', message, autoClose: 2000 })
 
 export const complain = (message: string) =>

@@ -1,6 +1,6 @@
 import { AppShell, Box, NavLink, Stack, Text } from '@mantine/core'
 import { useDisclosure } from '@mantine/hooks'
-import { Suspense, useState } from 'react'
+import { Suspense, useCallback, useEffect, useState } from 'react'
 import { Link, Redirect, Route, Switch, useLocation } from 'wouter'
 import { chosen } from '../api/client.ts'
 import { useConfig } from '../api/config.ts'
@@ -22,12 +22,15 @@ export function Shell({ status, problem }: { status: Status; problem: string | u
     menu.close()
     window.scrollTo(0, 0)
   }
-  const chooseAccount = (next: string) => {
-    if (!mayLeave()) return
+  const switchAccount = useCallback((next: string) => {
     chosen.account = next
     setAccount(next)
     void queryClient.invalidateQueries()
-  }
+  }, [])
+  const isGone = account !== '' && !status.accounts.some(({ selfId }) => String(selfId) === account)
+  useEffect(() => {
+    if (isGone) switchAccount('')
+  }, [isGone, switchAccount])
 
   return (
     <StatusContext value={status}>
@@ -41,7 +44,7 @@ export function Shell({ status, problem }: { status: Status; problem: string | u
             isMenuOpen={isMenuOpen}
             onToggleMenu={menu.toggle}
             account={account}
-            onChooseAccount={chooseAccount}
+            onChooseAccount={(next) => mayLeave() && switchAccount(next)}
           />
         </AppShell.Header>
         <AppShell.Navbar p="xs" style={{ overflowY: 'auto' }}>

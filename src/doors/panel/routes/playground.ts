@@ -1,11 +1,12 @@
 import * as z from 'zod'
 import { WAKE_REASONS } from '../../../conversation/wake.ts'
 import { qqNumber } from '../../../core/settings.ts'
-import { type Chat, isSameChat } from '../../../qq/chat.ts'
+import { type Chat, groupChat, isSameChat, privateChat } from '../../../qq/chat.ts'
 import { describeSegments } from '../../../qq/describe.ts'
-import type { NoticeEvent } from '../../../qq/events.ts'
 import { type RawSegment, textSegment } from '../../../qq/segments.ts'
+import type { Happening } from '../../../qq/simulator/happenings.ts'
 import type { Message } from '../../../qq/simulator/messages.ts'
+import { PLAYED_PROTOCOLS } from '../../../qq/simulator/simulator.ts'
 import type { World } from '../../../qq/simulator/world.ts'
 import { imageResponse } from '../../../runtime/panel/images.ts'
 import { found } from '../../../runtime/panel/route.ts'
@@ -45,13 +46,20 @@ function showMessage(world: World, { id, chat, userId, time, segments, recalled,
   }
 }
 
-function describeNotice(world: World, notice: NoticeEvent): string | undefined {
-  const who = nameIn(world, notice.chat, notice.userId)
+function chatOf(happening: Happening): Chat | undefined {
+  if ('message' in happening) return happening.message.chat
+  if ('groupId' in happening && happening.groupId) return groupChat(happening.groupId)
+  return happening.kind === 'poke' ? privateChat(happening.targetId) : undefined
+}
+
+function describeNotice(world: World, chat: Chat, notice: Happening): string | undefined {
+  if (notice.kind === 'whole mute') return `全体成员 被${notice.muted ? '' : '解除'}禁言`
+  if (!('userId' in notice)) return undefined
+  const who = nameIn(world, chat, notice.userId)
   if (notice.kind === 'leave') return `${who} 被移出了群聊`
-  if (notice.kind === 'admin') return `${who} ${notice.isAdmin ? '成为了' : '不再是'}管理员`
+  if (notice.kind === 'admin') return `${who} ${notice.admin ? '成为了' : '不再是'}管理员`
   if (notice.kind === 'reaction') return `${who} 回应了一个表情`
-  if (notice.kind === 'poke') return `${who} 戳了戳 ${nameIn(world, notice.chat, notice.targetId)}`
-  if (notice.kind === 'whole mute') return `全体成员 被${notice.isMuted ? '' : '解除'}禁言`
+  if (notice.kind === 'poke') return `${who} 戳了戳 ${nameIn(world, chat, notice.targetId)}`
   if (notice.kind !== 'mute') return undefined
   const { seconds } = notice
   return seconds === 0
@@ -59,25 +67,27 @@ function describeNotice(world: World, notice: NoticeEvent): string | undefined {
     : `${who} 被禁言 ${seconds % 60 ? `${seconds} 秒` : `${seconds / 60} 分钟`}`
 }
 
-function showScene({ stage, traces, notices, likeGroup }: Scene, chat: Chat) {
-  const { world, selfId } = stage.simulator
+function showScene({ stage: { simulator }, traces, happenings, staging }: Scene, chat: Chat) {
+  const { world, selfId } = simulator
+  const inWorld = (shownId: number) =>
+    [...world.people.keys()].find((id) => simulator.shownId(id) === shownId) ?? shownId
   const messages = world.messages.inChat(chat).filter(({ backlog }) => !backlog)
-  const happenings = notices.flatMap((event, index) => {
-    const notice = isSameChat(event.chat, chat) && describeNotice(world, event)
+  const notices = happenings.flatMap((event, index) => {
+    const notice = isSameChat(chatOf(event), chat) && describeNotice(world, chat, event)
     return notice ? { key: `notice ${index}`, time: event.at, notice, message: undefined } : []
   })
-  const lines = [...messages.slice(-SHOWN_MESSAGES).map((message) => showMessage(world, message)), ...happenings]
+  const lines = [...messages.slice(-SHOWN_MESSAGES).map((message) => showMessage(world, message)), ...notices]
   return {
     selfId,
-    likeGroup,
+    ...staging,
     title: chat.type === 'group' ? world.group(chat.id)?.name : world.self.nickname,
     lines: lines.sort((a, b) => a.time - b.time),
     traces: traces
-      .filter((trace) => isSameChat(trace.chat, chat))
+      .filter((trace) => isSameChat(trace.chat, { ...chat, id: simulator.shownId(chat.id) }))
       .map((trace) => ({
         ...trace,
         reason: WAKE_REASONS[trace.reason],
-        speaker: trace.userId && nameIn(world, chat, trace.userId),
+        speaker: trace.userId && nameIn(world, chat, inWorld(trace.userId)),
       })),
   }
 }
@@ -93,9 +103,12 @@ export const playgroundRoutes = {
       (await root.use(playground).scene(host)).say(chat, userId, text, mentionsBot),
   ),
 
-  'POST /playground/restart': route({ likeGroup: qqNumber.optional() }, async ({ likeGroup }, { root, host }) => {
-    await root.use(playground).restart(host, likeGroup)
-  }),
+  'POST /playground/restart': route(
+    { protocol: z.enum(PLAYED_PROTOCOLS).optional(), likeGroup: qqNumber.optional() },
+    async (staging, { root, host }) => {
+      await root.use(playground).restart(host, staging)
+    },
+  ),
 
   'GET /playground/image': route({ name: z.string() }, async ({ name }, { root, host }) => {
     const { world } = (await root.use(playground).scene(host)).stage.simulator

@@ -12,10 +12,11 @@ import { route } from '../route.ts'
 
 function healthOf(account: Scope, index: number) {
   const client = account.use(qqAccount)
-  const { online, problem } = client
+  const { online, problem, hearsEvents, connection } = client
   // The answer shows on the next look.
   if (online) client.implementation().catch(() => {})
-  return { index, selfId: client.knownSelfId, implementation: client.knownImplementation?.label, online, problem }
+  const [selfId, implementation] = [client.knownSelfId, client.knownImplementation?.label]
+  return { index, protocol: connection.protocol.key, selfId, implementation, online, hearsEvents, problem }
 }
 
 export const statusRoutes = {

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES }
 import type { Duplex } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
 import { WebSocketServer } from 'ws'
-import { closeServer, isSameSecret, listen } from '../../../core/server.ts'
+import { closeServer, isSameSecret, listen, splitAddress } from '../../../core/server.ts'
 import { ChannelFailure, MAX_REPLY_BYTES, parseFields } from '../../transport/failures.ts'
 import type { Fields } from '../../values.ts'
 import type { Channel } from './channel.ts'
@@ -26,6 +26,8 @@ export class Listener implements Channel {
   readonly #server = createServer((request, response) => void this.#receivePost(request, response))
   readonly #sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_REPLY_BYTES })
   #peers: Peer[] = []
+  /** Since the last peer was let in. */
+  #lastRefusal: string | undefined
 
   constructor(address: string, token: string, observer: SocketObserver, onRefused: (why: string) => void) {
     this.#address = address
@@ -36,9 +38,7 @@ export class Listener implements Channel {
   }
 
   async start(): Promise<void> {
-    const colon = this.#address.lastIndexOf(':')
-    const host = this.#address.slice(0, colon).replace(/[[\]]/g, '')
-    await listen(this.#server, host, Number(this.#address.slice(colon + 1)), 'onebot 的 listen')
+    await listen(this.#server, ...splitAddress(this.#address), 'onebot 的 listen')
   }
 
   request(action: string, params: object, timeoutMs: number): Promise<Fields> {
@@ -47,7 +47,8 @@ export class Listener implements Channel {
     const hint = this.#server.listening
       ? `在协议端添加反向 WebSocket，地址填 ws://${this.#address}，令牌与 access_token 一致`
       : '反向连接要由 baibao start 接收，先启动它'
-    return Promise.reject(new ChannelFailure('connect', `协议端还没有连到 ${this.#address}`, hint, false))
+    const why = this.#lastRefusal ?? `协议端还没有连到 ${this.#address}`
+    return Promise.reject(new ChannelFailure('connect', why, hint, false))
   }
 
   drop(why?: string): void {
@@ -76,6 +77,7 @@ export class Listener implements Channel {
           if (this.#peers.length === 0) this.#observer.onClosed(reason)
         },
       })
+      this.#lastRefusal = undefined
       this.#peers.push({ session, selfId, takesCalls: request.headers['x-client-role'] !== 'Event' })
       this.#observer.onReady()
     })
@@ -120,7 +122,8 @@ export class Listener implements Channel {
   }
 
   #refuse(status: number, why: string): number {
-    this.#onRefused(`拒绝了一个到 ${this.#address} 的连接：${why}`)
+    this.#lastRefusal = `拒绝了一个到 ${this.#address} 的连接：${why}`
+    this.#onRefused(this.#lastRefusal)
     return status
   }
 }

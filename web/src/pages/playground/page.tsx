@@ -4,6 +4,7 @@ import { useState } from 'react'
 import { useAction, useApi } from '../../api/hooks.ts'
 import { useGroups } from '../../api/names.ts'
 import { Loaded, Page } from '../../components/layout.tsx'
+import { PROTOCOL_KEYS, PROTOCOLS } from '../settings/connection/protocols.ts'
 import { CAST, GROUP } from './cast.ts'
 import classes from './chat.module.css'
 import { Composer } from './composer.tsx'
@@ -17,23 +18,31 @@ export default function Playground() {
   const scene = useApi('GET /playground', chat, { every: 500, smooth: true })
   const restart = useAction('POST /playground/restart')
   const { configured } = useGroups()
-  const likeGroup = scene.data?.likeGroup
+  const { likeGroup, protocol } = scene.data ?? {}
   const actions = (
     <>
+      <Select
+        w={160}
+        aria-label="模拟哪种连接"
+        allowDeselect={false}
+        data={PROTOCOL_KEYS.map((value) => ({ value, label: PROTOCOLS[value].label }))}
+        value={protocol ?? null}
+        onChange={(key) => restart.mutate({ protocol: key ?? undefined, likeGroup })}
+      />
       {configured.length > 0 && (
         <Select
           aria-label="套用哪个群的设置"
           placeholder="套用某个群的设置"
           data={configured}
           value={likeGroup ? String(likeGroup) : null}
-          onChange={(id) => restart.mutate({ likeGroup: id ? Number(id) : undefined })}
+          onChange={(id) => restart.mutate({ protocol, likeGroup: id ? Number(id) : undefined })}
         />
       )}
       <Button
         variant="default"
         leftSection={<RotateCcw size={16} />}
         loading={restart.isPending}
-        onClick={() => restart.mutate({ likeGroup })}
+        onClick={() => restart.mutate({ protocol, likeGroup })}
       >
         重新开始
       </Button>

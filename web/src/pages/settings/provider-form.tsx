@@ -80,7 +80,13 @@ export function ProviderForm({ name, preset, onSaved }: { name: string; preset?:
   // Left blank, the key would go to the protocol's own address, which is another company's.
   const needsAddress = preset?.base_url !== undefined
   const isIncomplete = (needsAddress && !base_url) || (preset?.model !== undefined && !model.trim())
-  const listing = preset?.model === undefined ? [] : [{ path: ['models', 'chat'], value: [...chatModels, fullName] }]
+  const isRenamed = !preset && inUse !== undefined && model.trim() !== '' && !chatModels.includes(fullName)
+  const listing =
+    preset?.model !== undefined
+      ? [{ path: ['models', 'chat'], value: [...chatModels, fullName] }]
+      : isRenamed
+        ? [{ path: ['models', 'chat', chatModels.indexOf(`${name}/${inUse}`)], value: fullName }]
+        : []
   const trial = { edits: draft.edits, model: fullName }
   const tested = isSame(check.variables, trial) ? check : undefined
 
@@ -93,7 +99,7 @@ export function ProviderForm({ name, preset, onSaved }: { name: string; preset?:
       />
       {hasModels && (
         <TextInput
-          label={preset ? '模型名' : '用来测试的模型名'}
+          label={preset || inUse ? '模型名' : '用来测试的模型名'}
           description="以服务商的文档为准，要支持工具调用"
           value={model}
           onChange={(event) => {
@@ -116,7 +122,7 @@ export function ProviderForm({ name, preset, onSaved }: { name: string; preset?:
           </Button>
         )}
         <Button
-          disabled={isIncomplete || draft.edits.length === 0}
+          disabled={isIncomplete || (draft.edits.length === 0 && !isRenamed)}
           loading={draft.isSaving}
           onClick={async () => (await draft.save(listing)) && onSaved()}
         >

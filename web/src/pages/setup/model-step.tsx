@@ -1,13 +1,20 @@
+import { Divider, Text } from '@mantine/core'
 import { listAt, useConfig } from '../../api/config.ts'
-import { Success } from '../../components/layout.tsx'
-import { NewProvider } from '../settings/provider-form.tsx'
+import { Folded } from '../../components/folded.tsx'
+import { NewProvider, ProviderForm } from '../settings/provider-form.tsx'
 
+/** Whoever comes back to this step comes to mend the model that they saved, so that one is shown first. */
 export default function ModelStep({ onSaved }: { onSaved(): void }) {
-  const models = listAt<string>(useConfig().data?.values, ['models', 'chat'])
+  const [model] = listAt<string>(useConfig().data?.values, ['models', 'chat'])
+  if (!model) return <NewProvider offer="model" onSaved={onSaved} />
   return (
     <>
-      <Success>{models.length > 0 && `已经在用 ${models.join('、')}。再添加的会作为备用。`}</Success>
-      <NewProvider offer="model" onSaved={onSaved} />
+      <Text size="sm">现在用的是 {model}。</Text>
+      <ProviderForm name={model.split('/')[0] ?? ''} onSaved={onSaved} />
+      <Divider />
+      <Folded label="再添加一个作为备用">
+        <NewProvider offer="model" onSaved={onSaved} />
+      </Folded>
     </>
   )
 }

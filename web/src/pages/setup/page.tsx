@@ -5,7 +5,7 @@ import { Link } from 'wouter'
 import { useStatus } from '../../api/status.ts'
 import { Page, Section, Waiting } from '../../components/layout.tsx'
 import { mayLeave } from '../../form/unsaved.ts'
-import { ConnectionForm } from '../settings/connection-form.tsx'
+import { NewConnection } from '../settings/connection/form.tsx'
 import { Summary } from './summary.tsx'
 
 interface Step {
@@ -19,8 +19,8 @@ const STEPS: Step[] = [
   {
     label: 'QQ',
     title: '连接 QQ',
-    description: '百宝通过 OneBot 协议端使用 QQ。跳过的话，它会运行在模拟器上。',
-    Form: ({ onSaved }) => <ConnectionForm index={0} onSaved={onSaved} />,
+    description: '拿不准就选官方机器人，以后还能再加别的。跳过的话，百宝会运行在模拟器上。',
+    Form: ({ onSaved }) => <NewConnection editsFirst onSaved={onSaved} />,
   },
   {
     label: '模型',
@@ -44,10 +44,14 @@ const STEPS: Step[] = [
 
 export default function Setup() {
   const [index, setIndex] = useState(0)
+  const show = (other: number) => {
+    setIndex(other)
+    window.scrollTo(0, 0)
+  }
   const step = STEPS[index]
   const { isSimulated, hasModel, hasOwner } = useStatus()
   const isDone = [!isSimulated, hasModel, hasOwner][index]
-  const goTo = (other: number) => other !== index && mayLeave() && setIndex(other)
+  const goTo = (other: number) => other !== index && mayLeave() && show(other)
   return (
     <Page title="配置向导" description="四步让机器人开口。每一步都可以跳过，以后再改。">
       {index === 0 && (
@@ -66,8 +70,8 @@ export default function Setup() {
       </Stepper>
       {step ? (
         <Section title={step.title} description={step.description}>
-          <Suspense fallback={<Waiting />}>
-            <step.Form onSaved={() => setIndex(index + 1)} />
+          <Suspense key={index} fallback={<Waiting />}>
+            <step.Form onSaved={() => show(index + 1)} />
           </Suspense>
           <Divider />
           <Group justify="space-between">
@@ -80,7 +84,7 @@ export default function Setup() {
           </Group>
         </Section>
       ) : (
-        <Summary onRevisit={setIndex} />
+        <Summary onRevisit={show} />
       )}
     </Page>
   )
