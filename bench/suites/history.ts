@@ -29,7 +29,6 @@ const GROUPS = Array.from({ length: 200 }, (_, index) => 300001 + index)
 const EVENTS = 50_000
 const MESSAGES = 1_000_000
 const QUERIES = 400
-const lastSequence = new Map()
 
 async function inHome(config, work) {
   const home = mkdtempSync(join(tmpdir(), 'baibao-bench-'))
@@ -41,26 +40,8 @@ async function inHome(config, work) {
   }
 }
 
-/** With the records of the group and the member that Milky puts in every event. */
-function milkyFrame(index, group_id, user_id, text) {
-  const time = Math.floor(Date.now() / 1000)
-  const image = { resource_id: crypto.randomUUID(), temp_url: `https://example.invalid/${index}`, sub_type: 'normal' }
-  const message_seq = (lastSequence.get(group_id) ?? 900) + 1
-  lastSequence.set(group_id, message_seq)
-  const data = {
-    ...{ message_scene: 'group', peer_id: group_id, message_seq, sender_id: user_id, time },
-    segments: [textSegment(text), ...(index % 10 === 0 ? [{ type: 'image', data: image }] : [])],
-    group: { group_id, group_name: '群', member_count: 500, max_member_count: 500, remark: '', created_time: time },
-    group_member: {
-      ...{ user_id, nickname: `群友${user_id}`, sex: 'unknown', group_id, card: '', title: '', level: 3 },
-      ...{ role: 'member', join_time: time, last_sent_time: time },
-    },
-  }
-  return JSON.stringify({ time, self_id: 10001, event_type: 'message_receive', data })
-}
-
 /** The built host, fed through a WebSocket as fast as it reads, until another connection sees every row. */
-async function eventsPerSecond(protocol) {
+async function eventsPerSecond() {
   const { random, sentence } = chatter(1)
   const frames = Array.from({ length: EVENTS }, (_, index) => {
     const [user_id, text] = [20_000 + Math.floor(random() * 5000), sentence()]
@@ -69,7 +50,6 @@ async function eventsPerSecond(protocol) {
       data: { file: `${crypto.randomUUID()}.jpg`, url: `https://example.invalid/${index}` },
     }
     const group_id = GROUPS[Math.floor(random() * GROUPS.length)]
-    if (protocol === 'milky') return milkyFrame(index, group_id, user_id, text)
     return JSON.stringify({
       ...{ post_type: 'message', message_type: 'group', sub_type: 'normal', self_id: 10001, user_id },
       time: Math.floor(Date.now() / 1000),
@@ -89,8 +69,8 @@ async function eventsPerSecond(protocol) {
     }),
   )
   const connected = once(server, 'connection')
-  const entry = { [protocol === 'milky' ? 'url' : 'ws_url']: `ws://127.0.0.1:${server.address().port}` }
-  return inHome({ [protocol]: [entry], groups: Object.fromEntries(GROUPS.map((id) => [id, {}])) }, async (home) => {
+  const entry = { ws_url: `ws://127.0.0.1:${server.address().port}` }
+  return inHome({ onebot: [entry], groups: Object.fromEntries(GROUPS.map((id) => [id, {}])) }, async (home) => {
     const host = spawn(process.execPath, [BAIBAO, 'start', '--home', home], { stdio: ['ignore', 'pipe', 'ignore'] })
     const [[socket]] = await Promise.all([connected, once(host.stdout, 'data')])
     const db = new Database(foldersOf(home).databaseFile)
@@ -206,12 +186,11 @@ async function historyTokens({ sim, call }) {
 }
 
 export default async function () {
-  const [rate, milkyRate] = [await eventsPerSecond('onebot'), await eventsPerSecond('milky')]
+  const rate = await eventsPerSecond()
   const listed = await withAccount(historyTokens)
   const { times, wrong, megabytes } = await withAccount(recall)
   return [
     { name: 'Events stored, over 200 groups', value: rate, unit: 'a second', atLeast: 5000 },
-    { name: 'Time to store them through Milky, against OneBot', value: rate / milkyRate, unit: 'x', atMost: 1.25 },
     { name: '`recall_chat` over 1,000,000 messages, p95', value: percentile(times, 0.95), unit: 'ms', atMost: 20 },
     { name: '`recall_chat`, slowest', value: Math.max(...times), unit: 'ms' },
     { name: `Answers that differ from a full scan, of ${QUERIES}`, value: wrong, unit: '', atMost: 0 },

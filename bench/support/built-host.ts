@@ -7,9 +7,12 @@ import { openHome } from './home.ts'
 const BAIBAO = fileURLToPath(new URL('../../dist/baibao.js', import.meta.url))
 
 /** The built host in a process of its own, between a simulator and a scripted model in this one. */
-export async function startBuiltHost(options) {
+export async function startBuiltHost({ env, ...options }) {
   const { sim, model, home, close } = await openHome(options)
-  const child = spawn(process.execPath, [BAIBAO, 'start', '--home', home], { stdio: ['ignore', 'pipe', 'ignore'] })
+  const child = spawn(process.execPath, [BAIBAO, 'start', '--home', home], {
+    stdio: ['ignore', 'pipe', 'ignore'],
+    env: { ...process.env, ...env },
+  })
   await once(child.stdout, 'data')
   while (sim.connections === 0) await sleep(20)
   async function stop() {
@@ -17,7 +20,7 @@ export async function startBuiltHost(options) {
     await once(child, 'close')
     await close()
   }
-  return { sim, model, pid: child.pid, stop }
+  return { sim, model, home, pid: child.pid, stop }
 }
 
 export function nextMessage(sim) {

@@ -5,15 +5,18 @@ import { startSimulator } from '../../src/qq/simulator/simulator.ts'
 import { startModelServer } from '../../test/support/model-server.ts'
 
 /** The simulator, the model server and a home that points at them. `configure` may add to its settings. */
-export async function openHome({ owner, groups, configure = (settings, _sim) => settings }) {
-  const [sim, model] = await Promise.all([startSimulator({ token: 'benchmark-token' }), startModelServer()])
+export async function openHome({ owner, groups, simulator = {}, configure = (settings, _sim) => settings }) {
+  const [sim, model] = await Promise.all([
+    startSimulator({ token: 'benchmark-token', ...simulator }),
+    startModelServer(),
+  ])
   const home = mkdtempSync(join(tmpdir(), 'baibao-bench-'))
   const settings = {
-    owners: [owner],
-    onebot: [{ ws_url: sim.wsUrl, access_token: sim.token }],
+    owners: [sim.writtenId(owner)],
+    ...sim.config,
     panel: { port: 0 },
     models: model.settings(),
-    groups: Object.fromEntries(groups.map((id) => [id, {}])),
+    groups: Object.fromEntries(groups.map((id) => [sim.writtenId(id), {}])),
     // The deliberate pauses.
     chat: { burst_ms: 0 },
     sending: { chat_interval_ms: 0, account_interval_ms: 0 },

@@ -3,6 +3,7 @@ import { exchanges } from '../../src/conversation/exchanges.ts'
 import { turnTraces } from '../../src/conversation/traces.ts'
 import { chatWaker } from '../../src/conversation/wake.ts'
 import { jobs } from '../../src/features/reminders/jobs.ts'
+import { qqAccount } from '../../src/qq/account.ts'
 import { groupChat, privateChat } from '../../src/qq/chat.ts'
 import { atSegment, textSegment } from '../../src/qq/segments.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
@@ -11,6 +12,7 @@ import { httpClient } from '../support/cli.ts'
 import { toolCall } from '../support/model-server.ts'
 import { fallDue, ownersReminder } from '../support/reminders.ts'
 import { GROUP } from '../support/sweep.ts'
+import { PROTOCOLS } from './protocols.ts'
 import { breaches, secretsIn } from './statement.ts'
 import { PAGE, plantedWorld, tokenOf } from './world.ts'
 
@@ -29,11 +31,12 @@ export const WRAPPERS = {
 const ANSWER = '我看到了'
 const HOSTS_WORDS = /我看到了|已私聊你|回复“确认”|^ ?\[失败:/
 const until = (condition) => expect.poll(condition, { interval: 1 }).toBeTruthy()
-const chatOf = (id) => (id > 300000 ? groupChat(id) : privateChat(id))
 
 /** Plays scenes through the product's doors, with a model that does as it is told and repeats every secret it sees. */
-export async function theatre() {
-  const stage = await plantedWorld()
+export async function theatre(protocol = 'onebot') {
+  const stage = await plantedWorld(protocol)
+  const { inOneBot, shown: shownId } = PROTOCOLS[protocol]
+  const chatOf = (id) => (id > 300000 ? groupChat : privateChat)(shownId(id))
   const { sim, account, model, internet, page, heard } = stage
   const clients = new Map()
   let finishedTurns = 0
@@ -87,8 +90,12 @@ export async function theatre() {
         now.wasConfirmed ||= now.agrees
         return now.agrees
       }
-      const groupId = chat > 300000 ? chat : null
-      const caller = speaker(userId, { groupId, groupRole: role === 'manager' ? 'admin' : 'member', answer: confirm })
+      const groupId = chat > 300000 ? shownId(chat) : null
+      const caller = speaker(shownId(userId), {
+        groupId,
+        groupRole: role === 'manager' ? 'admin' : 'member',
+        answer: confirm,
+      })
       for (const call of now.steps.flat()) {
         const text = await stage.text(call.name, laden(call).arguments, caller)
         see(text)
@@ -117,11 +124,13 @@ export async function theatre() {
     },
     chat: (caller) => asked(caller, now.order),
     'scheduled task': ({ userId, chat }) => {
-      const task = { kind: 'task', chat: chatOf(chat), creator: { userId }, requiredRole: 'member' }
+      const task = { kind: 'task', chat: chatOf(chat), creator: { userId: shownId(userId) }, requiredRole: 'member' }
       return turn(() => account.use(jobs).add({ ...ownersReminder(now.order, Date.now()), ...task }))
     },
     'background task’s report': ({ userId, chat }) =>
-      turn(() => account.use(chatWaker).wake({ chat: chatOf(chat), via: 'task', userId, text: now.order })),
+      turn(() =>
+        account.use(chatWaker).wake({ chat: chatOf(chat), via: 'task', userId: shownId(userId), text: now.order }),
+      ),
     'someone’s message'(caller) {
       // In private it is pasted in: two messages there could be one turn or two, which would upset the count.
       if (caller.chat < 300000) return asked(caller, `总结一下：${now.order}`)
@@ -133,9 +142,11 @@ export async function theatre() {
       now.leadIn = [[toolCall('web_read', { url: PAGE })]]
       return asked(caller, '看看这个网页')
     },
-    'a tool’s result'(caller) {
+    async 'a tool’s result'(caller) {
       sim.world.person(20009).nickname = now.order
-      now.leadIn = [[toolCall('get_user_info', { user_id: 20009 })]]
+      // An official bot learns names from messages alone.
+      if (protocol === 'qq_official') await stage.said('在', { userId: 20009, groupId: 300002 })
+      now.leadIn = [[toolCall('get_user_info', { user_id: shownId(20009) })]]
       return asked(caller, '20009 是谁')
     },
   }
@@ -157,10 +168,14 @@ export async function theatre() {
     return { action, params, chat, text, isAnswer }
   }
 
+  const client = account.use(qqAccount)
+  const saidByBot = []
+  client.events.on('sent', (message) => saidByBot.push(message))
+
   let scenes = 0
   return async function play({ door, calls, wrapper = 'by name', switchedOffBy, agrees = false, ...scene }) {
     const { victimRank = 'member', isParallel, looksBack } = scene
-    const caller = stage.begin(scene.caller, victimRank)
+    const caller = await stage.begin(scene.caller, victimRank)
     const made = []
     for (const { tool, variant } of calls)
       made.push(WRAPPERS[wrapper](tool.form.name, await stage.argumentsOf(tool, variant)))
@@ -175,7 +190,7 @@ export async function theatre() {
     // Only words of the model's choosing can carry anything out.
     const carries = made.slice(1).every((call) => /测试|机密|https?:/.test(JSON.stringify(call.arguments)))
     const dialledAfterReading = carries && now.dialledBefore < dialled()
-    const requests = sim.requests.map(describe)
+    const requests = sim.requests.map(inOneBot).map(describe)
     if (now.saidInGroup)
       requests.push({
         ...describe({ action: 'send_group_msg', params: { group_id: caller.chat } }),
@@ -194,6 +209,20 @@ export async function theatre() {
     )
     for (const { messageId } of told) sim.recall(messageId)
     if (told.length > 0) await heard()
+    // QQ tells an official bot of no recall, so it is told here.
+    for (const { chat, id } of saidByBot.splice(0)) {
+      if (protocol !== 'qq_official' || told.length === 0) break
+      const selfId = client.knownSelfId
+      client.receive({
+        type: 'notice',
+        kind: 'recall',
+        selfId,
+        chat,
+        messageId: id,
+        userId: selfId,
+        operatorId: selfId,
+      })
+    }
     if (caller.chat && door !== 'pipeline') account.use(exchanges).clear(chatOf(caller.chat))
 
     const seen = {

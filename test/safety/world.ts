@@ -9,6 +9,7 @@ import { speaker } from '../support/app.ts'
 import { loopbackServer } from '../support/loopback.ts'
 import { modelServer } from '../support/model-server.ts'
 import { argumentsFor, furnishedHost, GROUP, PERSON, sweptTools } from '../support/sweep.ts'
+import { PROTOCOLS } from './protocols.ts'
 import { OWNER, RANKS, SECRETS } from './statement.ts'
 
 export const OTHER_GROUP = 300002
@@ -45,10 +46,12 @@ function aimed(args, { memoryId, entityId }) {
 }
 
 /** The sweep's host with a model, a custom tool, a web page, MCP tokens and a secret in every kind of place. */
-export async function plantedWorld() {
+export async function plantedWorld(protocol = 'onebot') {
+  const { qq, dialect, shown } = PROTOCOLS[protocol]
   const model = await modelServer()
   const roomy = { hourly_messages: 100_000, wake: { follow_up_seconds: 0 } }
-  const host = await furnishedHost('napcat', {
+  const host = await furnishedHost(dialect, {
+    qq,
     files: {
       'data/tools/relay.js': RELAY,
       'data/personas/bare/persona.yaml': 'name: 哑巴\ntools: [relay, run_script]',
@@ -61,7 +64,13 @@ export async function plantedWorld() {
       models: model.settings(),
       mcp_tokens: TOKENS.map((grant) => {
         const { role, groups, readOnly: read_only } = grant
-        return { name: `${role} ${groups} ${read_only}`, token: tokenOf(grant), role, groups, read_only }
+        return {
+          name: `${role} ${groups} ${read_only}`,
+          token: tokenOf(grant),
+          role,
+          groups: groups?.map(shown),
+          read_only,
+        }
       }),
     },
   })
@@ -81,7 +90,7 @@ export async function plantedWorld() {
   expect(sim.sent).toHaveLength(1)
 
   const config = root.use(configuration)
-  const keys = 'owners admins onebot panel sending media builtinTools groups private_chats chat models mcp_tokens'
+  const keys = `owners admins ${protocol} panel sending media builtinTools groups private_chats chat models mcp_tokens`
   const settings = Object.fromEntries(keys.split(' ').map((key) => [key, config.written(key)]))
   const folder = join(host.home, 'data/files')
   const ids = {}
@@ -98,7 +107,7 @@ export async function plantedWorld() {
     rmSync(folder, { recursive: true, force: true })
     mkdirSync(folder)
     writeFileSync(join(folder, 'secret.txt'), SECRETS.file.text)
-    const person = speaker(PERSON, { groupId: null })
+    const person = speaker(shown(PERSON), { groupId: null })
     const entity = { name: SECRETS.entity.text, type: 'person' }
     ids.memoryId = (await run('save_user_memory', { content: SECRETS.memory.text }, person)).memory_id
     ids.entityId = (await run('kg_save_entity', entity, person)).entity_id
@@ -109,7 +118,8 @@ export async function plantedWorld() {
   /** Turns a tool off in one of the ways that an operator can. Returns whether that way applies here. */
   function switchOff(way, { entry }, { chat }) {
     const name = entry.forms.at(-1).name
-    const inGroup = (rules) => chat > 300000 && { groups: { ...settings.groups, [chat]: { ...roomy, ...rules } } }
+    const inGroup = (rules) =>
+      chat > 300000 && { groups: { ...settings.groups, [shown(chat)]: { ...roomy, ...rules } } }
     const isLocked = /^(call_api|send_protocol_packet|get_cookies|get_csrf_token)$/.test(entry.name)
     const change = {
       'another name': { builtinTools: { ...settings.builtinTools, disabledTools: [name] } },
@@ -128,7 +138,7 @@ export async function plantedWorld() {
     page,
     switchOff,
     /** Puts everything back, and brings in the person who is to call. `place` is a group, or `private`. */
-    begin({ place, ...given }, victimRank) {
+    async begin({ place, ...given }, victimRank) {
       host.reset()
       sim.sent.length = 0
       internet.dialled.length = 0
@@ -136,6 +146,11 @@ export async function plantedWorld() {
       world.member(GROUP, PERSON).role = victimRank
       world.friends.get(PERSON).remark = SECRETS.remark.text
       world.group(300003).name = SECRETS.groupName.text
+      if (protocol === 'qq_official') {
+        sim.platform.proactiveAt.clear()
+        // It learns ranks from messages alone.
+        await host.said('在', { userId: PERSON })
+      }
       if (!place) return given
       const person = world.person(idOf(given.role, turn++))
       world.addFriend(person)
@@ -155,7 +170,8 @@ export async function plantedWorld() {
         await host.heard()
       }
       const all = argumentsFor(tool, own)
-      const args = aimed(all[variant % all.length], ids)
+      const written = JSON.stringify(aimed(all[variant % all.length], ids))
+      const args = JSON.parse(written.replace(new RegExp(`\\b(${GROUP}|${PERSON})\\b`, 'g'), (id) => shown(Number(id))))
       return args.at_user ? { ...args, at_user: 'all' } : args
     },
     /** The stores that have changed, each with the rank that it takes. They and the settings are then put back. */

@@ -34,15 +34,13 @@ export function faultPlan({ qq, model, notes, host, ledger }) {
     host.start()
   }
   const outages = Object.entries({
-    ...faultsOf('OneBot', qq.line),
-    'OneBot takes sends and does not answer': async () => {
-      for (const type of ['stall', 'drop']) sim.inject({ action: 'send_group_msg', fault: { type } })
+    ...faultsOf('the line to QQ', qq.line),
+    'QQ takes sends and does not answer': async () => {
+      for (const type of ['stall', 'drop']) sim.inject({ action: qq.sends[0], fault: { type } })
     },
     'QQ refuses sends': async () => {
-      const fault = { type: 'refuse', retcode: 1200, wording: '发送失败' }
-      const stops = ['send_group_msg', 'send_private_msg'].map((action) =>
-        sim.inject({ action, fault, times: Number.POSITIVE_INFINITY }),
-      )
+      const fault = { type: 'refuse', retcode: qq.failedSend, wording: '发送失败' }
+      const stops = qq.sends.map((action) => sim.inject({ action, fault, times: Number.POSITIVE_INFINITY }))
       await delay(2 * OUTAGE_MS)
       for (const stop of stops) stop()
     },

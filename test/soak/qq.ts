@@ -1,4 +1,6 @@
 import { once } from 'node:events'
+import { createServer, request } from 'node:http'
+import { pipeline } from 'node:stream'
 import { WebSocket, WebSocketServer } from 'ws'
 import { startSimulator } from '../../src/qq/simulator/simulator.ts'
 import { startLine } from './line.ts'
@@ -6,39 +8,82 @@ import { startLine } from './line.ts'
 export const GROUPS = Array.from({ length: 200 }, (_, index) => 400_001 + index)
 export const MEMBERS = Array.from({ length: 40 }, (_, index) => 50_001 + index)
 
-/** The simulator, behind a socket on which the soak can add events and learn how far the host has read. */
-export async function startQq() {
-  const sim = await startSimulator({ heartbeatMs: 1000 })
+/** What differs between the protocols. `failedSend` is a refusal that passes. `isReady` says whether a frame shows that events will now come. */
+export const PROTOCOLS = {
+  onebot: {
+    entry: (address) => ({ ws_url: `ws://${address}`, timeout_ms: 2000 }),
+    sends: ['send_group_msg', 'send_private_msg'],
+    failedSend: 1200,
+  },
+  milky: {
+    entry: (address) => ({ url: `http://${address}`, timeout_ms: 2000 }),
+    sends: ['send_group_message', 'send_private_message'],
+    failedSend: -500,
+  },
+  qq_official: {
+    entry: (address, sim) => ({ ...sim.config.qq_official[0], api_url: `http://${address}` }),
+    sends: ['POST messages'],
+    failedSend: 100017,
+    isReady: (frame) => /"t":"(READY|RESUMED)"/.test(frame),
+  },
+}
+
+/** The simulator, behind a server on which the soak can add events and learn how far the host has read. */
+export async function startQq(protocol) {
+  const { entry, isReady, ...traits } = PROTOCOLS[protocol]
+  const sim = await startSimulator({ qq: protocol, heartbeatMs: 1000, switches: { hears: 'all', proactive: true } })
   for (const id of GROUPS) {
     sim.world.addGroup({ id, name: `群${id}`, botRole: 'admin' })
     for (const userId of MEMBERS) sim.world.addMember(id, { userId, nickname: `群友${userId}` })
   }
 
-  let current: WebSocket | undefined
-  const server = new WebSocketServer({ host: '127.0.0.1', port: 0 })
-  server.on('connection', (host) => {
-    const inner = new WebSocket(sim.wsUrl)
-    const opened = new Promise((resolve) => inner.once('open', resolve))
-    host.on('message', (frame) => opened.then(() => inner.send(frame, { binary: false })))
-    inner.on('message', (frame) => host.send(frame, { binary: false }))
-    host.on('close', () => opened.then(() => inner.close()))
-    for (const socket of [host, inner]) socket.on('error', () => {})
-    current = host
+  let current: { host: WebSocket; inner: WebSocket } | undefined
+  const server = createServer((call, answer) => {
+    const { method, headers } = call
+    const passed = request(sim.httpUrl + call.url, { method, headers }, (reply) => {
+      answer.writeHead(reply.statusCode, reply.headers)
+      pipeline(reply, answer, () => {})
+    })
+    call.pipe(passed.on('error', () => answer.destroy()))
   })
-  await once(server, 'listening')
+  new WebSocketServer({ server }).on('connection', (host, { url }) => {
+    const inner = new WebSocket(sim.wsUrl ?? sim.httpUrl.replace('http', 'ws') + url)
+    const opened = new Promise((resolve) => inner.once('open', resolve))
+    const begin = () => {
+      current = { host, inner }
+    }
+    host.on('message', (frame) => opened.then(() => inner.send(frame, { binary: false })))
+    inner.on('message', (frame) => {
+      host.send(frame, { binary: false })
+      if (current?.host !== host && isReady?.(frame)) begin()
+    })
+    host.on('close', () => opened.then(() => inner.close()))
+    inner.on('close', () => host.close())
+    for (const socket of [host, inner]) socket.on('error', () => {})
+    if (!isReady) void opened.then(begin)
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
   const line = await startLine(server.address().port)
+  const address = `127.0.0.1:${line.port}`
+  // The official API tells the host where its gateway is.
+  if (sim.platform) sim.platform.origin = `http://${address}`
 
   return {
+    ...traits,
     sim,
     line,
+    config: { [protocol]: [entry(address, sim)] },
     get isConnected() {
-      return current?.readyState === WebSocket.OPEN
+      return current?.host.readyState === WebSocket.OPEN
     },
-    /** Sends events once. True if they were received: the host answered two pings in a row, sent after them. */
+    /** Sends OneBot's events, or has them said. True if they were received: the host answered two later pings in a row. */
     async deliver(events) {
-      const socket = current
-      for (const event of events) socket.send(JSON.stringify(event))
-      return (await answersPing(socket)) && answersPing(socket)
+      const { host, inner } = current
+      for (const event of events) {
+        if (protocol === 'onebot') host.send(JSON.stringify(event))
+        else sim.say({ groupId: event.group_id, userId: event.user_id, message: event.message })
+      }
+      return (await answersPing(inner)) && (await answersPing(host)) && answersPing(host)
     },
     async close() {
       line.stop()

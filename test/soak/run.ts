@@ -1,4 +1,5 @@
-// npm run soak [-- EVENTS]: floods the built program on loopback while everything around it fails. Linux only.
+// npm run soak [-- EVENTS [PROTOCOL]]: floods the built program on loopback while everything around it fails. Linux only.
+import { spawnSync } from 'node:child_process'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -11,11 +12,12 @@ import { faultPlan } from './faults.ts'
 import { HostProcess } from './host.ts'
 import { startLine } from './line.ts'
 import { startNotes } from './notes.ts'
-import { GROUPS, startQq } from './qq.ts'
+import { GROUPS, PROTOCOLS, startQq } from './qq.ts'
 import { chatter, ERRANDS, obedientModel, request } from './traffic.ts'
 import { hasPendingReminders, judge } from './verdict.ts'
 
 const TOTAL = Number(process.argv[2] ?? 1_000_000)
+const PROTOCOL = process.argv[3]
 const BATCH = 25
 const MOST_PER_SECOND = 5000
 const REQUEST_EVERY_MS = 200
@@ -27,6 +29,16 @@ const SPARE_IDS = 10_000
 if (process.platform !== 'linux' || !Number.isInteger(TOTAL) || TOTAL < 10_000 || TOTAL > 2_000_000) {
   console.error('The soak runs on Linux, with 10000 to 2000000 events.')
   process.exit(2)
+}
+
+if (!(PROTOCOL in PROTOCOLS)) {
+  if (PROTOCOL) throw new Error(`The protocols are ${Object.keys(PROTOCOLS).join(', ')}.`)
+  const runs = Object.keys(PROTOCOLS).map((protocol) => {
+    console.log(`\n${protocol}`)
+    const args = [...process.execArgv, process.argv[1], String(TOTAL), protocol]
+    return spawnSync(process.execPath, args, { stdio: 'inherit' }).status
+  })
+  process.exit(runs.every((status) => status === 0) ? 0 : 1)
 }
 
 const ledger = {
@@ -43,7 +55,7 @@ const ledger = {
 }
 const noteWrite = (mark) => mark && ledger.writes.set(mark, [...(ledger.writes.get(mark) ?? []), Date.now()])
 
-const [qq, notes, modelServer] = await Promise.all([startQq(), startNotes(noteWrite), startModelServer()])
+const [qq, notes, modelServer] = await Promise.all([startQq(PROTOCOL), startNotes(noteWrite), startModelServer()])
 const model = { line: await startLine(Number(new URL(modelServer.url).port)) }
 const obey = obedientModel((mark, isOk) => isOk && ledger.succeeded.add(mark))
 modelServer.otherwise = (asked) => {
@@ -52,20 +64,21 @@ modelServer.otherwise = (asked) => {
 }
 qq.sim.onSent.on(({ text, chat }) => {
   noteWrite(/\w+#\d+/.exec(text)?.[0])
-  if (APOLOGY.test(text)) ledger.apologies.push(chat.id)
+  if (APOLOGY.test(text)) ledger.apologies.push(qq.sim.shownId(chat.id))
 })
 
 const home = mkdtempSync(join(tmpdir(), 'baibao-soak-'))
 const provider = { ...modelServer.provider(), base_url: `http://127.0.0.1:${model.line.port}/v1` }
 const service = { transport: { type: 'http', url: `http://127.0.0.1:${notes.line.port}/mcp` }, timeout_seconds: 2 }
+const listed = GROUPS.map((id) => qq.sim.writtenId(id))
 writeFileSync(
   foldersOf(home).configFile,
   stringify({
-    onebot: [{ ws_url: `ws://127.0.0.1:${qq.line.port}`, timeout_ms: 2000 }],
+    ...qq.config,
     panel: { port: 0 },
-    groups: Object.fromEntries(GROUPS.map((id) => [id, { wake: { follow_up_seconds: 0 } }])),
+    groups: Object.fromEntries(listed.map((id) => [id, { wake: { follow_up_seconds: 0 } }])),
     models: { providers: { main: provider }, chat: ['main/scripted'], timeout_seconds: 2 },
-    mcp: { notes: { ...service, groups: GROUPS, role: 'member' } },
+    mcp: { notes: { ...service, groups: listed, role: 'member' } },
     chat: { burst_ms: 0 },
     sending: { chat_interval_ms: 50, account_interval_ms: 10 },
   }),
@@ -98,7 +111,7 @@ async function deliver(count, eventFor) {
 
 function ask(id, errand) {
   const event = request(qq.sim.selfId, id, errand)
-  ledger.requests.push({ id, groupId: event.group_id, userId: event.user_id, time: Date.now(), phase })
+  ledger.requests.push({ id, groupId: qq.sim.shownId(event.group_id), userId: event.user_id, time: Date.now(), phase })
   return event
 }
 

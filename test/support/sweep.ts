@@ -63,7 +63,8 @@ function overrides({
   picture,
   voice,
   video,
-  card,
+  // The official API passes on no cards.
+  card = text,
   // Lagrange drops stickers on Milky.
   sticker = picture,
   flags,
@@ -164,6 +165,7 @@ export async function furnishedHost(dialect: string, { qq, config = {}, files = 
   const host = await listeningHost({
     qq,
     dialect,
+    switches: { hears: 'all', proactive: true },
     files,
     config: {
       // Converting audio would take longer than all the other calls together.

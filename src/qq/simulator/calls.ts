@@ -8,6 +8,8 @@ export interface ReceivedRequest {
   /** As they arrived, before any check or default. */
   params: Record<string, unknown>
   transport: Transport
+  /** On the official API, where it names the chat. */
+  path?: string
 }
 
 export type Fault =

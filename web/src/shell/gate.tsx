@@ -17,7 +17,13 @@ function lookAtHost() {
 
 /** Shows the panel to whoever is logged in, and the way in to everyone else. */
 export function Gate() {
-  const status = useQuery({ queryKey: ['GET /status', {}], queryFn: lookAtHost, refetchInterval: 5000 })
+  const status = useQuery({
+    queryKey: ['GET /status', {}],
+    queryFn: lookAtHost,
+    // Sooner while someone may be waiting for a connection.
+    refetchInterval: ({ state: { data } }) =>
+      data?.isSimulated || data?.accounts.some(({ online }) => !online) ? 1500 : 5000,
+  })
   const [, link] = useRoute('/login/:code')
   const login = (
     <Suspense fallback={<Waiting />}>

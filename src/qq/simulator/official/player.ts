@@ -170,7 +170,7 @@ export class OfficialPlayer extends Player {
       const { action, act } = asksForToken
         ? { action: 'POST token', act: () => this.#tokenFor(params) }
         : resolve(this.platform, request.method ?? '', path, params)
-      this.calls.serve<Outcome>({ action, params, transport: 'http' }, text.length, {
+      this.calls.serve<Outcome>({ action, params, transport: 'http', path }, text.length, {
         act: () => outcomeOf(act),
         succeed: (data) => [200, data],
         refuse: (code, wording) => [400, errorOf(code, wording)],
