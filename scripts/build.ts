@@ -12,6 +12,8 @@ chmodSync('dist/baibao.js', 0o755)
 // PDF.js reads these as files, when a Chinese PDF names a standard character map.
 cpSync('node_modules/pdfjs-dist/cmaps', 'dist/cmaps', { recursive: true })
 cpSync('src/host/eval/jobs', 'dist/eval', { recursive: true })
+cpSync('node_modules/@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm', 'dist/anydoc.wasm')
+cpSync('node_modules/@hyzyla/pdfium/dist/pdfium.wasm', 'dist/pdfium.wasm')
 writeFileSync('dist/catalog.json', JSON.stringify(catalog.entries))
 writeFileSync('dist/search-index.json', catalog.searchIndex())
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.library.json'], { stdio: 'inherit' })

@@ -51,7 +51,7 @@ test.each([
   ['panel:\n  host: a\n  port:1', '冒号后面少了空格'],
   ['panel: { token: ${TOKEN} }', '环境变量要用引号'],
   ['groups:\n  1: { wake: { names: [小宝，百宝] } }', '是一项就用引号括起来（第 2 行）'],
-  [Buffer.from([0x23, 0xd6, 0xf7, 0xc8, 0xcb]), '另存为 UTF-8'],
+  [Buffer.from([0x23, 0xd6, 0xf7, 0xff, 0x0a]), '另存为 UTF-8'],
 ])('%s is refused with its cause', (content, cause) => {
   expect(() => open(content)).toThrow(
     expect.objectContaining({ kind: 'config', explanation: expect.stringContaining(cause) }),

@@ -1,19 +1,22 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, extname } from 'node:path'
-import { getEncoding } from 'encoding-sniffer/sniffer'
+import { chardet } from 'jschardet'
 import { Failure } from './failure.ts'
 
-/** Text as editors save it: UTF-8, or UTF-16 with a BOM. Line ends become `\n`. */
-export function decodeText(bytes: Uint8Array, name: string): string {
-  const encoding = getEncoding(bytes, { transportLayerEncodingLabel: 'utf-8' })
+/** What editors in China save. With so few to choose from, even a file with one Chinese word is told right. */
+const ENCODINGS = ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'gb18030', 'big5']
+
+/** Text however it was saved. Line ends become `\n`. Unless `isStrict` is off, one byte that is no text fails it. */
+export function decodeText(bytes: Uint8Array, name: string, { isStrict = true } = {}): string {
+  const options = { includeEncodings: ENCODINGS, noMatchEncoding: 'utf-8', maxBytes: bytes.length + 1 }
+  const encoding = chardet.detect(bytes, options).encoding?.replace(/16-/, '16')
+  // TextDecoder takes plain UTF-16 for little-endian, whatever its byte order mark says.
+  const label = encoding === 'UTF-16' && bytes[0] === 0xfe ? 'utf-16be' : encoding
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n')
+    return new TextDecoder(label, { fatal: isStrict }).decode(bytes).replace(/\r\n?/g, '\n')
   } catch (cause) {
-    throw new Failure('config', `${name} 不是有效的 ${encoding} 文本，可能存成了 GBK（ANSI）`, {
-      hint: '用编辑器把它另存为 UTF-8',
-      cause,
-    })
+    throw new Failure('config', `${name} 不是文本，或者混用了几种编码`, { hint: '用编辑器把它另存为 UTF-8', cause })
   }
 }
 

@@ -4,19 +4,25 @@ import { codeOf, Failure, toFailure } from '../core/failure.ts'
 import { MEGABYTE } from '../core/size.ts'
 import { SECOND } from '../core/time.ts'
 import { startWorker } from '../core/worker.ts'
-import { isPdf, type Job, type Reply } from './jobs.ts'
+import type { Job, Reply } from './jobs.ts'
 
 export interface Limits {
   /** How long a worker waits for its next job before it ends. */
   idleMs: number
   heapMb: number
-  /** What a PDF or Word file unpacks to lives outside the heap, where only the size of the whole process shows it. */
+  /** What a document unpacks to lives outside the heap, where only the size of the whole process shows it. */
   growthMb: number
 }
 
+interface RunOptions {
+  timeoutMs: number
+  signal: AbortSignal
+  handsOver?: boolean
+}
+
 const MEMORY_CHECK_MS = 10
-/** On top of `growthMb`, as a multiple of the file's size: embedded fonts are unpacked, and then copied. */
-const GROWTH_PER_BYTE = 4
+/** WebAssembly never gives memory back, so a worker that a job made this much larger ends with it. */
+const KEPT_GROWTH = 100 * MEGABYTE
 /** Newer Nodes would take more by default, and it would count as growth. */
 const YOUNG_HEAP_MB = 24
 
@@ -38,7 +44,7 @@ export class ExtractionWorker {
     this.#limits = limits
   }
 
-  async run(job: Job, timeoutMs: number, signal: AbortSignal): Promise<Reply> {
+  async run(job: Job, { timeoutMs, signal, handsOver }: RunOptions): Promise<Reply> {
     signal.throwIfAborted()
     clearTimeout(this.#idleTimer)
     this.#worker ??= this.#start()
@@ -49,15 +55,22 @@ export class ExtractionWorker {
         new Failure('timeout', `解析内容超过了 ${timeoutMs / SECOND} 秒`, { hint: '换一个小些的页面或文件' }),
       )
     }, timeoutMs)
-    const memoryCheck = this.#watchGrowth(job, () => runaway.abort(outOfMemory()))
+    const start = process.memoryUsage()
+    const memoryCheck = setInterval(() => {
+      if (growthSince(start) > this.#limits.growthMb * MEGABYTE) runaway.abort(outOfMemory())
+    }, MEMORY_CHECK_MS)
     try {
-      this.#worker.postMessage(job)
+      const { bytes } = job.source
+      // A small buffer is a slice of Node's pool, which must stay.
+      const isMovable = handsOver && bytes.length === bytes.buffer.byteLength
+      this.#worker.postMessage(job, isMovable ? [bytes.buffer as ArrayBuffer] : [])
       const [reply] = await once(this.#worker, 'message', { signal: stopped })
       this.#worker?.unref()
       this.#idleTimer = setTimeout(() => this.stop(), this.#limits.idleMs).unref()
+      if (growthSince(start) > KEPT_GROWTH) await this.stop()
       return reply
     } catch (error) {
-      void this.stop()
+      await this.stop()
       stopped.throwIfAborted()
       throw codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? outOfMemory() : toFailure(error)
     } finally {
@@ -71,14 +84,6 @@ export class ExtractionWorker {
     const worker = this.#worker
     this.#worker = undefined
     await worker?.terminate()
-  }
-
-  /** A page or a text needs no watching: the heap's own limit holds it. */
-  #watchGrowth({ task, source }: Job, onExcess: () => void): NodeJS.Timeout | undefined {
-    if (task === 'extract' && !isPdf(source)) return undefined
-    const start = process.memoryUsage()
-    const allowed = this.#limits.growthMb * MEGABYTE + GROWTH_PER_BYTE * source.bytes.length
-    return setInterval(() => growthSince(start) > allowed && onExcess(), MEMORY_CHECK_MS)
   }
 
   #start(): Worker {

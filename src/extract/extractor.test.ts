@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { deflateSync } from 'node:zlib'
 import { expect, onTestFinished, test } from 'vitest'
-import { packDocx } from '../../test/support/docx.ts'
+import { packDocx } from '../../test/support/office.ts'
 import { pdfOf } from '../../test/support/pdf.ts'
 import { testScope } from '../../test/support/scope.ts'
 import { Extractor, extractor } from './extractor.ts'
@@ -20,12 +20,12 @@ test('answers each of many callers with its own result, failures included', asyn
   const service = testScope().use(extractor)
   const pdf = pdfOf([['第一页'], [], ['第三页']])
   const results = await Promise.all([
-    service.pdfPages(pdf),
+    service.content({ bytes: pdf }),
     service.extract(page('<div>'.repeat(100_000))).catch(String),
     ...['甲', '乙', '丙'].map((name) => service.extract(page(`<title>${name}</title><p>${name}的正文`))),
   ])
   expect(results).toEqual([
-    ['第一页', '', '第三页'],
+    { title: '', pages: ['第一页', '', '第三页'] },
     expect.stringMatching(/^\[失败:limit\]/),
     ...['甲', '乙', '丙'].map((name) => ({ title: name, text: `${name}的正文` })),
   ])
@@ -63,11 +63,12 @@ test('stops a compression bomb in a PDF, even one posing as a page', async () =>
   await expect(reading).rejects.toMatchObject(OUT_OF_MEMORY)
 })
 
-test('reads a Word file too long to hold as a tree, and stops one that unpacks without end', async () => {
+test('refuses a Word file that unpacks without end, whether or not it admits to its size', async () => {
   const service = limitedTo({})
-  const read = async (body) => service.docxText(await packDocx(body), { timeoutMs: 50_000 })
-  expect(await read(`${'<w:p><w:r><w:rPr/></w:r></w:p>'.repeat(300_000)}<w:p><w:t>完</w:t></w:p>`)).toBe('完')
-  await expect(read(' '.repeat(101 * 2 ** 20))).rejects.toMatchObject({ kind: 'limit' })
+  const bytes = Buffer.from(packDocx(' '.repeat(41 * 2 ** 20)))
+  await expect(service.extract({ bytes })).rejects.toMatchObject({ kind: 'limit' })
+  bytes.writeUInt32LE(1000, bytes.indexOf('PK\x01\x02') + 24)
+  await expect(service.extract({ bytes })).rejects.toMatchObject({ message: expect.stringContaining('损坏') })
 })
 
 test('fails what is pending when it closes', async () => {

@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest'
-import { packDocx } from '../../test/support/docx.ts'
 import { pdfOf } from '../../test/support/pdf.ts'
-import { readDocx } from './docx.ts'
-import { extractText } from './formats.ts'
+import { wholeText } from './extractor.ts'
+import { contentOf } from './formats.ts'
 
 const GBK = Buffer.from('d6d0cec4cdf8d2b3', 'hex')
 const bytesOf = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)))
-const textOf = async (bytes, contentType) => (await extractText({ bytes, contentType })).text
+const textOf = async (bytes, contentType) => wholeText(await contentOf({ bytes, contentType }))
 
 test.each([
   ['the header', 'text/html; charset=GBK', bytesOf('<p>', GBK)],
@@ -18,6 +17,7 @@ test.each([
   ['a BOM over the header', 'text/html; charset=gbk', bytesOf('\ufeff<p>中文网页')],
   ['Big5', 'text/html; charset=big5', bytesOf('<p>', Buffer.from('a4a4a4e5', 'hex'), '&#32593;&#x9875;')],
   ['no label', 'text/html', bytesOf('<p>中文网页')],
+  ['GBK with no label', 'text/html', bytesOf('<p>', GBK)],
   ['plain text in GBK', 'text/plain; charset=gbk', GBK],
   ['plain text in UTF-16', 'application/octet-stream', Buffer.from('\ufeff中文网页\r\n', 'utf16le')],
 ])('decodes as a browser does: %s', async (_case, contentType, bytes) => {
@@ -36,34 +36,15 @@ test('compacts JSON without rounding an id or touching a string', async () => {
 
 test('reads a PDF whatever its declared type, and joins the lines that only wrapped', async () => {
   const lines = ['第一章', '这一行写得很长很长一直写到纸张的右边才不得不换', '行继续。', '下一段。']
-  expect(await extractText({ bytes: pdfOf([lines, [], ['末页']], '手册'), contentType: 'text/html' })).toEqual({
+  expect(await contentOf({ bytes: pdfOf([lines, [], ['末页']], '手册'), contentType: 'text/html' })).toEqual({
     title: '手册',
-    text: '第一章\n这一行写得很长很长一直写到纸张的右边才不得不换行继续。\n下一段。\n\n末页',
+    pages: ['第一章\n这一行写得很长很长一直写到纸张的右边才不得不换行继续。\n下一段。', '', '末页'],
   })
-})
-
-test('reads what Word shows: numbered styles, lists, tables, one copy of a text box, no deletions', async () => {
-  const run = (words) => `<w:r><w:t>${words}</w:t></w:r>`
-  const paragraph = (runs, format = '') => `<w:p><w:pPr>${format}</w:pPr>${runs}</w:p>`
-  const listed = '<w:numPr><w:numId w:val="3"/></w:numPr>'
-  const box = paragraph(run('框'))
-  const body = [
-    paragraph(run('总则'), `<w:pStyle w:val="2"/>${listed}`),
-    paragraph(`${run('甲&amp;')}<w:del>${run('删')}</w:del><w:tab/>${run('乙')}`, '<w:tabs><w:tab/></w:tabs>'),
-    ...['一', '二'].map((item) => paragraph(run(item), listed)),
-    `<w:tbl><w:tr>${['左', '右'].map((cell) => `<w:tc>${paragraph(run(cell))}</w:tc>`).join('')}</w:tr></w:tbl>`,
-    paragraph(`<mc:Choice>${box}</mc:Choice><mc:Fallback>${box}</mc:Fallback>`),
-  ]
-  const styles = '<w:style w:styleId="2"><w:name w:val="heading 2"/></w:style>'
-  expect(await readDocx(await packDocx(body.join(''), { styles, footnotes: paragraph(run('注')) }))).toBe(
-    '## 总则\n\n甲&\t乙\n\n- 一\n- 二\n\n| 左 | 右 |\n\n框\n\n注',
-  )
-  await expect(readDocx(bytesOf('not a zip'))).rejects.toMatchObject({ kind: 'unsupported' })
 })
 
 test.each([
   ['image/png', bytesOf('\x89PNG\0'), 'unsupported', 'image/png'],
-  [undefined, bytesOf('PK\x03\x04\0'), 'unsupported', '二进制'],
+  [undefined, bytesOf('\x7fELF\0'), 'unsupported', '二进制'],
   ['application/pdf', pdfOf([[]]), 'unsupported', '没有文字层'],
   ['application/pdf', bytesOf('%PDF-1.7 and no more'), 'unsupported', '已损坏'],
   ['text/html', Buffer.alloc(11 * 2 ** 20, 'a'), 'limit', '10 MB'],

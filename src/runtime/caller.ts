@@ -71,6 +71,8 @@ export interface Caller {
   tools?: ReadonlyMap<string, NamedTool>
   /** Wants QQ's own answers: tools do not foresee its refusals, nor correct or add to what it returns. */
   verbatim?: boolean
+  /** A script makes the call, so a result may hold more than a model could read. */
+  isScript?: boolean
   /** A name means the built-in tool, even where the operator has replaced it with a custom one. */
   builtinOnly?: boolean
   restrictions?: readonly Restriction[]

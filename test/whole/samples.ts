@@ -134,6 +134,7 @@ function particular({ text, forward, picture, voice, card, flags, notice, mood }
     knowledge: given({ query: '广告', filename: 'rules.md' }),
     memory: given({ path: '饮食.md', query: '火锅', content: '爱吃火锅' }),
     send_file: values({ file_id: 1 }),
+    read_document: given({ url: PAGE }),
     look: values({ message: picture.id, image: 1 }),
     open_forward: values({ message: forward.id }),
     transcribe: values({ message: voice.id }),

@@ -30,6 +30,8 @@ export function openIndex(path: string): Database {
      CREATE VIRTUAL TABLE passage_tokens USING fts5 (
        tokens, content = '', contentless_delete = 1, detail = none, ${WORD_INDEX_OPTIONS}
      )`,
+    `ALTER TABLE passages ADD COLUMN header TEXT NOT NULL DEFAULT '';
+     UPDATE documents SET stamp = 'to be read again'`,
   ])
   return db
 }

@@ -9,14 +9,16 @@ import { MEGABYTE } from '../../core/size.ts'
 import { MINUTE } from '../../core/time.ts'
 import { startWorker } from '../../core/worker.ts'
 import { extractor } from '../../extract/extractor.ts'
+import { LARGEST_TEXT } from '../../extract/jobs.ts'
 import { explainFileError } from '../../files/errors.ts'
 import { tooLarge } from '../../media/identify.ts'
 import { nameOf, type ShelvedFile } from './shelves.ts'
 
-const TEXT_FORMATS = ['', '.md', '.markdown', '.txt', '.text', '.rst', '.csv', '.tsv', '.json', '.yaml', '.yml', '.log']
+const TEXT_FORMATS = ['', '.md', '.markdown', '.txt', '.text', '.rst', '.json', '.yaml', '.yml', '.log']
+const DOCUMENT_FORMAT = /^\.(pdf|doc[xm]?|xls[xm]?|pp[ts]x?|csv|tsv|html?)$/
 const LARGEST_FILE = 64 * MEGABYTE
 
-export type Content = { bytes: Uint8Array } | { text: string | string[] } | { problem: string }
+export type Content = { bytes: Uint8Array; isTable: boolean } | { text: string | string[] } | { problem: string }
 
 /** Removes a document, and puts its replacement there if it has one. */
 export interface Change {
@@ -110,18 +112,21 @@ export class Indexer {
 
   async #contentOf({ shelf, path, size }: ShelvedFile): Promise<Content> {
     const format = extname(path).toLowerCase()
-    if (![...TEXT_FORMATS, '.pdf', '.docx'].includes(format)) {
-      throw new Failure('unsupported', `不支持 ${format} 格式`, { hint: '另存为 Markdown、txt、PDF 或 docx' })
+    if (!TEXT_FORMATS.includes(format) && !DOCUMENT_FORMAT.test(format)) {
+      throw new Failure('unsupported', `不支持 ${format} 格式`, { hint: '另存为 txt、PDF、docx、xlsx 或 pptx' })
     }
     if (size > LARGEST_FILE) throw tooLarge('它', LARGEST_FILE)
     const bytes = await readFile(join(shelf.folder, path))
-    // Its memory is handed to the worker, so it must not be a slice of Node's pool.
-    if (TEXT_FORMATS.includes(format))
-      return { bytes: bytes.buffer.byteLength === bytes.length ? bytes : new Uint8Array(bytes) }
-    const options = { signal: this.#closing.signal, timeoutMs: 2 * MINUTE }
-    if (format === '.docx') return { text: await this.#scope.use(extractor).docxText(bytes, options) }
-    const pages = await this.#scope.use(extractor).pdfPages(bytes, options)
-    if (pages.some(Boolean)) return { text: pages }
+    // A table too long for the reader is indexed as the text that it is.
+    const isTable = /^\.[ct]sv$/.test(format) && size > LARGEST_TEXT
+    if (isTable || TEXT_FORMATS.includes(format)) {
+      // Its memory is handed to the worker, so it must not be a slice of Node's pool.
+      return { bytes: bytes.buffer.byteLength === bytes.length ? bytes : new Uint8Array(bytes), isTable }
+    }
+    const options = { signal: this.#closing.signal, timeoutMs: 2 * MINUTE, handsOver: true }
+    const content = await this.#scope.use(extractor).content({ bytes, name: path }, options)
+    if ('text' in content) return { text: content.text }
+    if (content.pages.some(Boolean)) return { text: content.pages }
     throw new Failure('unsupported', '这份 PDF 没有文字层，可能是扫描件', { hint: '先用 OCR 软件把它转成文字' })
   }
 }

@@ -17,3 +17,22 @@ knowledge:
     search documents,
     look up the manual,
   ]
+read_document:
+  [
+    读文件,
+    这个文件写了什么,
+    看看这份文档,
+    总结文档,
+    读表格,
+    表格求和,
+    Word,
+    Excel,
+    PDF,
+    PPT,
+    CSV,
+    docx,
+    xlsx,
+    扫描件,
+    read a document,
+    spreadsheet,
+  ]

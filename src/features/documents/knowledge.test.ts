@@ -4,7 +4,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { speaker, testApp } from '../../../test/support/app.ts'
 import { GROUP, MEMBER, OTHER_GROUP, testChat } from '../../../test/support/chat.ts'
-import { docxOf } from '../../../test/support/docx.ts'
+import { docxOf } from '../../../test/support/office.ts'
 import { pdfOf } from '../../../test/support/pdf.ts'
 import { catalogue } from './catalogue.ts'
 import { openIndex } from './index-file.ts'
@@ -37,7 +37,7 @@ test(
     for (const query of ['猫', 'photo post', '４０９０'])
       expect(await best(query)).toMatchObject({ heading: '群规 > 宠物', line: 7 })
     expect(await best('保修期')).toMatchObject({ filename: '手册.pdf', page: 2, text: '保修期为两年' })
-    expect(await best('打车')).toMatchObject({ heading: '报销', text: expect.stringContaining('| 打车 | 五十元 |') })
+    expect(await best('打车')).toMatchObject({ heading: '报销', text: expect.stringContaining('|打车|五十元|') })
     expect(await text('knowledge', { query: '"量子" OR *' })).toBe('没有找到相关内容')
     expect(await text('knowledge', { query: '广告', offset: 5 })).toBe('共 1 段，offset=5 之后没有了')
     expect((await run('knowledge', { query: '广告', filename: '手册.pdf' })).total).toBe(0)
@@ -91,18 +91,18 @@ test(
     const utf16 = () => Buffer.from(`\ufeff${crlf}`, 'utf16le')
     const readable = { 'bom.md': `\ufeff${RULES}`, 'crlf.md': crlf, 'le.md': utf16(), 'be.md': utf16().swap16() }
     const unreadable = {
-      'gbk.txt': Buffer.from('c8bab9e6', 'hex'),
+      'mixed.txt': Buffer.concat([Buffer.from(RULES), Buffer.from('c8baff0a', 'hex')]),
       'scan.pdf': pdfOf([[]]),
       'old.docx': '…',
-      'a.xls': '…',
+      'a.rar': '…',
       'empty.md': '',
     }
     const files = Object.entries({ ...readable, ...unreadable }).map(([name, it]) => [`data/knowledge/${name}`, it])
     const { run, text } = await testApp({ files: Object.fromEntries(files) })
     for (const filename of Object.keys(readable)) expect((await run('knowledge', { filename })).text).toBe(RULES)
-    expect(await text('knowledge', { filename: 'gbk.txt' })).toMatch(/^\[失败:config] gbk.txt.*GBK/)
+    expect(await text('knowledge', { filename: 'mixed.txt' })).toMatch(/^\[失败:config] mixed.txt.*编码/)
     const answer = await text('knowledge', { query: '广告' })
-    for (const note of [/gbk.txt.*GBK/, /scan.pdf.*扫描件/, /old.docx.*损坏/, /a.xls.*不支持/, /empty.md.*没有文字/])
+    for (const note of [/mixed.txt.*编码/, /scan.pdf.*扫描件/, /old.docx.*损坏/, /a.rar.*不支持/, /empty.md.*没有文字/])
       expect(answer).toMatch(note)
   },
   SLOW,

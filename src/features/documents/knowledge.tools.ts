@@ -93,13 +93,13 @@ const readOn = (next: number | null) => (next === null ? [] : [`（后面还有�
 
 function search(source: Library, documents: Document[], query: string, offset: number, others: string[]) {
   const hits = source.search(documents, query)
-  const found = page(hits, { offset, limit: HITS }).map(({ name, heading, page, line, start, text }) => ({
+  const found = page(hits, { offset, limit: HITS }).map(({ name, heading, header, page, line, start, text }) => ({
     filename: name,
     heading: heading || undefined,
     page: page ?? undefined,
     line: line ?? undefined,
     offset: start,
-    text: text.trim(),
+    text: header + text.trim(),
   }))
   const troubles = documents.flatMap((document) => troubleWith(document) ?? [])
   const notes = [
@@ -118,11 +118,11 @@ function read(source: Library, document: Document, offset: number) {
   const { name, indexed } = document
   if (!indexed || indexed.problem) throw new Failure(indexed ? 'config' : 'timeout', troubleWith(document) ?? '')
   if (offset > indexed.chars) throw new Failure('param', `offset 超出了 ${name} 的 ${indexed.chars} 字`)
-  const { text, heading, page } = source.read(indexed, offset, PAGE_CHARS)
+  const { text, heading, header, page } = source.read(indexed, offset, PAGE_CHARS)
   const next_offset = offset + text.length < indexed.chars ? offset + text.length : null
   const at = { filename: name, heading: heading || undefined, page: page ?? undefined, offset }
   return shownAs(
-    { ...at, total_chars: indexed.chars, next_offset, text },
-    [placeOf(at), text, ...readOn(next_offset)].join('\n'),
+    { ...at, total_chars: indexed.chars, next_offset, text: header + text },
+    [placeOf(at), header + text, ...readOn(next_offset)].join('\n'),
   )
 }

@@ -16,7 +16,7 @@ function textOf(content: Content, name: string): { text: string | string[]; prob
   try {
     const text = decodeText(content.bytes, name)
     if (!text.includes('\0')) return { text, problem: null }
-    return { text: '', problem: `${name} 不是文本，或是没有 BOM 的 UTF-16；用编辑器把它另存为 UTF-8` }
+    return { text: '', problem: `${name} 不是文本` }
   } catch (error) {
     if (!(error instanceof Failure)) throw error
     return { text: '', problem: error.explanation }
@@ -44,19 +44,22 @@ function apply({ shelf, path, replacement }: Change): void {
   const { text, problem } = readable(content, name)
   const document = db.run('INSERT INTO documents VALUES (NULL, ?, ?, ?, 0, ?)', shelf, path, stamp, problem).id
   const tags = `${shelfTag(shelf)} ${documentTag(document)}`
+  const isTable = 'bytes' in content && content.isTable
+  const firstLine = isTable ? (/^.{1,1000}\n/.exec(String(text))?.[0] ?? '') : ''
   let chars = 0
-  for (const { start, heading, page, line, text: body } of passagesOf(text, 'bytes' in content)) {
+  for (const { start, heading, header, page, line, text: body } of passagesOf(text, 'bytes' in content)) {
     if (isStopped()) throw new Error('stopped')
     const { id } = db.run(
-      'INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)',
       document,
       start,
       heading,
       page,
       line,
       body,
+      start > 0 ? header || firstLine : '',
     )
-    const tokens = indexedWords(`${start === 0 ? path : ''} ${heading} ${body}`)
+    const tokens = indexedWords(`${start === 0 ? path : ''} ${heading} ${header} ${body}`)
     db.run('INSERT INTO passage_tokens (rowid, tokens) VALUES (?, ?)', id, `${tags} ${tokens}`)
     chars += body.length
   }

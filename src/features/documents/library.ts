@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
 import { logger } from '../../core/log.ts'
 import { type Scope, sharedService } from '../../core/scope.ts'
-import { withoutSplitEnd } from '../../core/text.ts'
+import { endOfPart } from '../../extract/parts.ts'
+import { TableHeaders } from '../../extract/tables/header.ts'
 import type { Database } from '../../store/database.ts'
 import { catalogue } from './catalogue.ts'
 import { type DocumentRow, documentTag, openIndex, shelfTag } from './index-file.ts'
@@ -62,18 +63,18 @@ export class Library {
   }
 
   /** Part of a document's text, with the heading and page at which it begins. */
-  read({ id }: DocumentRow, offset: number, length: number): Pick<Passage, 'text' | 'heading' | 'page'> {
+  read({ id }: DocumentRow, offset: number, length: number): Pick<Passage, 'text' | 'heading' | 'header' | 'page'> {
     const passages = this.#index.db.all<Passage>(
-      `SELECT start, heading, page, text FROM passages WHERE document = ?1 AND start < ?2 + ?3
+      `SELECT start, heading, header, page, text FROM passages WHERE document = ?1 AND start < ?2 + ?3
        AND start >= (SELECT max(start) FROM passages WHERE document = ?1 AND start <= ?2) ORDER BY start`,
       ...[id, offset, length],
     )
-    const { start = 0, heading = '', page = null } = passages[0] ?? {}
-    const text = passages
-      .map((passage) => passage.text)
-      .join('')
-      .slice(offset - start, offset - start + length)
-    return { text: withoutSplitEnd(text), heading, page }
+    const { start = 0, heading = '', header = '', page = null } = passages[0] ?? {}
+    const known = header + passages.map((passage) => passage.text).join('')
+    const from = header.length + offset - start
+    const end = endOfPart(known, from, length)
+    const isCsv = header !== '' && !header.startsWith('|')
+    return { text: known.slice(from, end), heading, header: isCsv ? header : new TableHeaders(known).at(from), page }
   }
 
   get #index() {

@@ -1,4 +1,5 @@
 import { splitNaturally } from '../../conversation/split.ts'
+import { TableHeaders } from '../../extract/tables/header.ts'
 
 const PASSAGE_CHARS = 600
 const LONGEST_HEADING = 80
@@ -10,6 +11,8 @@ export interface Passage {
   text: string
   /** The headings above it, outermost first. */
   heading: string
+  /** The header of the table that it begins inside, to be shown before it. */
+  header: string
   page: number | null
   line: number | null
 }
@@ -60,8 +63,9 @@ export function* passagesOf(content: string | string[], hasLines: boolean): Gene
       : content.map((text, index) => ({ text: text && `${text}\n\n`, heading: '', page: index + 1 }))
   let [start, line] = [0, 1]
   for (const section of sections) {
+    const [headers, sectionStart] = [new TableHeaders(section.text), start]
     for (const text of cut(section.text)) {
-      yield { ...section, start, text, line: hasLines ? line : null }
+      yield { ...section, start, text, header: headers.at(start - sectionStart), line: hasLines ? line : null }
       start += text.length
       line += text.split('\n').length - 1
     }

@@ -47,7 +47,7 @@ export function searchPassages(db: Database, tags: string[], query: string): Hit
   // Where a list was cut short, a late passage that holds everything got too few votes.
   const complete = rarest.length <= CANDIDATES ? rarest : holding([...weights.keys()], CANDIDATES)
   const candidates = db.all<Candidate>(
-    `SELECT document, path, start, heading, page, line, text FROM passages JOIN documents ON documents.id = document
+    `SELECT document, path, start, heading, header, page, line, text FROM passages JOIN documents ON documents.id = document
      WHERE passages.id IN (SELECT value FROM json_each(?))`,
     JSON.stringify([...complete, ...favourites.map(([id]) => id)]),
   )

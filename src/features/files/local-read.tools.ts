@@ -19,6 +19,8 @@ const LARGEST_READ = 16 * MEGABYTE
 
 const typeOf = (stats: Stats) => (stats.isDirectory() ? 'directory' : stats.isSymbolicLink() ? 'link' : 'file')
 
+const DOCUMENT = /\.(pdf|docx?|xls[xm]?|pptx?)$/i
+
 function decode(bytes: Buffer, encoding: string | undefined, name: string): string {
   if (encoding === 'base64' || encoding === 'hex') return bytes.toString(encoding)
   try {
@@ -30,8 +32,8 @@ function decode(bytes: Buffer, encoding: string | undefined, name: string): stri
   } catch (error) {
     if (error instanceof RangeError) throw new Failure('param', `encoding：不认识 ${encoding}`)
   }
-  throw new Failure('param', `${name} 不是 ${encoding ?? 'UTF-8'} 文本`, {
-    hint: 'Windows 上存成 ANSI 的文本用 encoding=gbk；不是文本的文件用 encoding=base64',
+  throw new Failure('param', `${name} 不是${encoding ? ` ${encoding} ` : ''}文本`, {
+    hint: '不是文本的文件用 encoding=base64',
   })
 }
 
@@ -44,21 +46,28 @@ export const readFile = defineTool({
   traits: ['local files'],
   input: z.object({
     file_path: localPath,
-    encoding: z.string().trim().toLowerCase().min(1).max(30).optional().describe('默认 utf8；也可以是 gbk、base64 等'),
+    encoding: z
+      .string()
+      .trim()
+      .toLowerCase()
+      .min(1)
+      .max(30)
+      .optional()
+      .describe('默认自动识别；也可以是 gbk、base64 等'),
     max_size: z.int().positive().max(LARGEST_READ).default(MEGABYTE).describe('字节'),
   }),
-  async run({ file_path: path, encoding, max_size }) {
+  async run({ file_path: path, encoding, max_size }, { use, signal }) {
     const size = await sizeOfFile(path)
     if (size > max_size) {
       throw new Failure('limit', `${path.relative} 有 ${size} 字节，超过了 max_size（${max_size}）`, {
         hint: size > LARGEST_READ ? '这么大的文件读不了，可以用 send_file_message 发出' : '调大 max_size',
       })
     }
-    return {
-      path: path.relative,
-      size,
-      content: decode(await explaining(path, read(path.absolute)), encoding, path.relative),
-    }
+    const bytes = await explaining(path, read(path.absolute))
+    const name = path.relative
+    if (encoding || !DOCUMENT.test(name)) return { path: name, size, content: decode(bytes, encoding, name) }
+    const { extractor } = await import('../../extract/extractor.ts')
+    return { path: name, size, content: (await use(extractor).extract({ bytes, name }, { signal })).text }
   },
 })
 

@@ -40,7 +40,7 @@ async function requireUtf8(path: LocalPath): Promise<void> {
     new TextDecoder('utf-8', { fatal: true }).decode(start, { stream: true })
   } catch {
     throw new Failure('param', `${path.relative} 不是 UTF-8 文本，追加会变成乱码`, {
-      hint: '用 read_file 读出（ANSI 用 encoding=gbk），连同新内容整个重写',
+      hint: '用 read_file 读出，连同新内容整个重写',
     })
   }
 }

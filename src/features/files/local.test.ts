@@ -46,10 +46,14 @@ test('text reads the same however it was saved, or the cause is named', async ()
     gbk: Buffer.from('c4e3bac30d0a', 'hex'),
     binary: Buffer.of(1, 0, 2),
   })
-  for (const args of [{ file_path: 'bom' }, { file_path: 'wide' }, { file_path: 'gbk', encoding: 'GBK' }]) {
+  for (const args of [
+    { file_path: 'bom' },
+    { file_path: 'wide' },
+    { file_path: 'gbk' },
+    { file_path: 'gbk', encoding: 'GBK' },
+  ]) {
     expect((await run('read_file', args)).content).toBe('你好\n')
   }
-  expect(await text('read_file', { file_path: 'gbk' })).toMatch(/^\[失败:param\] gbk 不是 UTF-8 文本\n.*encoding=gbk/)
   expect(await text('read_file', { file_path: 'binary' })).toContain('encoding=base64')
   expect((await run('read_file', { file_path: 'binary', encoding: 'base64' })).content).toBe('AQAC')
   expect(await text('read_file', { file_path: 'bom', encoding: 'nope' })).toContain('不认识 nope')

@@ -26,6 +26,7 @@ const KINDS = {
   语音: ({ type }: Segment) => type === 'record',
   视频: (segment: Segment) => segment.type === 'video' || isFileNamed(segment, /\.(mp4|mov|mkv|webm|avi|flv|wmv)$/i),
   表情包: isSticker,
+  文件: ({ type }: Segment) => type === 'file',
 }
 
 export type Kind = keyof typeof KINDS

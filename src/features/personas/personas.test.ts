@@ -78,10 +78,15 @@ test('reads files as Windows saves them, and lists as people type them', () => {
   })
 })
 
+test('a pack saved as GBK, or one that begins like a bitmap, is read', () => {
+  const { store } = withPack({ ...PACK, 'voice.md': Buffer.from('c4e3bac3', 'hex'), 'boundaries.md': 'BMW 车主' })
+  expect(JSON.stringify(store.of(HERE))).toMatch(/^(?=.*你好)(?=.*BMW 车主)/)
+})
+
 test.each([
   [{}, /没有 .*persona\.yaml/],
   [{ 'persona.yaml': 'name: 团子\ntool: [look]' }, /tool：没有这一项，是不是想写 tools？（第 2 行）/],
-  [{ ...PACK, 'voice.md': Buffer.from([0xc4, 0xe3, 0xba, 0xc3]) }, /voice\.md 不是有效的.*GBK/],
+  [{ ...PACK, 'voice.md': Buffer.from([0xc4, 0xe3, 0xff, 0x0a]) }, /voice\.md 不是文本/],
   [{ ...PACK, 'examples.yaml': '- context: 早' }, /examples\.yaml 有误：\s+\[0\]\.line/],
   [{ ...PACK, 'voice.md': '喵'.repeat(30_000) }, /超过了 20000 字/],
 ])('a pack that cannot be used says why, and its stand-in has no tools (%#)', (files, reason) => {

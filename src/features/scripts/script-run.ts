@@ -39,7 +39,7 @@ export class ScriptRun {
     this.#pipeline = pipeline
     this.#signal = signal
     this.#turn = caller.turn && new BatchingTurn(caller.turn)
-    this.#caller = restrict({ ...caller, turn: this.#turn }, ({ entry }) =>
+    this.#caller = restrict({ ...caller, turn: this.#turn, isScript: true }, ({ entry }) =>
       NOT_FROM_SCRIPTS.includes(entry.name)
         ? { reason: `脚本里不能用 ${entry.name}`, hint: '直接写 tools.工具名(参数)' }
         : undefined,

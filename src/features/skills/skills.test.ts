@@ -59,7 +59,7 @@ test('however it was saved it reads the same, or the message names the file and 
   save(crlf.replace('周报', '周报: "很长"'))
   expect((await run('get_skill_info', { name: 'weekly' })).description).toBe('把一周的聊天整理成周报: "很长"')
   for (const [content, cause] of [
-    [Buffer.from('d6dcb1a8', 'hex'), 'GBK'],
+    [Buffer.from('d6dcff0a', 'hex'), '编码'],
     ['# 周报', 'front matter'],
     [REPORT.replace('description:', 'note: 很长:'), '第 3 行'],
     [REPORT.replace('allowed-', 'allow-'), 'allowed-tools'],

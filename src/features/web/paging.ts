@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { shortened } from '../../core/text.ts'
 import { MINUTE } from '../../core/time.ts'
+import { partOfText } from '../../extract/parts.ts'
 import { addressGuard } from '../../net/guard.ts'
 import { parseHttpUrl } from '../../net/url.ts'
 import { chatKey } from '../../qq/chat.ts'
@@ -55,24 +56,11 @@ export async function partOfPage(
   const { text } = page
   if (start > text.length) throw new Failure('param', `offset 超出了正文，它一共 ${text.length} 字`)
   const about = { url: page.url, title: page.title }
-  return fitting(Math.min(max_length, LONGEST_PART), (length) => {
-    const end = endOfPart(text, start, length)
-    return { ...about, text: text.slice(start, end), next_offset: end < text.length ? end : null }
-  })
+  return fitting(Math.min(max_length, LONGEST_PART), (length) => ({ ...about, ...partOfText(text, start, length) }))
 }
 
 function withinLimits({ url, title, text }: Page): Page {
   const kept = text.length > LONGEST_TEXT ? `${shortened(text, LONGEST_TEXT)}\n[正文太长，后面的没有保存]` : text
   // SQLite would end the text at a NUL, and offsets would no longer match.
   return { url, title: shortened(title, 200), text: kept.replaceAll('\0', '') }
-}
-
-/** At the end of a line or a sentence if one is near, and never inside a character. */
-function endOfPart(text: string, start: number, length: number): number {
-  if (start + length >= text.length) return text.length
-  const part = text.slice(start, start + length)
-  const natural = ['\n', '。', '. ']
-    .map((mark) => part.lastIndexOf(mark) + mark.length)
-    .find((end) => end > Math.max(2, length * 0.8))
-  return start + (natural ?? (/[\ud800-\udbff]$/.test(part) ? length + 1 : length))
 }

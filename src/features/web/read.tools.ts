@@ -14,7 +14,7 @@ const SHOWN_HEADER = /^(content-(type|length|disposition)|last-modified|etag|ser
 export const webRead = defineTool({
   name: 'web_read',
   category: 'web',
-  description: '读取网页或在线 PDF 的正文',
+  description: '读取网页或在线文档的正文',
   effect: 'read',
   role: 'member',
   traits: ['frequent', 'fetches url'],

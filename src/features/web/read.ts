@@ -3,8 +3,9 @@ import { Failure } from '../../core/failure.ts'
 import type { Scope } from '../../core/scope.ts'
 import { MEGABYTE } from '../../core/size.ts'
 import { SECOND } from '../../core/time.ts'
-import { extractor } from '../../extract/extractor.ts'
+import { extractor, type Source } from '../../extract/extractor.ts'
 import type { Reply, RequestOptions } from '../../net/exchange.ts'
+import { lastNameIn, suggestedName } from '../../net/file-name.ts'
 import { addressGuard } from '../../net/guard.ts'
 import { http } from '../../net/http.ts'
 import { openProvider } from './open-provider.ts'
@@ -46,15 +47,15 @@ export function download(scope: Scope, url: URL, options: RequestOptions): Promi
   })
 }
 
-export async function pageOf(
-  scope: Scope,
-  { bytes, headers, url }: Pick<Reply, 'bytes' | 'headers' | 'url'>,
-  signal?: AbortSignal,
-): Promise<Page> {
-  const { title, text } = await scope
-    .use(extractor)
-    .extract({ bytes, contentType: headers['content-type'], url }, { signal })
-  return { url, title, text }
+type Download = Pick<Reply, 'bytes' | 'headers' | 'url'>
+
+export function sourceOfReply({ bytes, headers, url }: Download): Source {
+  const name = suggestedName(headers['content-disposition']) ?? lastNameIn(new URL(url))
+  return { bytes, contentType: headers['content-type'], url, name }
+}
+
+export async function pageOf(scope: Scope, reply: Download, signal?: AbortSignal): Promise<Page> {
+  return { url: reply.url, ...(await scope.use(extractor).extract(sourceOfReply(reply), { signal })) }
 }
 
 export function expectPage<T extends Pick<Reply, 'status' | 'url'>>(reply: T): T {

@@ -44,7 +44,7 @@ async function bareId(plan: CallPlan, file: string, type: Expected): Promise<Rec
 }
 
 /** Declares that the call uses a path in the files folder. */
-async function locateFile(plan: CallPlan, given: string): Promise<LocalPath> {
+export async function locateFile(plan: CallPlan, given: string): Promise<LocalPath> {
   plan.requireShared('owner', '使用本地文件')
   plan.result.markPrivate()
   return confine(plan.scope, given)
@@ -96,6 +96,11 @@ export const fileSource = sourceOf('file')
 /** For a parameter named `base64`, which needs no prefix. */
 export const base64Source = text.transform(inlineSource)
 
+export async function locateReceived(plan: CallPlan, id: string, expected: Expected): Promise<Received> {
+  await locateResource(plan, id)
+  return (await findReceived(plan, id)) ?? bareId(plan, id, expected)
+}
+
 /** The id of something received, with the message's segment for it where that is known. Never a URL or a path. */
 export const receivedId = (expected: Expected) =>
   z
@@ -103,13 +108,7 @@ export const receivedId = (expected: Expected) =>
     .trim()
     .min(1)
     .max(2000)
-    .transform(
-      (id) =>
-        new Reference('content', async (plan): Promise<Received> => {
-          await locateResource(plan, id)
-          return (await findReceived(plan, id)) ?? bareId(plan, id, expected)
-        }),
-    )
+    .transform((id) => new Reference('content', (plan) => locateReceived(plan, id, expected)))
 
 /** A path in the files folder, which need not exist. Owner only. */
 export const localPath = z

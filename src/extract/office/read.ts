@@ -1,0 +1,45 @@
+import { unzipSync, zipSync } from 'fflate'
+import { Failure, messageOf } from '../../core/failure.ts'
+import { describeSize, MEGABYTE } from '../../core/size.ts'
+import type { Extracted } from '../jobs.ts'
+import type { Table } from '../tables/table.ts'
+
+const LARGEST_MARKUP = 40 * MEGABYTE
+/** Pictures, films and a pivot table's copy of its data make up most of a large file, and none of its text. */
+const HOLDS_TEXT = /^(?!.*pivotCacheRecords).*\.(xml|rels)$/i
+
+/** A Word, Excel or PowerPoint file. */
+export async function readOffice(bytes: Uint8Array): Promise<Extracted | Table[]> {
+  try {
+    const parts = unpack(bytes)
+    const has = (name: RegExp) => Object.keys(parts).some((path) => name.test(path))
+    if (has(/^xl\/workbook.*\.xml$/i)) return await (await import('./workbook.ts')).readWorkbook(parts)
+    if (!has(/^(word|ppt)\/|(document|presentation)\.xml$/i)) {
+      throw new Failure('unsupported', '这是压缩包或别的二进制文件，不是 docx、xlsx 或 pptx', {
+        hint: '压缩包先解压；别的文档用 Office 或 WPS 另存为这三种之一',
+      })
+    }
+    const [{ spellOut }, { readProse }] = await Promise.all([import('./spell-out.ts'), import('./prose.ts')])
+    return { title: '', text: readProse(zipSync(spellOut(parts), { level: 0 })) }
+  } catch (cause) {
+    if (cause instanceof Failure) throw cause
+    throw new Failure('unsupported', `这个文件已损坏，或者没有传完：${messageOf(cause).slice(0, 120)}`, {
+      hint: '用 Office 或 WPS 打开后另存一次',
+    })
+  }
+}
+
+/** No part grows past the size that it declares, so a bomb is refused before it is unpacked. */
+function unpack(bytes: Uint8Array): Record<string, Uint8Array> {
+  let total = 0
+  return unzipSync(bytes, {
+    filter({ name, originalSize }) {
+      if (!HOLDS_TEXT.test(name)) return false
+      total += originalSize
+      if (total <= LARGEST_MARKUP) return true
+      throw new Failure('limit', `这个文件的文字部分解压后超过了 ${describeSize(LARGEST_MARKUP)}`, {
+        hint: '把它拆成几份',
+      })
+    },
+  })
+}
