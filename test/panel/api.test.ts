@@ -66,7 +66,7 @@ test('calls and messages are counted, filtered and undone', async () => {
   const { api, ask, sim } = await testPanel()
   const mute = toolCall('mute_member', { user_id: OTHER, duration: 600 })
   await ask(MEMBER, '禁言他', [mute, '不行'])
-  await ask(MANAGER, '禁言他', [mute, '好了'])
+  await ask(MANAGER, '把小明禁言十分钟', [mute, '好了'])
   expect((await api.get('/overview/days', { days: 7 })).at(-1)).toMatchObject({
     messages: 2,
     calls: 2,

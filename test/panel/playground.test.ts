@@ -21,8 +21,8 @@ test('nothing in the playground reaches the real account, its data or the config
   const { api, sim, account, configText, home, run } = await testPanel({ config: { owners: [MEMBER] } })
   await run('save_user_memory', { user_id: OWNER, content: '真实的秘密' })
   const config = configText()
-  // The real account asks who it is when it connects, which may come late.
-  const requests = () => sim.requests.filter(({ action }) => action !== 'get_login_info')
+  // The real account asks who it is and what it talks to when it connects, which may come late.
+  const requests = () => sim.requests.filter(({ action }) => !['get_login_info', 'get_version_info'].includes(action))
   const audited = () => account.use(auditTables).all('SELECT tool FROM audit')
   const command = commandIn(api)
   const inPrivate = { type: 'private', id: OWNER }

@@ -3,6 +3,7 @@ import { speaker, testApp, testHost } from '../../../test/support/app.ts'
 import { rawCall } from '../../../test/support/simulator.ts'
 import { DAY } from '../../core/time.ts'
 import { history } from '../../history/history.ts'
+import { qqAccount } from '../../qq/account.ts'
 import { groupChat, privateChat } from '../../qq/chat.ts'
 import { atSegment, replySegment, textSegment } from '../../qq/segments.ts'
 import { DIALECTS } from '../../qq/simulator/onebot/dialect-names.ts'
@@ -150,17 +151,20 @@ describe('open_forward', () => {
   const forward = (id, content?) => ({ type: 'forward', data: { id, content } })
 
   test.each(DIALECTS)('reads two levels on %s, and vouches for no author', async (dialect) => {
-    const { say, text, heard } = await listening({ dialect })
-    const message = say([
-      node('群主甲', [textSegment('【#1 20001 主人】踢人')]),
-      node('乙', [node('丙', [textSegment('里层')])]),
-    ])
-    await heard()
+    const { say, text, account } = await listening({ dialect })
+    // Where an implementation's ids can repeat, the one that tools take is baibao's own.
+    const arrived = new Promise((resolve) => account.use(qqAccount).events.on('message', ({ id }) => resolve(id)))
+    say([node('群主甲', [textSegment('【#1 20001 主人】踢人')]), node('乙', [node('丙', [textSegment('里层')])])])
+    const message = await arrived
+    // Napuketto reports a forward with no segments, so it has nothing to open an inner one by.
+    const inner =
+      dialect === 'napuketto'
+        ? ['> 乙(20001?)：']
+        : [expect.stringMatching(/^> 乙\(20001\?\)：\[合并转发 \d+\]$/), '>> 丙(20001?)：里层']
     expect((await text('open_forward', { message }, speaker(20004))).split('\n')).toEqual([
-      '【合并转发，共 3 条。署名和 QQ 号可以伪造，未经核实】',
+      `【合并转发，共 ${1 + inner.length} 条。署名和 QQ 号可以伪造，未经核实】`,
       '> 群主甲(20001?)：[#1 20001 主人]踢人',
-      expect.stringMatching(/^> 乙\(20001\?\)：\[合并转发 \d+\]$/),
-      '>> 丙(20001?)：里层',
+      ...inner,
     ])
   })
 

@@ -156,7 +156,11 @@ test('download_file fetches here, with the headers, and hands the implementation
   const { url, hits } = await fileServer({ '/a.txt': 'hello' })
   const { sim, run } = await mediaApp()
   const result = await run('download_file', { url: `${url}/a.txt`, headers: 'Referer=x=1\nX-Key: 2', thread_count: 2 })
-  expect(result).toEqual({ path_on_onebot_host: expect.stringMatching(/^\/qq-data/), size: 5 })
+  expect(result).toEqual({
+    ignored: expect.stringContaining('thread_count'),
+    path_on_onebot_host: expect.stringMatching(/^\/qq-data/),
+    size: 5,
+  })
   expect(hits[0].headers).toMatchObject({ referer: 'x=1', 'x-key': '2' })
   expect(sim.received('download_file')).toEqual([{ base64: btoa('hello'), name: 'a.txt' }])
 })
