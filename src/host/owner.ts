@@ -1,9 +1,11 @@
+import { toFailure } from '../core/failure.ts'
 import type { Scope } from '../core/scope.ts'
-import { pipelineService, type ToolService } from '../doors/mcp/tool-service.ts'
+import { failedResult, pipelineService, type ToolService } from '../doors/mcp/tool-service.ts'
 import { parseToolSet } from '../doors/mcp/tool-set.ts'
 import type { Caller } from '../runtime/caller.ts'
 import { pipeline } from '../runtime/pipeline.ts'
 import { readOnly } from '../runtime/tool-set.ts'
+import type { RemoteHost } from './remote.ts'
 
 // Whoever can run a command in the home is its owner.
 
@@ -21,4 +23,13 @@ export function ownerCaller(via: 'cli' | 'stdio', { readOnlyBy }: OwnerOptions):
 
 export function ownerService(account: Scope, options: OwnerOptions): ToolService {
   return pipelineService(account.use(pipeline), ownerCaller('stdio', options), parseToolSet(options.tools ?? 'compact'))
+}
+
+/** The same, in the running host. */
+export function hostService(host: RemoteHost, owner: OwnerOptions): ToolService {
+  return {
+    list: () => host.ask('list', owner),
+    call: (name, args, signal) =>
+      host.ask<never>('call', { ...owner, name, args }, signal).catch((error) => failedResult(toFailure(error))),
+  }
 }

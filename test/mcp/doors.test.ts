@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs'
 import { request } from 'node:http'
 import { join } from 'node:path'
 import { SUPPORTED_PROTOCOL_VERSIONS } from '@modelcontextprotocol/client'
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { describe, expect, test } from 'vitest'
 import { testHost } from '../support/app.ts'
 import { environmentFor, httpClient, stdioClient } from '../support/cli.ts'
@@ -44,10 +45,12 @@ describe.each(Object.keys(DOORS))('over %s', (door) => {
 })
 
 describe('tool sets', () => {
-  test('compact is the three catalog tools and a dozen more, with exact annotations', async () => {
+  test('compact is the three catalog tools and the frequent ones, under 1,600 tokens, with exact annotations', async () => {
     const { tools } = await (await DOORS.stdio()).client.listTools()
     const annotations = Object.fromEntries(tools.map((tool) => [tool.name, tool.annotations]))
-    expect(tools.length).toBeLessThanOrEqual(18)
+    expect(tools.length).toBeLessThanOrEqual(20)
+    expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining(['get_new_messages', 'list_recent_chats']))
+    expect(countTokens(JSON.stringify(tools))).toBeLessThan(1600)
     expect(annotations).toMatchObject({
       tool_search: { readOnlyHint: true },
       call_read_tool: { readOnlyHint: true },

@@ -1,5 +1,5 @@
 import { isReadOnly } from '../../core/environment.ts'
-import { Failure, toFailure } from '../../core/failure.ts'
+import { Failure } from '../../core/failure.ts'
 import { commandFailure } from '../../core/file-access.ts'
 import { findHome } from '../../core/home.ts'
 import type { Disposer } from '../../core/scope.ts'
@@ -10,8 +10,7 @@ import { failedResult, type ToolService } from '../../doors/mcp/tool-service.ts'
 import { parseToolSet } from '../../doors/mcp/tool-set.ts'
 import { type Opened, openBare } from '../../host/bare.ts'
 import { builtCatalog } from '../../host/catalog/built.ts'
-import { type OwnerOptions, ownerService } from '../../host/owner.ts'
-import type { RemoteHost } from '../../host/remote.ts'
+import { hostService, type OwnerOptions, ownerService } from '../../host/owner.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { connectionFromEnvironment } from '../../qq/onebot/environment.ts'
 import { onebotConnection } from '../../qq/onebot/protocol.ts'
@@ -47,7 +46,7 @@ export async function mcp(options: McpOptions): Promise<number> {
   }
 
   report(`启动 v${VERSION}｜tools=${options.tools} readonly=${Boolean(owner.readOnlyBy)} ${backend.description}`)
-  const served = serveOverStdio(backend.service, (error) => report(`MCP：${error.message}`))
+  const served = serveOverStdio(backend.service, options.tools, (error) => report(`MCP：${error.message}`))
   report('stdio 已就绪')
   await Promise.race([served, stopRequested()])
   await backend.close?.()
@@ -67,26 +66,19 @@ async function connect(options: McpOptions, owner: OwnerOptions, catalog: Catalo
   const home = findHome(options.home)
   const host = await findHost(home)
   if (host) return { service: hostService(host, owner), description: '经由正在运行的 baibao start' }
-  const [{ openStandalone }, { watchToolsSoon }] = await Promise.all([
+  const [{ openStandalone }, { StandaloneService }] = await Promise.all([
     import('../../host/home.ts'),
-    import('../../extensions/custom/feature.ts'),
+    import('../../host/standalone.ts'),
   ])
   const opened = await openStandalone(home, catalog, options.account)
-  watchToolsSoon(opened.root)
-  return local(opened, owner)
+  const service = new StandaloneService(home, catalog, owner, opened)
+  service.listen()
+  return { service, description: opened.account.use(qqAccount).connection.description, close: () => service.close() }
 }
 
 function local({ root, account }: Opened, owner: OwnerOptions): Backend {
   const description = account.use(qqAccount).connection.description
   return { service: ownerService(account, owner), description, close: () => root.close() }
-}
-
-function hostService(host: RemoteHost, owner: OwnerOptions): ToolService {
-  return {
-    list: () => host.ask('list', owner),
-    call: (name, args, signal) =>
-      host.ask<never>('call', { ...owner, name, args }, signal).catch((error) => failedResult(toFailure(error))),
-  }
 }
 
 /** MCP clients do not show why a server exited. So on a bad setup it keeps running, and fails every call with the reason. */

@@ -6,6 +6,7 @@ import type { Scope } from '../../core/scope.ts'
 import { bearerToken } from '../../core/server.ts'
 import { MEGABYTE } from '../../core/size.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
+import { instructionsFor } from './instructions.ts'
 import { createMcpServer } from './server.ts'
 import { type Exchange, Sessions } from './sessions.ts'
 import { type McpToken, mcpSettings } from './settings.ts'
@@ -30,7 +31,7 @@ export function mcpEndpoint(root: Scope, findAccount: (selfId?: number) => Scope
   }
   const handler = createMcpHandler(({ authInfo }) => {
     const { grant, exchange } = (authInfo?.extra ?? {}) as { grant: McpToken; exchange: Exchange }
-    return exchange.join(createMcpServer(serviceFor(grant), exchange.revision))
+    return exchange.join(createMcpServer(serviceFor(grant), instructionsFor(grant.tools), exchange.revision))
   })
   root.onClose(() => handler.close())
 

@@ -1,5 +1,6 @@
 import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
+import { instructionsFor } from './instructions.ts'
 import { createMcpServer } from './server.ts'
 import { StdioTransport } from './stdio-transport.ts'
 import type { ToolService } from './tool-service.ts'
@@ -8,7 +9,7 @@ const POLL_MS = 10
 const POLLS_PER_PROBE = 25
 
 /** Serves MCP on stdin and stdout. Resolves when the client has gone, or has hung up and been answered. */
-export function serveOverStdio(tools: ToolService, onError: (error: Error) => void): Promise<void> {
+export function serveOverStdio(tools: ToolService, toolSet: string, onError: (error: Error) => void): Promise<void> {
   let unanswered = 0
   const answered = () => void unanswered--
   const counted = <T>(work: T | Promise<T>): Promise<T> => {
@@ -31,7 +32,7 @@ export function serveOverStdio(tools: ToolService, onError: (error: Error) => vo
   }
 
   const transport = new StdioTransport()
-  serveStdio(() => createMcpServer(connection), { transport, onerror: onError })
+  serveStdio(() => createMcpServer(connection, instructionsFor(toolSet)), { transport, onerror: onError })
 
   return new Promise((resolve) => {
     const finishAnswering = async () => {
