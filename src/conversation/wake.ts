@@ -28,6 +28,7 @@ export const SKIP_REASONS = {
   'left the group': '这个人已不在群里',
   'group not listed': '这个群没有启用：请主人在群里发 #启用，或把群号写进 config.yaml 的 groups',
   'private chat not served': '按 private_chats 的设置，不回应这个人的私聊',
+  'sign-up entry': '这是对报名或投票的回复，不必经过模型',
   'no model': '还没有配置聊天模型',
   quiet: '这个会话正处在安静时段',
   'queue full': '这个会话里等着回应的人太多',

@@ -1,6 +1,6 @@
 import { configuration } from '../core/config.ts'
 import { Failure } from '../core/failure.ts'
-import { messageSource, noteRead } from '../core/provenance.ts'
+import { messageSource, noteRead, type Source } from '../core/provenance.ts'
 import { accountService, type Scope } from '../core/scope.ts'
 import { coreSettings } from '../core/settings.ts'
 import { clip, foldWidthAndCase } from '../core/text.ts'
@@ -9,7 +9,7 @@ import { qqAccount } from '../qq/account.ts'
 import { accountId } from '../qq/account-id.ts'
 import { type Chat, describeChat, isSameChat } from '../qq/chat.ts'
 import { describeSegments } from '../qq/describe.ts'
-import type { Message, Sender } from '../qq/events.ts'
+import type { Message, MessageEvent, Sender } from '../qq/events.ts'
 import { QQ } from '../qq/qq.ts'
 import { displayName } from '../qq/roster.ts'
 import { firstOf } from '../qq/segments.ts'
@@ -45,6 +45,11 @@ export function defuse(text: string): string {
 
 export const quotedId = ({ segments }: Message): number | undefined =>
   asNumber(firstOf('reply', segments)?.data.id) || undefined
+
+/** The sources of what a request set up: its own message and the one that it quotes, and not the chat around them. */
+export function requestSources(message: MessageEvent | undefined): Source[] {
+  return message ? [message.id, quotedId(message)].flatMap((id) => (id ? messageSource(message.selfId, id) : [])) : []
+}
 
 /**
  * Writes messages for a model, one to a line: `【#8812 20002 群管理】值班乙：开会了`. What stands in 【】 comes from

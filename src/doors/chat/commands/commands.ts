@@ -15,6 +15,7 @@ import { deliveryObstacle, isInCharge } from '../waking/delivery.ts'
 import { skipMessage } from '../waking/skips.ts'
 import { bindCommand } from './bind.ts'
 import type { Command } from './command.ts'
+import { GROUP_COMMANDS } from './group.ts'
 import { OWNER_COMMANDS } from './owner.ts'
 import { rulesCommand } from './rules.ts'
 import { TOOL_COMMANDS } from './tools.ts'
@@ -40,7 +41,15 @@ const help: Command = {
   },
 }
 
-const COMMANDS: Command[] = [help, ...TOOL_COMMANDS, rulesCommand, usageCommand, bindCommand, ...OWNER_COMMANDS]
+const COMMANDS: Command[] = [
+  help,
+  ...TOOL_COMMANDS,
+  ...GROUP_COMMANDS,
+  rulesCommand,
+  usageCommand,
+  bindCommand,
+  ...OWNER_COMMANDS,
+]
 
 /** The # that starts a command: half-width, full-width, or the keycap emoji that phone keyboards offer. */
 const HASH = /^[\s\p{Cf}]*[#＃]\ufe0f?\u20e3?/u

@@ -17,6 +17,7 @@ import { toFailure } from '../../../core/failure.ts'
 import { logger } from '../../../core/log.ts'
 import { noteRead } from '../../../core/provenance.ts'
 import { SECOND } from '../../../core/time.ts'
+import { noteOf } from '../../../features/group-note/notes.ts'
 import { personas } from '../../../features/personas/personas.ts'
 import { personaRestriction } from '../../../features/personas/restriction.ts'
 import { pinnedNarrowings } from '../../../features/skills/access.ts'
@@ -213,7 +214,9 @@ export class ModelTurn {
     const note = hostNote(this.#cause)
     const opening = userMessage(background, said, note)
     const before = opening.text.slice(0, opening.text.length - userMessage('', said, note).text.length)
-    const system = systemPrompt(selfId, scope.use(personas).of(chat).prompt)
+    const groupNote = noteOf(scope, chat)
+    if (groupNote && groupNote.author !== userId) this.#exposure.consent.holdsOthersWords = true
+    const system = systemPrompt(selfId, scope.use(personas).of(chat).prompt, groupNote?.text)
     const frame = { system, tools, context, background: before }
     const payer = { selfId, userId, groupId: chat.type === 'group' ? chat.id : undefined }
     this.#memory.noteHistory()

@@ -5,6 +5,7 @@ import { configuration } from '../../../core/config.ts'
 import { SECOND } from '../../../core/time.ts'
 import { type Intent, intents } from '../../../features/attention/intents.ts'
 import { personas } from '../../../features/personas/personas.ts'
+import { isOnlyAnEntry } from '../../../features/sign-ups/entries.ts'
 import { models } from '../../../llm/models.ts'
 import { qqAccount } from '../../../qq/account.ts'
 import type { MessageEvent } from '../../../qq/events.ts'
@@ -38,6 +39,7 @@ export function decideWake(state: ChatState, message: MessageEvent, addressing: 
   const { userId, role } = message.sender
   if (isFromBot(state, message)) return skip(directReason(message, addressing) ? 'from a bot' : 'not addressed')
   const reason = reasonToAnswer(state, message, addressing)
+  if (reason && isOnlyAnEntry(scope, message)) return skip('sign-up entry')
   const holdsBack = reason && !isDirect(reason) && !burstToJoin(state, userId) ? reasonToHoldBack(state) : undefined
   if (reason && !holdsBack) {
     const hasPlace = bursts.people.length < LONGEST_QUEUE || isInCharge(state, userId, role) || bursts.peek(userId)

@@ -6,7 +6,7 @@ import { describeChat } from '../../../qq/chat.ts'
 import type { MessageEvent } from '../../../qq/events.ts'
 
 /** The operator chose these, and strangers could fill the log with them. */
-const EXPECTED: SkipReason[] = ['blocked', 'from a bot', 'private chat not served']
+const EXPECTED: SkipReason[] = ['blocked', 'from a bot', 'private chat not served', 'sign-up entry']
 
 export function recordSkip(scope: Scope, skip: TurnSkip): void {
   const { chat, userId, reason } = skip

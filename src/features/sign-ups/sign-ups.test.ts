@@ -1,0 +1,111 @@
+import { expect, test } from 'vitest'
+import { speaker, testApp } from '../../../test/support/app.ts'
+import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP, testChat } from '../../../test/support/chat.ts'
+import { toolCall } from '../../../test/support/model-server.ts'
+import { replySegment, textSegment } from '../../qq/segments.ts'
+import { Count } from './count.ts'
+import { signUps } from './store.ts'
+
+/** The list after lines of `name: words`, each `seconds` after the last. */
+function listAfter(lines, { seconds = 5, ...question } = {}) {
+  const signUp = { title: '周六爬山', options: [], announcement: 1, afterRecord: 0, lastRecord: null, ...question }
+  const count = new Count([{ ...signUp, openedAt: 0, closesAt: Number.POSITIVE_INFINITY }], 1)
+  for (const [index, line] of ['\x01: 通知', ...lines].entries()) {
+    const [nickname, text] = line.split(/: (.*)/s)
+    const sender = { userId: nickname.codePointAt(0), nickname, card: '' }
+    const time = new Date(index * seconds * 1000)
+    count.take({ id: index + 1, record: index + 1, time, sender, segments: [textSegment(text)] })
+  }
+  const [{ entries, unsure }] = count.lists
+  const counted = [...entries.values()].map(({ name, people, choices }) => `${name}${choices.join('') || people}`)
+  return [...counted, ...[...unsure.values()].map(({ name }) => `${name}?`)].join(' ')
+}
+
+const readings = (words, after, question?) =>
+  words.split('|').filter((text) => listAfter([...after.before, `甲: ${text}`], question) !== after.is)
+
+test('replies to a sign-up are read as people write them, and talk about it is not', () => {
+  const alone = (is) => ({ before: [], is })
+  const entered = (is) => ({ before: ['甲: 报名'], is })
+  expect([
+    ...readings(
+      '+1|＋１|➕1|加一|1|111|我|我！|我也去|报名|我要报名～|报名+1|算我一个|带上我|好的，我参加|报名，晚点到|周六爬山+1|1. 甲|我报名参加',
+      alone('甲1'),
+    ),
+    ...readings(
+      '报名 2人|报名两个人|+2|+1 带一个朋友|报名，带家属|我和老婆报名|2人|报名（1大1小）|我报2个|1、甲 2人',
+      alone('甲2'),
+    ),
+    ...readings(
+      '我觉得不错|我去|报名截止了|怎么报名|报名吗？|+10086|我不报名|我不去|报名的人好多|我先睡了|1点集合|我 服了|取消|2|1. 打开设置\n2. 重启|1.5 倍速',
+      alone(''),
+    ),
+    ...readings('取消|取消报名|不去了|我不去了，要加班|抱歉，临时有事去不了了|-1|周六爬山我不参加了', entered('')),
+    ...readings('他不去了|可以取消吗|不去了？|活动取消了|+1', entered('甲1')),
+    ...readings('改成3人|报名 3人', entered('甲3')),
+  ]).toEqual([])
+})
+
+test('so are votes', () => {
+  const vote = { options: ['火锅', '烧烤', '不去了', 'KFC'] }
+  const after = (is) => ({ before: ['甲: 选A'], is })
+  expect([
+    ...readings(
+      'B|ｂ|2|选B|我选 b 吧|改成B|还是烧烤吧|投烧烤一票|烧烤+1|B.烧烤|选第二个|选B，离得近',
+      after('甲1'),
+      vote,
+    ),
+    ...readings('烧烤太贵了|选B吗|B站见|bad|aa|22|6|不选B|选B的是谁|+1', after('甲0'), vote),
+    ...readings('不去了', after('甲2'), vote),
+    ...readings('弃权|取消投票|取消', after(''), vote),
+    ...readings('选BD', after('甲0 甲?'), vote),
+    ...readings('选BD|b d|烧烤和kfc|2、4', after('甲13'), { ...vote, isMultiple: true }),
+  ]).toEqual([])
+})
+
+test('a copied list adds its new lines, and a bare word far from the sign-up is not counted', () => {
+  const copy = (name, ...lines) =>
+    `${name}: #接龙\n周六爬山\n${lines.map((line, at) => `${at + 1}. ${line}`).join('\n')}`
+  const start = [copy('甲', '甲'), copy('乙', '甲', '老李 2人'), copy('丙', '甲', '丙', '张三')]
+  expect(listAfter(start)).toBe('甲1 乙2 丙1 张三1')
+  expect(listAfter([...start, '甲: 不去了', copy('丁', '甲', '老李 2人', '丁'), copy('丙', '甲', '丁')])).toBe(
+    '乙2 张三1 丁1',
+  )
+  expect(listAfter(['甲: #接龙\n买水果\n1. 甲'])).toBe('')
+  expect(listAfter(['甲: 谁有充电器', '乙: 我', '丙: 报名', '丁: +1'])).toBe('丙1 丁1 乙?')
+  expect(listAfter([...Array(9).fill('甲: 这游戏真难'), '乙: +1', '丙: 我也去'], { seconds: 60 })).toBe('丙1 乙?')
+  expect(listAfter(['甲: +1', '\x01: 要禁言乙吗？回复确认', '甲: 取消'])).toBe('甲1')
+})
+
+test('one request opens one, and the tally needs no model, follows recalls and outlasts the process', async () => {
+  const { ask, say, sim, command, sentTo, model, text, heard, home, account } = await testChat()
+  const open = (args) => [toolCall('call_tool', { name: 'open_sign_up', arguments: args, done: '[不回复]' })]
+  await ask(MEMBER, '发起个接龙，周六爬山，限两人', open({ title: '周六爬山', places: 2 }))
+  expect(model.requests[0].raw).toContain('open_sign_up(')
+  expect(sentTo(GROUP)).toEqual([expect.stringMatching(/^报名：周六爬山\n.*限 2 人/)])
+  const announcement = account.use(signUps).inGroup(GROUP)[0].announcement
+  const vote = await text('open_sign_up', { group_id: GROUP, title: '晚饭', options: ['火锅', '烧烤'] })
+  expect(vote).toContain('2 号')
+
+  say(OTHER, [replySegment(announcement), textSegment('+1')])
+  const recalled = say(MANAGER, '报名')
+  say(20005, '报名 2人')
+  const chosen = say(OTHER, '选B')
+  say(MANAGER, [replySegment(chosen), textSegment('+1')])
+  say(MEMBER, '报名', OTHER_GROUP)
+  expect(await command(20005, '#统计')).toMatch(/共 2 人投票\nA. 火锅 0 票\nB. 烧烤 2 票：.*\n另有报名“周六爬山”/)
+  expect(await command(20005, '#统计 1')).toMatch(/共 4 人，限 2 人\n1.*\n2.*\n3.*（2 人，候补）/)
+  expect(model.requests).toHaveLength(1)
+
+  sim.recall(recalled)
+  await heard()
+  expect(await text('recall_chat', { group_id: GROUP, query: '候补' })).toContain('没有消息')
+  expect(await text('close_sign_up', { id: 1 }, speaker(OTHER))).toMatch(/^\[失败:denied\]/)
+  expect(await text('get_tally', { id: 1 }, speaker(OTHER, { groupId: OTHER_GROUP }))).not.toContain('爬山')
+  expect(await text('close_sign_up', { id: 1 }, speaker(MEMBER))).toContain('已截止')
+  say(MANAGER, '报名')
+  await heard()
+  await text('get_tally', { group_id: GROUP })
+  const later = await (await testApp({ home })).run('get_tally', { group_id: GROUP, id: 1 })
+  expect(later).toMatchObject({ is_open: false, people: 3, entries: [{ user_id: OTHER }, { user_id: 20005 }] })
+})
