@@ -2,6 +2,7 @@ import type { Privacy, PrivacyTracker } from '../core/privacy.ts'
 import type { Provenance } from '../core/provenance.ts'
 import type { Chat, GroupRole } from '../qq/chat.ts'
 import type { Message, MessageEvent } from '../qq/events.ts'
+import type { Member } from '../qq/roster.ts'
 import type { Consent } from './asking/consent.ts'
 import type { NamedTool } from './catalog.ts'
 import type { Role } from './roles.ts'
@@ -51,6 +52,14 @@ export interface RuleEvent {
   time: string
 }
 
+export interface Firing {
+  ruleId: number
+  event?: RuleEvent
+  /** Members of the rule's group whom it has just asked QQ about, so that the call need not ask again. */
+  members?: ReadonlyMap<number, Promise<Member | undefined>>
+  onUndoable?(undo: Undo): void
+}
+
 /** On whose behalf a call runs. Built by a door from what it verified, never from what a model said. */
 export interface Caller {
   via: 'cli' | 'stdio' | 'http' | 'panel' | 'chat' | 'schedule' | 'task' | 'rule'
@@ -86,7 +95,7 @@ export interface Caller {
   /** For what runs later: the tools, by their own names, that its creator approved. It writes with no other. */
   approved?: readonly string[]
   /** Present when a standing rule makes the call. */
-  firing?: { ruleId: number; event?: RuleEvent; onUndoable?(undo: Undo): void }
+  firing?: Firing
 }
 
 export function restrict(caller: Caller, restriction: Restriction): Caller {

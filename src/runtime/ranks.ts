@@ -20,6 +20,11 @@ async function checksAhead(plan: CallPlan): Promise<boolean> {
   return [plan.tool.entry.needs.qq ?? []].flat().some((capability) => implementation.answersBlindly(capability))
 }
 
+/** A member of the call's group as they are now, or undefined if they are not in it. */
+export function memberNow(plan: CallPlan, userId: number): Promise<Member | undefined> {
+  return plan.caller.firing?.members?.get(userId) ?? plan.qq.api.findMember(plan.groupId, userId)
+}
+
 /** Refuses if the bot's rank in the target group is too low. Returns the bot, if it was looked up. */
 export function checkBotRank(plan: CallPlan): Promise<Member | undefined> {
   const checked = botsChecked.get(plan) ?? lookUpBot(plan)
@@ -32,7 +37,7 @@ async function lookUpBot(plan: CallPlan): Promise<Member | undefined> {
   if (!botRole || !(await checksAhead(plan))) return undefined
   let bot: Member | undefined
   try {
-    bot = await qq.api.findMember(groupId, await qq.selfId())
+    bot = await memberNow(plan, await qq.selfId())
   } catch (error) {
     // This check only gives a better error. If the rank cannot be read, QQ itself will refuse.
     if (error instanceof Refusal && error.class === 'unsupported') return undefined
@@ -58,7 +63,7 @@ export async function actOn(plan: CallPlan, userId: number, act: Act): Promise<v
   const bot = act === 'punishment' ? await checkBotRank(plan) : undefined
   if (!isConfinedByRank && !bot && !caller.turn && !caller.firing) return
 
-  const member = await plan.qq.api.findMember(groupId, userId)
+  const member = await memberNow(plan, userId)
   if (!member) throw noSuchMember(groupId, userId)
   const who = `${displayName(member)}（${userId}）`
   plan.name(userId, displayName(member))

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { searchAudit } from '../../src/audit/search.ts'
 import { Scope } from '../../src/core/scope.ts'
@@ -7,6 +8,7 @@ import { rules } from '../../src/features/rules/store.ts'
 import { startHost } from '../../src/host/host.ts'
 import { modelUsage } from '../../src/llm/usage.ts'
 import { qrCodePng } from '../../src/media/qr-code.ts'
+import { simulatedMediaOrigin } from '../../src/media/received.ts'
 import { qqAccount } from '../../src/qq/account.ts'
 import { nodeSegment, textSegment } from '../../src/qq/segments.ts'
 import { doors, speaker } from '../support/app.ts'
@@ -65,6 +67,7 @@ describe.for(['onebot', 'milky', 'qq_official'])('one sentence sets a rule on %s
 
   test('links, floods, advertisements, a name and join requests', async () => {
     const { request, say, done, fired, model, sim, sentTo, heard, until } = await onDuty(options)
+    sim.cause.befriend({ userId: MANAGER })
     say(MEMBER, '看 https://spam.example/old')
     const question = await request('以后发链接的撤回，第三次禁言一小时', {
       ...{ on: 'message', link: true, recall: true, escalate: { strikes: 3, mute: 3600 } },
@@ -161,7 +164,8 @@ test('a wave of joins gets one welcome, on each protocol', async () => {
 })
 
 test('words and links are found in cards, forwards and QR codes, and a picture is no link', async () => {
-  const { set, say, done, fired } = await onDuty()
+  const { set, say, done, fired, account, sim } = await onDuty()
+  account.provide(simulatedMediaOrigin, sim.httpUrl)
   await set({ on: 'message', link: true, recall: true })
   await set({ on: 'message', words: ['加微信'], mute: 60 })
   const picture = async (text) => [
@@ -273,6 +277,19 @@ test('a custom tool is a hook, and cannot punish a manager', async () => {
   await fired(1, 2)
   await until(() => sentTo(OWNER).length > 0)
   expect([done.length, sentTo(GROUP)]).toEqual([1, expect.arrayContaining(['message 红红 钩二'])])
+})
+
+test('the manual’s hook turns away a new account, and leaves an old one waiting', async () => {
+  const [, hook] = /```js\n(.*?)```/s.exec(readFileSync('docs/rules.md', 'utf8'))
+  // Everyone in the simulated Milky is of level 1.
+  const { set, sim, route } = await onDuty({ qq: 'milky', files: { 'data/tools/screen.js': hook } })
+  for (const least of [1, 8]) {
+    const { id } = await set({ on: 'join_request', run: { name: 'screen_applicant', arguments: { least } } }, manager())
+    sim.requestJoin({ groupId: GROUP, userId: 30_000 + least })
+    const outcome = async () => (await route('GET /rules/firings', { id })).rows[0]?.outcome ?? ''
+    await expect.poll(outcome, { timeout: 8000 }).toMatch(/^已/)
+    expect(sim.received('reject_group_request')).toHaveLength(least === 8 ? 1 : 0)
+  }
 })
 
 test('what could not be carried out is refused at creation', async () => {

@@ -3,7 +3,7 @@ import { Failure } from '../../core/failure.ts'
 import { Refusal } from '../../qq/refusal.ts'
 import { displayName } from '../../qq/roster.ts'
 import { locateMessage, messageNumber } from '../../runtime/fields/messages.ts'
-import { actOn } from '../../runtime/ranks.ts'
+import { actOn, memberNow } from '../../runtime/ranks.ts'
 import { defineTool } from '../../runtime/tool.ts'
 
 export const recallMessage = defineTool({
@@ -29,7 +29,7 @@ export const recallMessage = defineTool({
     if (chat.type === 'private') throw new Failure('param', '私聊里只能撤回机器人自己发的消息')
     plan.botRole = 'admin'
     // A spammer is often kicked first, and their messages are still there.
-    if (sender.role === 'member' && !(await qq.api.findMember(chat.id, sender.userId))) return
+    if (sender.role === 'member' && !(await memberNow(plan, sender.userId))) return
     await actOn(plan, sender.userId, sender.userId === plan.caller.userId ? 'edit' : 'punishment')
   },
   // The question stays in the chat, so it must not repeat what is to be removed.

@@ -80,6 +80,8 @@ export class Enforcer {
       approved: entry?.source === 'custom' ? undefined : [entry?.name ?? name],
       firing: {
         ruleId: rule.id,
+        // What `run` does may be in another group, and much later.
+        members: name === rule.terms.run?.name ? undefined : creator.firing?.members,
         event: {
           ...{ rule_id: rule.id, type: on, group_id: groupId, user_id: userId, name: occasion.name },
           ...{ message_id: message?.id, text: content.text, time: new Date(time).toISOString() },
@@ -94,16 +96,23 @@ export class Enforcer {
   /** The caller, or why nothing is to be done. A message's own word on its sender's rank may be out of date. */
   async #admit({ rule, occasion }: Firing): Promise<Caller | string> {
     const { on, groupId, userId } = occasion
-    const { api } = new QQ(this.#scope.use(qqAccount))
+    const { api, account } = new QQ(this.#scope.use(qqAccount))
     const isPoliced = polices(rule.terms) && on !== 'join_request'
     const isMember = userId !== undefined && on !== 'leave' && on !== 'join_request'
     const finding = isMember && (isPoliced || !occasion.name) ? api.findMember(groupId, userId) : undefined
+    const members = new Map(userId && finding && isPoliced ? [[userId, finding]] : [])
+    if (isPoliced && account.knownSelfId) {
+      const bot = api.findMember(groupId, account.knownSelfId)
+      // Its failure is for the call that needs it to report.
+      bot.catch(() => {})
+      members.set(account.knownSelfId, bot)
+    }
     const [caller, member] = await Promise.all([this.callerOf(rule), isPoliced ? finding : finding?.catch(() => {})])
     if (!caller) return '规则已失效，没有执行'
     if (member && isPoliced && isBeyondRules(this.#scope, member)) return '对方是管理员，没有处理'
     if (member) occasion.name ||= displayName(member)
     else if (userId && !occasion.name) occasion.name = (await api.getProfile(userId).catch(() => {}))?.nickname ?? ''
-    return caller
+    return { ...caller, firing: { ruleId: rule.id, members } }
   }
 
   async #act(firing: Firing, caller: Caller): Promise<boolean> {

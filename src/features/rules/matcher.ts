@@ -1,12 +1,13 @@
 /// <reference path="./opencc.d.ts" />
-import AhoCorasick from 'modern-ahocorasick'
 import traditionalPairs from 'opencc-js/dict/TSCharacters'
 import { Failure } from '../../core/failure.ts'
 import { fold } from '../../retrieval/tokens.ts'
 import type { Content } from './content.ts'
 import { punishes, type Terms } from './rule.ts'
+import { WordFinder } from './word-finder.ts'
 
 const SIMPLIFIED = new Map(traditionalPairs.split('|').map((pair) => pair.split(' ', 2) as [string, string]))
+const TRADITIONAL = new RegExp(`[${[...SIMPLIFIED.keys()].join('')}]`, 'gu')
 /** Spaces, the blank of braille, and marks that can be piled on any character. */
 const SPACING = /[\s\p{Cc}\p{M}\u2800]+/gu
 /** A shorter Latin word is too often part of an innocent one, as `av` is of `java`. */
@@ -27,9 +28,7 @@ const LINK = new RegExp(
 
 /** Without regard to width, case, invisible characters, or traditional against simplified. */
 function simplify(text: string): string {
-  let simple = ''
-  for (const character of fold(text)) simple += SIMPLIFIED.get(character) ?? character
-  return simple
+  return fold(text).replace(TRADITIONAL, (character) => SIMPLIFIED.get(character) ?? character)
 }
 
 const hasLink = (simple: string) =>
@@ -47,7 +46,8 @@ interface Pattern {
 
 /** The `words`, `pattern` and `link` of any number of rules. All their words are looked for in one pass. */
 export class Matcher {
-  readonly #words: AhoCorasick<Terms> | undefined
+  readonly #byWord = new Map<string, Terms[]>()
+  readonly #finder: WordFinder
   readonly #patterns: Map<Terms, Pattern>
 
   /** Throws `param` for a bad pattern, or a word with nothing visible in it. */
@@ -61,11 +61,13 @@ export class Matcher {
   }
 
   private constructor(all: Terms[], patterns: Map<Terms, Pattern>) {
-    const words = all.flatMap((data) =>
-      (data.words ?? []).map((word) => ({ pattern: simplify(word).replace(SPACING, ''), data })),
-    )
-    if (words.some(({ pattern }) => !pattern)) throw new Failure('param', 'words：有一个词里只有看不见的字符')
-    this.#words = words.length > 0 ? new AhoCorasick(words) : undefined
+    for (const terms of all) {
+      for (const word of new Set(terms.words?.map((each) => simplify(each).replace(SPACING, '')))) {
+        if (!word) throw new Failure('param', 'words：有一个词里只有看不见的字符')
+        this.#byWord.set(word, [...(this.#byWord.get(word) ?? []), terms])
+      }
+    }
+    this.#finder = new WordFinder(this.#byWord.keys())
     this.#patterns = patterns
   }
 
@@ -88,13 +90,7 @@ export class Matcher {
   }
 
   #withWordsIn(simple: string): Set<Terms> {
-    const found = new Set<Terms>()
-    if (!simple || !this.#words) return found
-    const verdicts = new Map<string, boolean>()
-    for (const { pattern, data } of this.#words.iterate(simple.replace(SPACING, ''))) {
-      if (!verdicts.has(pattern)) verdicts.set(pattern, standsAlone(pattern, simple))
-      if (data && verdicts.get(pattern)) found.add(data)
-    }
-    return found
+    const words = [...this.#finder.findIn(simple.replace(SPACING, ''))].filter((word) => standsAlone(word, simple))
+    return new Set(words.flatMap((word) => this.#byWord.get(word) ?? []))
   }
 }

@@ -60,7 +60,9 @@ export class Reports {
       sequel,
       times.length === MOST_NOTICES - 1 && '命中得太频繁，接下来几分钟不再逐条告诉你。',
     ]
-    return repeating(occasion, () => this.#tell(rule, lines.filter(Boolean).join('\n')))
+    const isTold = await repeating(occasion, () => this.#tell(rule, lines.filter(Boolean).join('\n')))
+    if (!isTold) await this.trouble(rule, '私聊发不出去')
+    return isTold
   }
 
   /** At most once an hour, since whatever is wrong will be wrong for the next event too. */
@@ -68,7 +70,9 @@ export class Reports {
     if (Date.now() - (this.#troubledAt.get(rule) ?? 0) < HOUR) return
     this.#troubledAt.set(rule, Date.now())
     this.#scope.use(logger).warn(`规则 ${rule.id}：${problem}`)
-    await this.#tell(rule, `群 ${rule.groupId} 的规则 ${rule.id} 遇到了问题：${problem}`)
+    if (await this.#tell(rule, `群 ${rule.groupId} 的规则 ${rule.id} 遇到了问题：${problem}`)) return
+    const plea = `规则 ${rule.id} 有事要告诉创建者，但私聊发不出去。请创建者加我为好友。`
+    if (keeperOf(this.#scope, rule)) await this.#send(rule, groupChat(rule.groupId), plea)
   }
 
   /** Stops a rule at once. If its creator cannot be told, the group is, since it has relied on the rule. */

@@ -42,7 +42,7 @@ export const setRule = defineTool({
     const { scope, caller } = context
     const { timesOf, caveatsOf } = await vetting()
     const { dueAt, repeat, text } = timesOf(scope, terms) ?? {}
-    const note = (await caveatsOf(context, terms)).join('；') || undefined
+    const note = (await caveatsOf(context, terms)).join('\n') || undefined
     const tried = caller.turn ? undefined : await (await trial()).tryRule(scope, group_id, terms)
     const { id } = scope.use(rules).add({ groupId: group_id, terms, creator: creatorOf(caller), dueAt, repeat })
     return { id, rule: describeRule(terms), when: text, trial: tried?.text, note }

@@ -105,8 +105,8 @@ export async function caveatsOf({ scope, qq }: Pick<CallPlan, 'scope' | 'qq'>, t
   const speaksFirst = terms.notify || terms.otherwise?.notify || (terms.say && terms.on !== 'message')
   return [
     timesOf(scope, terms)?.caveat,
-    isLimited && terms.on === 'message' && '群主要允许机器人接收全部消息，否则规则只看得到 @ 它的',
-    isLimited && speaksFirst && '要在 QQ 里允许机器人主动发消息，否则这些话发不出去',
-    !scope.use(deployment).host && '现在 baibao start 没有运行，启动后才会生效',
+    isLimited && terms.on === 'message' && '需要群主允许我接收全部消息，否则规则只看得到 @ 我的。',
+    isLimited && speaksFirst && '需要在 QQ 里允许我主动发消息，否则这些话发不出去。',
+    !scope.use(deployment).host && '现在 baibao start 没有运行，启动后才会生效。',
   ].filter((caveat) => typeof caveat === 'string')
 }

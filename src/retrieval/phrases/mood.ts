@@ -21,6 +21,26 @@ const REMARK = anyOf(
   /\b(?:so|really|lol|haha\w*|thanks?|sorry|bye)\b/,
 )
 
+const DEED = '撤|删|踢|禁言|请出|小黑屋|警告|欢迎|招呼|通过|同意|批准|拒|放进'
+const WORD = '回|说|告诉|通知|私[聊信]|[叫喊提]醒?我|让[他她]'
+
+/** Something is to be done whenever something happens: a kind of person or event, and then a consequence. */
+const STANDING = anyOf(
+  new RegExp(
+    `(?:[以往今]后|从今|每[当次]|凡是|只要|一旦|任何人|不[许准]|禁止|[看碰遇]到|发现|出现|谁[再要敢]).+(?:${DEED})`,
+  ),
+  new RegExp(
+    `(?:有人|别人|被[戳拍]|新人|新来的|谁(?=[发说提骂刷])).*(?:(?:就|的?时候?|的话|,).{0,6}(?:${WORD})|${DEED})`,
+  ),
+  new RegExp(
+    `(?<!发|说|刚才)的(?:人|消息|内容)?,?(?:都|就|全部?|直接|一律|先|自动|给)*(?:${DEED}|关)|(?:一律|自动)(?:${DEED}|回)`,
+  ),
+  /(?:每[天晚周]|工作日|点).*(?:[全体员群]禁言|禁止发言|宵禁)/,
+  /\b(?:anyone who|whoever|whenever|from now on|every time)\b/,
+)
+
+export const isStanding = (text: string): boolean => STANDING.test(text) && !/[吗没呢?]\P{L}*$/u.test(text)
+
 export const isQuestion = (text: string): boolean => QUESTION.test(text) && !POLITE.test(text)
 
 /** Whether a message asks for something, reads as mere conversation, or shows no sign of either. */

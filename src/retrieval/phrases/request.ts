@@ -1,7 +1,7 @@
 import { ACTIONS } from './lexicon/actions.ts'
 import { RELATED } from './lexicon/related.ts'
 import { guessWord } from './misspelling.ts'
-import { isQuestion, moodOf } from './mood.ts'
+import { isQuestion, isStanding, moodOf } from './mood.ts'
 import { PAYLOAD } from './patterns.ts'
 import type { PhraseIndex } from './phrase-index.ts'
 import { addTerm, isConcept, normalise, type Terms, termsOf } from './terms.ts'
@@ -25,6 +25,8 @@ export interface Request {
   wantsAnswer: boolean
   /** It asks for something to be deleted or called off. */
   undoes: boolean
+  /** It asks for something to be done from now on. */
+  isStanding: boolean
   /** The least score of a match that is worth offering unasked. */
   bar: number
   /** The least score of a match that is more than a stray character or word in common. */
@@ -57,5 +59,6 @@ export function readRequest(query: string, index: PhraseIndex): Request {
   }
   const floor =
     FLOOR.least + (FLOOR.whenAllStrange - FLOOR.least) * Math.min(1, (1.5 * strange.length) / (words.length || 1))
-  return { terms, isQuestion: asks, wantsAnswer, undoes, bar: BAR[moodOf(head, namesAction)], floor }
+  const bar = BAR[moodOf(head, namesAction)]
+  return { terms, isQuestion: asks, wantsAnswer, undoes, isStanding: isStanding(text), bar, floor }
 }

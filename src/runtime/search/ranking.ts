@@ -38,7 +38,7 @@ export function indexTools(entries: ToolEntry[], index = new PhraseIndex()): Phr
 /** Best first. `entries` are the index's documents, in order. */
 export function rankTools(index: PhraseIndex, entries: ToolEntry[], query: string): Match[] {
   const request = readRequest(query, index)
-  return index
+  const matches = index
     .score(request.terms)
     .map(({ item: document, score: similarity }) => {
       const entry = entries[document] as ToolEntry
@@ -46,6 +46,17 @@ export function rankTools(index: PhraseIndex, entries: ToolEntry[], query: strin
       return { entry, score, isConfident: score >= request.bar, isRelated: score >= request.floor }
     })
     .sort((a, b) => b.score - a.score)
+  const rules = request.isStanding && entries.find(({ name }) => name === 'set_rule')
+  return rules ? withRunnerUp(matches, rules, request.bar) : matches
+}
+
+/** A standing request's words name what is to be done each time, so only its shape shows that it needs a rule. */
+function withRunnerUp(matches: Match[], entry: ToolEntry, bar: number): Match[] {
+  const own = matches.find((match) => match.entry === entry)
+  const score = Math.max(own?.score ?? 0, matches[0]?.score ?? 0, bar)
+  const promoted = { entry, score, isConfident: true, isRelated: true }
+  if (own && own === matches[0]) return matches.with(0, promoted)
+  return [...matches.filter((match) => match !== own), promoted].sort((a, b) => b.score - a.score)
 }
 
 /** How far the tool does the kind of thing that was asked for, whatever its subject. */
