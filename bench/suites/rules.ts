@@ -105,12 +105,12 @@ async function matching(account) {
 async function acting(sim, lists) {
   const figures = []
   for (const [parity, kind] of ['recall', 'mute'].entries()) {
-    const samples = []
+    const [samples, computed] = [[], []]
     for (let index = 0; index < 300; index++) {
       const acted = new Promise((resolve) => {
         const stop = sim.world.happenings.on((happening) => happening.kind === kind && resolve(stop()))
       })
-      const started = performance.now()
+      const [started, used] = [performance.now(), process.cpuUsage()]
       sim.say({
         groupId: GROUP,
         userId: 20003,
@@ -118,6 +118,8 @@ async function acting(sim, lists) {
       })
       await acted
       samples.push(performance.now() - started)
+      const { user, system } = process.cpuUsage(used)
+      computed.push((user + system) / 1000)
       await delay(20)
     }
     figures.push({
@@ -127,6 +129,8 @@ async function acting(sim, lists) {
       baseline: `${medianOf(samples)}. ${POLLING}`,
       atMost: 10,
     })
+    const name = 'CPU time in that, the simulator’s included, p95'
+    figures.push({ name, value: percentile(computed, 0.95), unit: 'ms', baseline: medianOf(computed) })
   }
   return figures
 }

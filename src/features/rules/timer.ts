@@ -92,6 +92,7 @@ export class RuleTimer {
       // Stored first, so that a crash cannot leave the start done and its ending forgotten.
       if (terms.until) scope.use(rules).update(rule, { endsAt: parseWhen(terms.until, dueAt, timezone).dueAt })
       await this.#enforcer.enforce([{ id, rule, occasion, actions: terms }])
+      if (rule.status === 'lapsed') scope.use(rules).update(rule, { endsAt: undefined })
     }
     const next = repeat && nextOccurrence(repeat, Math.max(now, dueAt), timezone)
     const isOver = next === undefined && rule.status === 'active'
