@@ -2,10 +2,13 @@ import { readdirSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
 
-// npm run bench -- [suite...] [--peer "command"]
+// npm run bench -- [suite...] [--peer "command"] [--embeddings URL] [--embedding-model NAME]
 // A suite's default export resolves to figures: { name, value, unit, baseline?, atMost?, atLeast? }.
 
-const { values: options, positionals } = parseArgs({ allowPositionals: true, options: { peer: { type: 'string' } } })
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { peer: { type: 'string' }, embeddings: { type: 'string' }, 'embedding-model': { type: 'string' } },
+})
 const available = readdirSync(new URL('suites', import.meta.url)).map((file) => file.replace(/\.ts$/, ''))
 const unknown = positionals.find((name) => !available.includes(name))
 if (unknown) throw new Error(`No suite is called ${unknown}. There are: ${available.join(', ')}`)

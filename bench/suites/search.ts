@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs'
 import { scanCatalog } from '../../src/host/catalog/scan.ts'
 import { Registry } from '../../src/runtime/registry.ts'
 import { likelyMatches } from '../../src/runtime/search/search.ts'
 import { ToolIndex } from '../../src/runtime/search/tool-index.ts'
-import { externalEntry } from '../../test/support/external-entry.ts'
 import { percentile, timeEach } from '../support/measure.ts'
 import { plainBm25, substringRule } from '../support/search-baselines.ts'
+import { externalTool, readSet, serves } from '../support/search-sets.ts'
 
 // Every set is model-labelled. Only totals are printed, so that nobody learns the held-out sets' misses.
 
@@ -15,17 +14,6 @@ const OFFERED = 3
 const SERVICES = 'crm erp wiki shop cloud forum helpdesk billing analytics studio'.split(' ')
 const VERBS = 'get list search create update delete export archive share count'.split(' ')
 const NOUNS = 'user group message file report project comment label webhook dashboard'.split(' ')
-
-const readSet = (name) =>
-  readFileSync(new URL(`../data/search-${name}.jsonl`, import.meta.url), 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line))
-
-function externalTool({ name, description }) {
-  const effect = /_(get|list|search|find|query|count)/.test(name) ? 'read' : 'write'
-  return externalEntry(name, description, effect)
-}
 
 /** A thousand tools that use the same common words as the real ones. */
 const crowd = SERVICES.flatMap((service) =>
@@ -46,7 +34,6 @@ function setUp(catalog, added = []) {
 }
 
 const percent = (items, holds) => (100 * items.filter(holds).length) / items.length
-const serves = (entry, { accept }) => entry.forms.some(({ name }) => accept.includes(name))
 
 function accuracy(label, { rankers }, requests, targets = {}) {
   const places = rankers.map((rank) => requests.map((it) => rank(it.query).findIndex((entry) => serves(entry, it))))

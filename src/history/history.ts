@@ -4,8 +4,12 @@ import { accountService, type Scope } from '../core/scope.ts'
 import { DAY } from '../core/time.ts'
 import { accountId } from '../qq/account-id.ts'
 import { type Chat, chatKey, isSameChat } from '../qq/chat.ts'
-import { matchAll } from '../retrieval/substring-index.ts'
+import { blend, MOST_HOLDERS, sharesOf } from '../retrieval/blend.ts'
+import { nearnessIn, searchesByMeaning } from '../retrieval/meaning.ts'
+import { heldByMost } from '../retrieval/ranking.ts'
+import { matchEither } from '../retrieval/substring-index.ts'
 import type { Database, SqlValue } from '../store/database.ts'
+import { messageCorpus, shelfOf } from './corpus.ts'
 import {
   chatOfKey,
   chatTag,
@@ -24,8 +28,8 @@ export interface Period {
 }
 
 export interface Search extends Period {
-  /** Terms between spaces, all of which must occur. */
-  query?: string
+  /** Terms between spaces, all of which must occur; or several such wordings, of which any may. */
+  query?: string | string[]
   userId?: number
   order?: 'newest' | 'oldest'
   offset?: number
@@ -42,6 +46,11 @@ export interface SpeakerCount {
   lastTime: Date
 }
 
+/** What a search may find: records and times between these bounds, with these tags of the index. */
+type Confinement = Record<'first' | 'last' | 'since' | 'until', number> & { tags: string[] }
+
+/** For each wording, how many of its latest whole matches are ranked. */
+const MOST_RANKED = 200
 const MOST_CARRIERS = 20
 const LAST = Number.MAX_SAFE_INTEGER
 /** How many records are counted before yielding, so that a busy group's week does not stall every chat. */
@@ -118,19 +127,45 @@ export class History {
     return row !== undefined
   }
 
+  /** The messages that match, in order of arrival. */
   search(where: Chat | Chat[], search: Search): StoredMessage[] {
-    const chats = [where].flat()
-    if (chats.length === 0) return []
-    const { query = '', userId, order = 'newest', offset = 0, limit, upToRecord = LAST } = search
-    const { first, last, since, until } = this.#bounds(search)
-    const match = matchAll(query, [`(${chats.map(chatTag).join(' OR ')})`, ...(userId ? [speakerTag(userId)] : [])])
-    // A number is bound as a float, which FTS5 would not seek to.
-    return this.#messages(
-      `SELECT m.* FROM message_text t CROSS JOIN messages m ON m.record = t.rowid
-       WHERE m.self_id = ? AND message_text MATCH ? AND t.rowid >= ? AND t.rowid <= ? AND m.time >= ? AND m.time < ?
-       ORDER BY t.rowid ${order === 'newest' ? 'DESC' : 'ASC'} LIMIT ? OFFSET ?`,
-      ...[match, BigInt(first), BigInt(Math.min(last, upToRecord)), since, until, limit, offset],
+    return this.#messages(...this.#matching('m.*', this.#confine([where].flat(), search), search))
+  }
+
+  /**
+   * The best first: messages that hold a whole wording, the more wordings and the newer the better, then those that
+   * are near by their words and meaning together. `isPartial` if there are more whole matches than were ranked.
+   */
+  async searchBest(chats: Chat[], search: Search & { query: string[] }) {
+    const { query: wordings, offset = 0, limit, userId } = search
+    const confined = this.#confine(chats, search)
+    const holding = (query: string, most: number) =>
+      this.#rows<{ record: number }>(...this.#matching('m.record', confined, { query, limit: most })).map(
+        ({ record }) => record,
+      )
+    const holders = wordings.map((wording) => holding(wording, MOST_RANKED))
+    const ranked = new Set(heldByMost(holders))
+    let isByMeaning = searchesByMeaning(this.#scope)
+    if (isByMeaning && ranked.size < offset + limit) {
+      const shares = sharesOf(wordings, (piece) => holding(piece, MOST_HOLDERS))
+      const selfId = this.#scope.use(accountId).known
+      const speakers = 'SELECT rowid FROM message_text WHERE message_text MATCH ?'
+      const nearness = await nearnessIn(this.#scope, messageCorpus(this.#scope), {
+        wordings,
+        shelves: chats.map((chat) => shelfOf(selfId, chat)),
+        range: [confined.first, confined.last],
+        among: userId ? [speakers, speakerTag(userId)] : undefined,
+        also: shares.keys(),
+      })
+      isByMeaning = nearness !== undefined
+      for (const { item } of nearness ? blend(shares, nearness) : []) ranked.add(item)
+    }
+    const messages = this.#messages(
+      `SELECT m.* FROM json_each(?2) j CROSS JOIN messages m ON m.record = j.value
+       WHERE m.self_id = ?1 AND NOT m.recalled AND m.time >= ?3 AND m.time < ?4 ORDER BY j.key LIMIT ?5 OFFSET ?6`,
+      ...[JSON.stringify([...ranked]), confined.since, confined.until, limit, offset],
     )
+    return { messages, isByMeaning, isPartial: holders.some(({ length }) => length === MOST_RANKED) }
   }
 
   /** Who said how much, most first. The account's own messages are left out. */
@@ -188,6 +223,25 @@ export class History {
       'SELECT DISTINCT chat FROM message_resources WHERE self_id = ? AND id = ? AND in_forward = ?',
       ...[id, Number(inForward)],
     ).map(({ chat }) => chatOfKey(chat))
+  }
+
+  #confine(chats: Chat[], search: Search): Confinement {
+    const { userId, upToRecord = LAST } = search
+    const bounds = this.#bounds(search)
+    const tags = [`(${chats.map(chatTag).join(' OR ') || '""'})`, ...(userId ? [speakerTag(userId)] : [])]
+    return { ...bounds, last: Math.min(bounds.last, upToRecord), tags }
+  }
+
+  #matching(columns: string, confined: Confinement, search: Search): [sql: string, ...values: SqlValue[]] {
+    const { query = '', order = 'newest', offset = 0, limit } = search
+    const { first, last, since, until, tags } = confined
+    // A number is bound as a float, which FTS5 would not seek to.
+    return [
+      `SELECT ${columns} FROM message_text t CROSS JOIN messages m ON m.record = t.rowid
+       WHERE m.self_id = ? AND message_text MATCH ? AND t.rowid >= ? AND t.rowid <= ? AND m.time >= ? AND m.time < ?
+       ORDER BY t.rowid ${order === 'newest' ? 'DESC' : 'ASC'} LIMIT ? OFFSET ?`,
+      ...[matchEither([query].flat(), tags), BigInt(first), BigInt(last), since, until, limit, offset],
+    ]
   }
 
   #bounds(period: Period) {

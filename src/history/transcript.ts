@@ -25,8 +25,8 @@ export interface TranscriptOptions {
   namesOnce?: boolean
   /** Adds a line with the chat wherever that changes. */
   acrossChats?: boolean
-  /** A word that a shortened message should keep in view. */
-  focus?: string
+  /** Words of which a shortened message should keep the first that it has in view. */
+  focus?: readonly string[]
 }
 
 const MESSAGE_CHARS = 2000
@@ -145,14 +145,15 @@ export class Transcriber {
   }
 }
 
-/** At most `length` characters of a text, from shortly before `focus` if they would otherwise miss it. */
-export function excerpt(text: string, length: number, focus = ''): string {
-  if (!focus || text.length <= length) return clip(text, length)
+/** At most `length` characters of a text, from shortly before the first of `words` that it has, if they would otherwise miss it. */
+export function excerpt(text: string, length: number, words: readonly string[] = []): string {
+  if (words.length === 0 || text.length <= length) return clip(text, length)
   // Folded as a search term is, except where that would shift what follows.
   const folded = text.replace(/./gu, (given) => {
     const plain = foldWidthAndCase(given)
     return plain.length === given.length ? plain : given
   })
+  const focus = words.find((word) => folded.includes(word)) ?? ''
   const position = folded.indexOf(focus)
   if (position + focus.length < length) return clip(text, length)
   return clip(`…${text.slice(position - Math.min(position, length >> 2)).replace(/^[\udc00-\udfff]/, '')}`, length)

@@ -42,6 +42,7 @@ export const FEATURES = [
   panel,
   mcp,
   foundation.policy,
+  foundation.toolSearch,
   customTools,
   upstream,
   web,

@@ -7,6 +7,7 @@ import { mediaSettings } from '../media/settings.ts'
 import { networkSettings } from '../net/settings.ts'
 import { sendingSettings } from '../qq/outbox/settings.ts'
 import { PROTOCOLS } from '../qq/protocols.ts'
+import { keepEmbedded } from '../retrieval/meaning.ts'
 import { isServed } from '../runtime/admission.ts'
 import { defineFeature } from '../runtime/feature.ts'
 import { policySettings } from '../runtime/settings.ts'
@@ -40,7 +41,17 @@ export const models = defineFeature({
 
 export const history = defineFeature({
   settings: historySettings,
-  start: { record: async (account) => (await import('../history/listen.ts')).recordHistory(account, isServed) },
+  start: {
+    host: (root) => keepEmbedded(root, async () => (await import('../history/corpus.ts')).messageCorpus(root)),
+    record: async (account) => (await import('../history/listen.ts')).recordHistory(account, isServed),
+  },
+})
+
+export const toolSearch = defineFeature({
+  start: {
+    host: (root) =>
+      keepEmbedded(root, async () => root.use((await import('../runtime/search/by-meaning.ts')).toolTexts).corpus),
+  },
 })
 
 export const provenance = defineFeature({

@@ -21,6 +21,13 @@ export function closeToBest<Item>(scored: Scored<Item>[], share: number): Scored
   return scored.filter(({ score }) => score >= share * (best?.score ?? 0))
 }
 
+/** The keys in any of the lists: first those in the most, and among equals the newest. */
+export function heldByMost(lists: readonly number[][]): number[] {
+  const counts = new Map<number, number>()
+  for (const key of lists.flat()) counts.set(key, (counts.get(key) ?? 0) + 1)
+  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0]).map(([key]) => key)
+}
+
 /** The summed weights of the query's pieces that a text holds. Repeating a piece adds at most half again. */
 export function overlap(weights: Map<string, number>, countOf: (piece: string) => number): number {
   let score = 0

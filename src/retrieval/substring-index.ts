@@ -41,6 +41,12 @@ export function matchAll(query: string, tags: readonly string[] = []): string {
   return [...new Set(keywordsOf(query).map(phrase)), ...tags].join(' AND ')
 }
 
+/** The same for any one of several wordings. A blank one counts only if all are. */
+export function matchEither(wordings: readonly string[], tags: readonly string[]): string {
+  const each = wordings.map((wording) => matchAll(wording)).filter(Boolean)
+  return [...(each.length > 0 ? [`(${each.join(' OR ')})`] : []), ...tags].join(' AND ')
+}
+
 /** A MATCH expression for rows that share any word or pair with a sentence. Empty if it has none. */
 export function matchAny(sentence: string): string {
   return piecesOf(sentence).slice(0, MOST_ALTERNATIVES).map(phrase).join(' OR ')

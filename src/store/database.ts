@@ -40,6 +40,7 @@ export class Database {
   readonly #path: string
   readonly #connection: Connection
   readonly #statements = new Map<string, Statement>()
+  readonly #extensions = new Set<() => string>()
   #depth = 0
   #emptyingLog: NodeJS.Timeout | undefined
   #emptiesLogOnCommit = false
@@ -48,9 +49,10 @@ export class Database {
   constructor(path: string) {
     this.#path = path
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
-    this.#connection = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS, open: false })
+    this.#connection = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS, open: false, allowExtension: true })
     try {
       this.#connection.open()
+      this.#connection.enableLoadExtension(false)
       this.#initialise()
     } catch (error) {
       this.close()
@@ -60,6 +62,10 @@ export class Database {
         cause: error,
       })
     }
+  }
+
+  get isOpen(): boolean {
+    return this.#connection.isOpen
   }
 
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
@@ -91,6 +97,28 @@ export class Database {
       throw error
     } finally {
       if (--this.#depth === 0 && this.#emptiesLogOnCommit) this.emptyLog()
+    }
+  }
+
+  /** For work that can be tried again later: it throws at once if another connection is writing. */
+  withoutWaiting<T>(work: () => T): T {
+    this.#connection.exec('PRAGMA busy_timeout = 0')
+    try {
+      return work()
+    } finally {
+      this.#connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`)
+    }
+  }
+
+  /** Loads an SQLite extension, the first time that it is given. */
+  loadExtension(locate: () => string): void {
+    if (this.#extensions.has(locate)) return
+    this.#connection.enableLoadExtension(true)
+    try {
+      this.#connection.loadExtension(locate())
+      this.#extensions.add(locate)
+    } finally {
+      this.#connection.enableLoadExtension(false)
     }
   }
 
@@ -130,14 +158,11 @@ export class Database {
   }
 
   #truncateLog(): boolean {
-    this.#connection.exec('PRAGMA busy_timeout = 0')
     try {
-      return !this.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy
+      return !this.withoutWaiting(() => this.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)'))?.busy
     } catch {
       // A full disk, say: the rows are deleted all the same, and the next try may work.
       return false
-    } finally {
-      this.#connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`)
     }
   }
 

@@ -8,9 +8,11 @@ import { pruneHistory } from '../../src/history/retention.ts'
 import { historyWriter } from '../../src/history/writer.ts'
 import { groupChat } from '../../src/qq/chat.ts'
 import { atSegment, textSegment } from '../../src/qq/segments.ts'
+import { toBytes, toSigns } from '../../src/retrieval/vectors/quantise.ts'
 import { database } from '../../src/store/database.ts'
 import { testPanel } from '../panel/support.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OWNER } from '../support/chat.ts'
+import { embedNow, serveEmbeddings, vectorOf } from '../support/embeddings.ts'
 import { toolCall } from '../support/model-server.ts'
 import { hostOnCopy } from '../support/stored-home.ts'
 import { hasBubblewrap, taskChat } from '../support/tasks.ts'
@@ -196,6 +198,47 @@ test.for(Array.from({ length: ROUNDS }, (_, round) => SEED + round))(
     expect(account.use(database).all('PRAGMA integrity_check')).toEqual([{ integrity_check: 'ok' }])
   },
 )
+
+test('a vector goes with its text: by any removal, while it is being made, and with the setting gone', async () => {
+  const host = await testPanel({ config: { models: { embedding: ['main/small'] } } })
+  const { say, ask, sim, model, heard, home, account, api } = host
+  const served = serveEmbeddings(model)
+  const isStored = (text) => {
+    const vector = Float32Array.from(vectorOf(text))
+    return bytesOf(home).some((bytes) => [toBytes(vector), toSigns(vector)].some((form) => bytes.includes(form)))
+  }
+  const goesBy = async (remove, ...texts) => {
+    await heard()
+    await embedNow(account)
+    for (const text of texts) expect(isStored(text), text).toBe(true)
+    await remove()
+    await heard()
+    await expect.poll(() => texts.filter(isStored), { interval: 20, timeout: 5000 }).toEqual([])
+  }
+  const id = say(OTHER, '发岔了的话')
+  await ask(MEMBER, '看一下', ['他说发岔了'])
+  await goesBy(() => sim.recall(id), '发岔了的话', '他说发岔了')
+  for (const [round, remove] of Object.values(MEMORY_REMOVALS).entries()) {
+    const planted = { reader: MEMBER, ...(await plantMemory(host, secretOf(round), { reader: MEMBER })) }
+    await goesBy(() => remove(host, planted), `暗号是 ${secretOf(round)}`)
+  }
+
+  const hasty = say(OTHER, '刚发就撤回')
+  served.before = async (input) => {
+    if (input.includes('刚发就撤回')) sim.recall(hasty)
+    await heard()
+  }
+  await heard()
+  await embedNow(account)
+  expect(served.requests.flatMap(({ input }) => input)).toContain('刚发就撤回')
+  expect(isStored('刚发就撤回')).toBe(false)
+
+  for (const text of ['过期的话', '后来的', '再后来的']) say(OTHER, text)
+  await goesBy(async () => {
+    await api.edit([['models', 'embedding'], []], [['history', 'max_messages'], 2])
+    while (pruneHistory(account));
+  }, '过期的话')
+})
 
 test('earlier turns, other chats and the record of who did what outlast a recall', async () => {
   const { ask, say, sim, heard, model, run, api } = await testPanel()

@@ -8,8 +8,7 @@ import { ownerCaller } from '../../host/owner.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
 import { deployment, featureCapabilities } from '../../runtime/policy.ts'
 import { registry } from '../../runtime/registry.ts'
-import { glimpseImplementation } from '../../runtime/search/search.ts'
-import { toolIndex } from '../../runtime/search/tool-index.ts'
+import { glimpseImplementation, rankAll } from '../../runtime/search/search.ts'
 import { describeSignature } from '../../runtime/signature.ts'
 
 const RESULTS = 10
@@ -59,9 +58,10 @@ export function listTools(options: ToolsOptions): Promise<number> {
 
 export function searchTools(words: string[], options: ToolsOptions): Promise<number> {
   return withAccount(options, async (account) => {
-    const index = account.use(toolIndex)
     for await (const query of words.length > 0 ? [words.join(' ')] : createInterface({ input: process.stdin })) {
-      const found = index.search(query).flatMap(({ entry }) => account.use(registry).namedTools(entry)[0]?.form ?? [])
+      const found = (await rankAll(account, query)).flatMap(
+        ({ entry }) => account.use(registry).namedTools(entry)[0]?.form ?? [],
+      )
       const forms = found.slice(0, RESULTS)
       if (options.json) console.log(JSON.stringify(forms.map(({ name }) => ({ name }))))
       else console.log(forms.map((form) => describeSignature(form, undefined)).join('\n') || '没有找到')

@@ -51,6 +51,6 @@ export const searchGroupHistory = defineTool({
         ? '还有更早的：加大 limit，或用 recall_chat 翻页'
         : [searched, use(gaps).describe(chat)].filter(Boolean).join('\n')
     const overflow = { keeps: 'first', note: () => '一次放不下，还有更早的：用 recall_chat 翻页' } as const
-    return listMessages(scope, shown, { maxChars: PREVIEW_CHARS, focus: terms[0], note, overflow })
+    return listMessages(scope, shown, { maxChars: PREVIEW_CHARS, focus: terms, note, overflow })
   },
 })

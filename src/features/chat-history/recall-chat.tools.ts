@@ -6,6 +6,7 @@ import { history } from '../../history/history.ts'
 import type { FoundMessage } from '../../history/lookup.ts'
 import { defuse, transcriber } from '../../history/transcript.ts'
 import { describeChat } from '../../qq/chat.ts'
+import { searchesByMeaning } from '../../retrieval/meaning.ts'
 import { MAX_QUERY_CHARS } from '../../retrieval/substring-index.ts'
 import { keywordsOf } from '../../retrieval/tokens.ts'
 import type { ToolContext } from '../../runtime/context.ts'
@@ -18,13 +19,18 @@ import { listMessages } from './listing.ts'
 
 const PREVIEW_CHARS = 160
 const READ_CHARS = 4000
+const MOST_WORDINGS = 10
 
+const wording = z.string().max(MAX_QUERY_CHARS)
 const moment = z.string().max(40).optional()
 const neighbours = z.int().min(0).max(20).optional()
 
 const input = z.object({
   action: z.enum(['search', 'recent', 'read', 'context']).optional(),
-  query: z.string().max(MAX_QUERY_CHARS).optional().describe('空格分隔，须全部命中'),
+  query: z
+    .union([z.array(wording).max(MOST_WORDINGS), wording])
+    .optional()
+    .describe('不知原话就一次给几种说法，如 ["请假","不来了","去不了"]，任一命中即可；空格分隔的词须同时出现'),
   who: memberId.optional(),
   after: moment.describe('如 2027-01-01 08:00'),
   before: moment,
@@ -73,26 +79,33 @@ async function search(args: Arguments, { scope, use, targetIfAny: target, reache
   if (period.since && period.until && period.since >= period.until) {
     throw new Failure('param', 'after 要早于 before', { hint: '只写日期是指那天 0 点；查一整天，before 写第二天' })
   }
-  const found = use(history).search(chats, {
-    ...{ query, userId: who, order, offset, ...period },
-    limit: limit + 1,
-    upToRecord: snapshot,
-  })
+  const wordings = [...new Set([query ?? []].flat())].filter((each) => keywordsOf(each).length > 0)
+  const wanted = { query: wordings, userId: who, order, offset, ...period, limit: limit + 1, upToRecord: snapshot }
+  const canRank = wordings.length > (searchesByMeaning(scope) ? 0 : 1) && !order && action !== 'recent'
+  const best = canRank ? await use(history).searchBest(chats, wanted) : undefined
+  const found = best?.messages ?? use(history).search(chats, wanted)
   const shown = found.slice(0, limit)
   const isReversed = action === 'recent' && order !== 'oldest'
   if (isReversed) shown.reverse()
   // Messages fetched after an outage may have been stored after the first new ones.
   const direction = action === 'recent' || order === 'oldest' ? 1 : -1
-  shown.sort((a, b) => direction * (+a.time - +b.time))
+  if (!best) shown.sort((a, b) => direction * (+a.time - +b.time))
   const next_offset = found.length > limit ? offset + limit : null
   const readOn = ({ length }: readonly unknown[]) => `还有更多：加上 offset=${offset + length}、snapshot=${snapshot}`
-  const more = next_offset === null ? undefined : readOn(shown)
+  const more = next_offset === null ? closingOf(wordings, offset + shown.length, best) : readOn(shown)
   const overflow = { keeps: isReversed ? 'last' : 'first', note: readOn } as const
   const advice = latest || !target ? more : `没有保存过${describeChat(target)} 的消息；用 get_chat_history 向协议端要`
   const note = [use(gaps).describe(active, period), advice].filter(Boolean).join('\n') || undefined
-  const [focus] = keywordsOf(query ?? '')
+  const focus = wordings.flatMap(keywordsOf)
   const listing = { maxChars: PREVIEW_CHARS, focus, note, overflow, acrossChats: !target }
   return listMessages(scope, shown, listing, { next_offset, snapshot })
+}
+
+/** What to say after the last result. */
+function closingOf(wordings: string[], count: number, best?: { isPartial: boolean; isByMeaning: boolean }) {
+  if (best?.isPartial) return '更早的没有排进来：加上 order=newest 按时间查'
+  if (count === 0 && wordings.length === 1 && !best?.isByMeaning) return '只按字面查了；可以把几种说法列成 query 再查'
+  return undefined
 }
 
 function read(message: FoundMessage, { offset = 0 }: Arguments, { use }: ToolContext) {

@@ -9,6 +9,7 @@ import { defineTool } from '../../runtime/tool.ts'
 import { page, shownAs } from '../../runtime/values.ts'
 import { catalogue } from './catalogue.ts'
 import { type Document, type Library, library } from './library.ts'
+import type { Hit } from './search.ts'
 import { strayFolders } from './shelves.ts'
 
 const HITS = 5
@@ -89,10 +90,13 @@ function placeOf(at: { filename: string; heading?: string; page?: number; line?:
   return `[${parts.filter(Boolean).join(' · ')}]`
 }
 
+const loosely = ({ nearness }: Hit) =>
+  nearness ? '这些段落只是意思相近，未必贴切' : '没有很贴切的段落，这些只含部分关键词'
+
 const readOn = (next: number | null) => (next === null ? [] : [`（后面还有，offset=${next}）`])
 
-function search(source: Library, documents: Document[], query: string, offset: number, others: string[]) {
-  const hits = source.search(documents, query)
+async function search(source: Library, documents: Document[], query: string, offset: number, others: string[]) {
+  const hits = await source.search(documents, query)
   const found = page(hits, { offset, limit: HITS }).map(({ name, heading, header, page, line, start, text }) => ({
     filename: name,
     heading: heading || undefined,
@@ -103,7 +107,7 @@ function search(source: Library, documents: Document[], query: string, offset: n
   }))
   const troubles = documents.flatMap((document) => troubleWith(document) ?? [])
   const notes = [
-    ...(hits[0] && hits[0].coverage < 0.5 ? ['没有很贴切的段落，这些只含部分关键词'] : []),
+    ...(hits[0] && Math.max(hits[0].coverage, hits[0].nearness ?? 0) < 0.5 ? [loosely(hits[0])] : []),
     ...troubles.slice(0, MOST_NOTES),
     ...(troubles.length > MOST_NOTES ? [`另有 ${troubles.length - MOST_NOTES} 份没有查到，详见 action=list`] : []),
     ...others,

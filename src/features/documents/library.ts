@@ -3,12 +3,14 @@ import { logger } from '../../core/log.ts'
 import { type Scope, sharedService } from '../../core/scope.ts'
 import { endOfPart } from '../../extract/parts.ts'
 import { TableHeaders } from '../../extract/tables/header.ts'
+import { keepEmbedded } from '../../retrieval/meaning.ts'
 import type { Database } from '../../store/database.ts'
 import { catalogue } from './catalogue.ts'
+import { passageCorpus } from './corpus.ts'
 import { type DocumentRow, documentTag, openIndex, shelfTag } from './index-file.ts'
 import { Indexer } from './indexer.ts'
 import type { Passage } from './passages.ts'
-import { type Hit, searchPassages } from './search.ts'
+import { type Hit, searchPassages, withMeaning } from './search.ts'
 import { nameOf, type Shelf, type ShelvedFile } from './shelves.ts'
 
 export interface Document extends ShelvedFile {
@@ -21,6 +23,7 @@ export interface Document extends ShelvedFile {
 export class Library {
   readonly #scope: Scope
   #opened: { db: Database; indexer: Indexer } | undefined
+  #isMirroring = false
   /** Documents are remembered for as long as the watcher's list of them stands. */
   readonly #settled = new WeakMap<ShelvedFile[], Document[]>()
 
@@ -41,6 +44,8 @@ export class Library {
 
   /** Starts to make the index hold these shelves and no others. */
   mirror(shelves: Map<string, ShelvedFile[]>): void {
+    if (!this.#isMirroring) keepEmbedded(this.#scope, () => passageCorpus(this.#index.db))
+    this.#isMirroring = true
     const indexed = this.#index.db
       .all<{ shelf: string }>('SELECT DISTINCT shelf FROM documents')
       .map(({ shelf }) => shelf)
@@ -51,12 +56,14 @@ export class Library {
   }
 
   /** The best passages of these documents, and of no others. */
-  search(documents: Document[], query: string): (Hit & { name: string })[] {
+  async search(documents: Document[], query: string): Promise<(Hit & { name: string })[]> {
     const names = new Map(documents.flatMap(({ indexed, name }) => (indexed ? [[indexed.id, name]] : [])))
     if (names.size === 0) return []
     const shelves = [...new Set(documents.map(({ shelf }) => shelf.key))]
     const tags = names.size === 1 ? [...names.keys()].map(documentTag) : shelves.map(shelfTag)
-    return searchPassages(this.#index.db, tags, query).flatMap((hit) => {
+    const { db } = this.#index
+    const hits = await withMeaning(this.#scope, db, [...names.keys()], query, searchPassages(db, tags, query))
+    return hits.flatMap((hit) => {
       const name = names.get(hit.document)
       return name ? { ...hit, name } : []
     })

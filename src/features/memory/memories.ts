@@ -1,12 +1,15 @@
 import { type Source, untraced } from '../../core/provenance.ts'
 import { accountService, type Scope } from '../../core/scope.ts'
 import { accountId } from '../../qq/account-id.ts'
+import { blend, MOST_HOLDERS, sharesOf } from '../../retrieval/blend.ts'
+import { nearnessIn, searchesByMeaning } from '../../retrieval/meaning.ts'
 import { rankByWords } from '../../retrieval/ranking.ts'
 import { indexed, matchAll, matchAny, tag } from '../../retrieval/substring-index.ts'
 import { type Place, type Reach, within } from '../../runtime/place.ts'
 import type { Database, SqlValue } from '../../store/database.ts'
 import { erasure } from '../../store/erasure.ts'
 import { eraseCopies, noteRecords, readyToErase } from './copies.ts'
+import { memoryCorpus } from './corpus.ts'
 import { memoryTables } from './tables.ts'
 
 export const MEMORY_CATEGORIES = ['profile', 'preference', 'event', 'relation', 'topic', 'custom'] as const
@@ -117,6 +120,25 @@ export class Memories {
     return [...ranked(whole, query), ...ranked(others, query)]
   }
 
+  /** The same, with the others ranked by their words and meaning together where a model is set and answers. */
+  async searchBest(reach: Reach, query: string, { category = '' } = {}): Promise<Memory[]> {
+    if (!searchesByMeaning(this.#scope)) return this.search(reach, query, { category })
+    const holding = (piece: string) => untraced(() => this.#matching(reach, matchAll(piece), category, MOST_HOLDERS))
+    const shares = sharesOf([query], (piece) => holding(piece).map(({ id }) => id))
+    const [where, ...values] = this.#within(reach)
+    const visible = `FROM memories WHERE ${where} AND NOT deleted AND ? IN ('', category)`
+    const nearness = await nearnessIn(this.#scope, memoryCorpus(this.#scope), {
+      wordings: [query],
+      among: [`SELECT id ${visible}`, ...values, category],
+      also: shares.keys(),
+    })
+    if (!nearness) return this.search(reach, query, { category })
+    const whole = this.search(reach, query, { category, partly: false })
+    const near = blend(shares, nearness).filter(({ item }) => !whole.some(({ id }) => id === item))
+    const others = near.flatMap(({ item }) => this.#read(`SELECT * ${visible} AND id = ?`, ...values, category, item))
+    return [...whole, ...others]
+  }
+
   history({ id }: Memory): MemoryVersion[] {
     return this.#db.all(
       'SELECT action, content, reason, author, time FROM memory_versions WHERE memory_id = ? ORDER BY id DESC',
@@ -212,7 +234,7 @@ export class Memories {
   }
 
   /** The newest matches. Tags only make the index quick; the condition on the rows is what confines them. */
-  #matching(reach: Reach, expression: string, category: string): Memory[] {
+  #matching(reach: Reach, expression: string, category: string, limit = CANDIDATES): Memory[] {
     if (!expression) return []
     const tags =
       reach === 'everything' || 'group' in reach
@@ -227,7 +249,7 @@ export class Memories {
       tags.length > 0 ? `(${tags.join(' OR ')}) AND (${expression})` : expression,
       ...values,
       category,
-      CANDIDATES,
+      limit,
     )
   }
 

@@ -103,12 +103,12 @@ export const memory = defineTool({
     action === 'write'
       ? `记下${quote([path, content, reason])}`
       : `${action === 'forget' ? '彻底忘掉' : '删除'}记忆${quote([path, reason])}`,
-  run({ action, path = '', query = '', content = '', reason, places, offset = 0, limit }, { use, caller }) {
+  async run({ action, path = '', query = '', content = '', reason, places, offset = 0, limit }, { use, caller }) {
     const store = use(memories)
     const change = { author: caller.userId ?? 0, reason }
     const folder = /^[./]*$/.test(path) ? '' : path.replace(/\/*$/, '/')
     if (action === 'search') {
-      const found = store.search(places, query).filter((each) => `${each.path ?? ''}/`.startsWith(folder))
+      const found = (await store.searchBest(places, query)).filter((each) => `${each.path ?? ''}/`.startsWith(folder))
       return page(found, { offset, limit: limit ?? 5 }).map(preview)
     }
     if (action === 'browse') {

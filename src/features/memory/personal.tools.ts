@@ -116,9 +116,8 @@ export const searchUserMemory = defineTool({
     .object({ query: z.string().trim().min(1).max(200), user_id: person, category, ...paging })
     .transform(({ user_id, ...rest }) => ({ ...rest, reach: readable(user_id) })),
   async run({ reach, query, category, offset, limit = 10 }, { scope }) {
-    return page((await accountStore(scope, memories)).search(reach, query, { category }), { offset, limit }).map(
-      memoryRow,
-    )
+    const store = await accountStore(scope, memories)
+    return page(await store.searchBest(reach, query, { category }), { offset, limit }).map(memoryRow)
   },
 })
 

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Scope } from '../../core/scope.ts'
 import { qqAccount } from '../../qq/account.ts'
+import { searchesByMeaning } from '../../retrieval/meaning.ts'
 import type { Caller } from '../caller.ts'
 import type { NamedTool } from '../catalog.ts'
 import type { Pipeline } from '../pipeline.ts'
@@ -13,11 +14,26 @@ const CLOSE_ENOUGH = 0.45
 
 export type Found = NamedTool & Match
 
-/** The best tools for a request among those that the caller can really use. */
-export async function searchTools(pipeline: Pipeline, caller: Caller, query: string, limit: number): Promise<Found[]> {
-  await glimpseImplementation(pipeline.scope)
+/** Every registered tool that bears on a request, best first: by words and, where a model is set, by meaning. */
+export async function rankAll(scope: Scope, query: string): Promise<Match[]> {
+  const matches = scope.use(toolIndex).search(query)
+  const isNamed = matches[0]?.score === Number.POSITIVE_INFINITY
+  if (isNamed || !query.trim() || !searchesByMeaning(scope)) return matches
+  return (await import('./by-meaning.ts')).withMeaning(scope, query, matches)
+}
+
+/** The best tools for a request among those that the caller can really use. `byWordsAlone` waits for no model. */
+export async function searchTools(
+  pipeline: Pipeline,
+  caller: Caller,
+  query: string,
+  limit: number,
+  { byWordsAlone = false } = {},
+): Promise<Found[]> {
+  const { scope } = pipeline
+  await glimpseImplementation(scope)
   const found: Found[] = []
-  for (const match of pipeline.scope.use(toolIndex).search(query)) {
+  for (const match of byWordsAlone ? scope.use(toolIndex).search(query) : await rankAll(scope, query)) {
     if (found.length >= limit) break
     const tool = pipeline.registry.namedTools(match.entry).find((named) => !pipeline.policy.obstacle(named, caller))
     if (tool) found.push({ ...match, ...tool })

@@ -91,7 +91,9 @@ export async function currentContext(
 }
 
 async function likelyTools(tools: Pipeline, caller: Caller, text: string, listed: ToolDescription[]) {
-  const [best, ...others] = likelyMatches(await searchTools(tools, caller, text, OFFERED_TOOLS + 1))
+  const [best, ...others] = likelyMatches(
+    await searchTools(tools, caller, text, OFFERED_TOOLS + 1, { byWordsAlone: true }),
+  )
   return (best ? [best, ...companionsOf(tools, caller, best), ...others] : [])
     .filter(({ entry }, index, all) => all.findIndex((tool) => tool.entry === entry) === index)
     .filter(({ form }) => !listed.some(({ name }) => name === form.name))

@@ -4,7 +4,7 @@ import { BUILTIN_CATEGORIES, type Category } from '../../../runtime/categories.t
 import { found } from '../../../runtime/panel/route.ts'
 import { pipeline } from '../../../runtime/pipeline.ts'
 import { registry } from '../../../runtime/registry.ts'
-import { toolIndex } from '../../../runtime/search/tool-index.ts'
+import { rankAll } from '../../../runtime/search/search.ts'
 import { ALL_CATEGORIES, describeCategory, isBuiltin } from '../categories.ts'
 import { PANEL_OWNER, type PanelContext, route } from '../route.ts'
 import { categoriesInEffect, isSwitchedOn, switchesOf } from './switches.ts'
@@ -49,12 +49,8 @@ export const toolRoutes = {
 
   'GET /tools/builtin/categories': route({}, (_input, context) => describeCategories(BUILTIN_CATEGORIES, context)),
 
-  'GET /tools/search': route({ query: z.string().max(200) }, ({ query }, { root }) =>
-    root
-      .use(toolIndex)
-      .search(query)
-      .slice(0, SEARCH_RESULTS)
-      .map(({ entry }) => entry.name),
+  'GET /tools/search': route({ query: z.string().max(200) }, async ({ query }, { root }) =>
+    (await rankAll(root, query)).slice(0, SEARCH_RESULTS).map(({ entry }) => entry.name),
   ),
 
   'GET /tools/schema': route({ name: z.string() }, ({ name }, { root }) =>
