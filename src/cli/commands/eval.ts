@@ -57,9 +57,7 @@ function describeResult({ name, say, passed, faults, transcript, requests, milli
 function describeSummary(evaluation: Evaluation): string {
   const { passed, total, kinds, atOnce, cost, verdict } = summarise(evaluation)
   const [input, cached, output] = [cost.input, cost.cached, cost.output].map(Math.round)
-  const tokens = input
-    ? `输入 ${input} token（其中 ${cached} 命中缓存），输出 ${output} token`
-    : '服务商没有报告 token 数'
+  const tokens = `输入 ${input} token（其中 ${cached} 命中缓存），输出 ${output} token`
   return [
     `通过 ${passed}/${total}（${Math.floor((100 * passed) / Math.max(total, 1))}%）`,
     ...kinds.map((kind) => `  ${kind.label} ${kind.passed}/${kind.total}`),
