@@ -1,6 +1,8 @@
+import { once } from 'node:events'
 import { readdirSync } from 'node:fs'
+import { createServer } from 'node:net'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { stringify } from 'yaml'
 import { Config } from '../../src/core/config.ts'
 import { Evaluation } from '../../src/host/eval/evaluation.ts'
@@ -8,6 +10,7 @@ import { summarise } from '../../src/host/eval/summary.ts'
 import { testPanel } from '../panel/support.ts'
 import { catalog } from '../support/catalog.ts'
 import { baibao } from '../support/cli.ts'
+import { portOf } from '../support/loopback.ts'
 import { modelServer, toolCall } from '../support/model-server.ts'
 import { temporaryFolder } from '../support/temporary.ts'
 
@@ -77,10 +80,20 @@ test('a job passes on a call that succeeded as expected, and only such a call is
     [TALK, [call('kick_member', { user_id: '小明' }), '好了'], true],
     [TALK, [like], false],
     [{ ...TALK, expect: [KICK.expect, TALK.expect] }, ['早'], true],
+    [
+      { ...TALK, before: [['小明', { file: 'jobs.jsonl' }]], quote: 1, expect: { tool: 'read_document' } },
+      [call('read_document', {}), '好了'],
+      true,
+    ],
     [TALK, [{ status: 401 }], false],
-    [{ ...TALK, expect: { tool: 'web_read' } }, [call('web_read', { url: 'http://127.0.0.1/' }), '好了'], false],
+    [{ ...TALK, expect: { tool: 'get_weather' } }, [call('get_weather', { city: '北京' }), '好了'], false],
   ]
   const model = await modelServer()
+  const proxy = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1')
+  const onDialled = vi.fn()
+  await once(proxy.on('connection', onDialled), 'listening')
+  onTestFinished(() => void proxy.close())
+  for (const name of ['https_proxy', 'http_proxy']) vi.stubEnv(name, `http://127.0.0.1:${portOf(proxy)}`)
   model.script(...cases.flatMap(([, answers]) => answers))
   const jobsFile = fileOf(cases.map(([job]) => job))
   const evaluation = new Evaluation(new Config({ models: model.settings() }), catalog, { jobsFile })
@@ -91,6 +104,8 @@ test('a job passes on a call that succeeded as expected, and only such a call is
   expect(results[8].transcript).toContainEqual(expect.stringContaining('回答：取消'))
   expect(results.at(-2).faults).toEqual([expect.stringContaining('模型请求失败')])
   expect(results.at(-1).transcript[0]).toContain('不能联网')
+  expect(onDialled).not.toHaveBeenCalled()
+  expect(model.requests.find(({ last }) => last.includes('[文件')).last).toContain('read_document(')
 })
 
 test('a model that only says it has done the shipped jobs fails every one that asks for something', async () => {

@@ -13,13 +13,12 @@ import { foldersOf } from '../../core/home.ts'
 import { createLogger, logger } from '../../core/log.ts'
 import { Scope } from '../../core/scope.ts'
 import { modelSettings, protocolOf, splitModelName } from '../../llm/settings.ts'
-import { HttpClient } from '../../net/client.ts'
-import { http } from '../../net/http.ts'
 import { namesOf } from '../../runtime/catalog.ts'
 import type { Catalog } from '../../runtime/registry.ts'
 import { releaseDatabaseFiles } from '../../store/release.ts'
 import { openHome } from '../home.ts'
 import { type Job, readJobs } from './jobs.ts'
+import { keepOffline } from './offline.ts'
 import { type JobResult, playJob } from './play.ts'
 import { CAST, GROUP } from './scene.ts'
 
@@ -73,9 +72,9 @@ export class Evaluation {
         logger,
         createLogger((line) => process.stderr.write(line), process.env.BAIBAO_DEBUG ? 'debug' : 'error'),
       )
-      root.provide(http, new HttpClient(refuseInternet))
       await openHome(root, home, this.#catalog)
       root.use(configuration).replace(this.#settings)
+      keepOffline(root)
       await queue.addAll(this.jobs.map((job, index) => () => this.#play(root, job, index, home)))
     } finally {
       this.#stopping.abort()
@@ -109,10 +108,6 @@ export class Evaluation {
   }
 }
 
-function refuseInternet(): never {
-  throw new Failure('connect', '现在不能联网')
-}
-
 function chosenModel(real: Config, given: string | undefined): string {
   const { providers, chat } = real.read(modelSettings).models
   const name = given ?? chat[0]
@@ -142,7 +137,5 @@ function settingsFrom(real: Config, model: string): Record<string, unknown> {
     // Only a job's own request may wake the model.
     groups: { [GROUP]: { wake: { by_name: false, follow_up_seconds: 0 } } },
     sending: { chat_interval_ms: 0, account_interval_ms: 0 },
-    // A browser makes its own connections.
-    builtinTools: { disabledTools: ['website'] },
   }
 }

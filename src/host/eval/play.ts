@@ -16,6 +16,7 @@ import { simulate, startAccount } from '../accounts.ts'
 import type { Job } from './jobs.ts'
 import { describeCall, Judge } from './judge.ts'
 import { MeteredModels } from './metered-models.ts'
+import { simulatorHosts } from './offline.ts'
 import { Scene } from './scene.ts'
 
 const WAKES_WITHIN = 10 * SECOND
@@ -58,6 +59,9 @@ export async function playJob(
     const meter = new MeteredModels(account)
     account.provide(models, meter)
     const { simulator, connection } = await simulate(account, state)
+    const { host } = new URL(simulator.httpUrl)
+    root.use(simulatorHosts).add(host)
+    account.onClose(() => root.use(simulatorHosts).delete(host))
     const scene = new Scene(simulator, job)
     await startAccount(account, connection, true)
     await Promise.all([account.use(qqAccount).selfId(), account.use(qqAccount).implementation()])

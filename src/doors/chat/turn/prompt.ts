@@ -1,14 +1,17 @@
 import { turnContext } from '../../../conversation/turn-context.ts'
 import { configuration } from '../../../core/config.ts'
+import { untraced } from '../../../core/provenance.ts'
 import type { Scope } from '../../../core/scope.ts'
 import { coreSettings } from '../../../core/settings.ts'
 import { MINUTE, timeInZone, zoneOffset } from '../../../core/time.ts'
 import { type Intent, intents } from '../../../features/attention/intents.ts'
-import { defuse } from '../../../history/transcript.ts'
+import { history } from '../../../history/history.ts'
+import { defuse, quotedId } from '../../../history/transcript.ts'
 import type { ToolDescription, UserMessage } from '../../../llm/messages.ts'
 import { type Chat, describeChat } from '../../../qq/chat.ts'
-import { plainText } from '../../../qq/segments.ts'
+import { firstOf, plainText } from '../../../qq/segments.ts'
 import type { Caller } from '../../../runtime/caller.ts'
+import type { NamedTool } from '../../../runtime/catalog.ts'
 import { type Pipeline, pipeline } from '../../../runtime/pipeline.ts'
 import { ROLE_LABELS } from '../../../runtime/roles.ts'
 import { companionsOf } from '../../../runtime/search/companions.ts'
@@ -94,10 +97,18 @@ async function likelyTools(tools: Pipeline, caller: Caller, text: string, listed
   const [best, ...others] = likelyMatches(
     await searchTools(tools, caller, text, OFFERED_TOOLS + 1, { byWordsAlone: true }),
   )
-  return (best ? [best, ...companionsOf(tools, caller, best), ...others] : [])
+  return [...readerOfQuote(tools, caller), ...(best ? [best, ...companionsOf(tools, caller, best), ...others] : [])]
     .filter(({ entry }, index, all) => all.findIndex((tool) => tool.entry === entry) === index)
     .filter(({ form }) => !listed.some(({ name }) => name === form.name))
     .slice(0, OFFERED_TOOLS)
+}
+
+/** A question about a quoted file seldom says that it is about a file, so no search would find the reader. */
+function readerOfQuote({ scope, registry, policy }: Pipeline, caller: Caller): NamedTool[] {
+  const id = caller.message && quotedId(caller.message)
+  const quoted = id ? untraced(() => scope.use(history).find(id, caller.chat)) : undefined
+  const reader = quoted && firstOf('file', quoted.segments) && registry.find('read_document')
+  return reader && !policy.obstacle(reader, caller) ? [reader] : []
 }
 
 function describeIntent({ id, reason, expires }: Intent): string {
