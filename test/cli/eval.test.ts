@@ -93,6 +93,7 @@ test('a job passes on a call that succeeded as expected, and only such a call is
   const onDialled = vi.fn()
   await once(proxy.on('connection', onDialled), 'listening')
   onTestFinished(() => void proxy.close())
+  onTestFinished(() => void vi.unstubAllEnvs())
   for (const name of ['https_proxy', 'http_proxy']) vi.stubEnv(name, `http://127.0.0.1:${portOf(proxy)}`)
   model.script(...cases.flatMap(([, answers]) => answers))
   const jobsFile = fileOf(cases.map(([job]) => job))
