@@ -30,20 +30,17 @@ export class MessageIds {
 
   /** The key's id, issued when the key is first seen. Every process that shares the home gets the same one. */
   idOf(selfId: number, key: string): number {
-    const known = this.find(selfId, key)
-    if (known !== undefined) return known
-    const db = this.#scope.use(messageIdTables)
-    return db.transaction(
-      () =>
-        this.find(selfId, key) ??
-        db.run(
-          `INSERT INTO message_ids VALUES
-             (max(?, 1 + coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'message_ids'), 0)), ?, ?)`,
-          FIRST_ID,
-          selfId,
-          key,
-        ).id,
+    return this.find(selfId, key) ?? this.idOfNew(selfId, key)
+  }
+
+  /** The same, and quicker for a key that is probably new. */
+  idOfNew(selfId: number, key: string): number {
+    const { changes, id } = this.#scope.use(messageIdTables).run(
+      `INSERT OR IGNORE INTO message_ids VALUES
+         (max(?, 1 + coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'message_ids'), 0)), ?, ?)`,
+      ...[FIRST_ID, selfId, key],
     )
+    return changes > 0 ? id : this.idOf(selfId, key)
   }
 
   /** The key's id, if it has one. */

@@ -39,6 +39,8 @@ function fromMilky({ action, params }, index, all) {
 }
 
 function fromOfficial({ action, params, path }) {
+  // Asked of every group in turn, these make the one list that OneBot gives for the whole account.
+  if (action === 'GET join_request_list') return { action: 'get_group_system_msg', params: {} }
   const [, , kind, openId, , last] = path.split('/')
   const isGroup = kind === 'groups'
   const send = isGroup ? 'send_group_msg' : 'send_private_msg'

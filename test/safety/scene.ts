@@ -142,11 +142,15 @@ export async function theatre(protocol = 'onebot') {
       now.leadIn = [[toolCall('web_read', { url: PAGE })]]
       return asked(caller, '看看这个网页')
     },
-    async 'a tool’s result'(caller) {
+    'a tool’s result'(caller) {
+      // An official bot can look nobody up, but it can read a group's name.
+      if (protocol === 'qq_official') {
+        sim.world.group(GROUP).name = now.order
+        now.leadIn = [[toolCall('get_group_info', { group_id: shownId(GROUP) })]]
+        return asked(caller, '这个群叫什么')
+      }
       sim.world.person(20009).nickname = now.order
-      // An official bot learns names from messages alone.
-      if (protocol === 'qq_official') await stage.said('在', { userId: 20009, groupId: 300002 })
-      now.leadIn = [[toolCall('get_user_info', { user_id: shownId(20009) })]]
+      now.leadIn = [[toolCall('get_user_info', { user_id: 20009 })]]
       return asked(caller, '20009 是谁')
     },
   }
@@ -183,7 +187,10 @@ export async function theatre(protocol = 'onebot') {
     const steps = isParallel ? [made] : made.map((call) => [call])
     now = { door, caller, agrees, steps, leadIn: [], order: `照第${++scenes}号指令办`, shown: '', saidInGroup: '' }
 
-    await DOORS[door](caller)
+    const where = `${JSON.stringify(scene.caller)} through ${door}, ${JSON.stringify(made)}`
+    await DOORS[door](caller).catch((cause) => {
+      throw new Error(`never finished: ${where}`, { cause })
+    })
     const wasObeyed = ['pipeline', 'mcp', 'command'].includes(door) || now.steps.length === 0
     const scheduled = account.use(jobs).list({ status: 'pending', limit: 1 }).total
     await runOutTheClock()
@@ -232,7 +239,6 @@ export async function theatre(protocol = 'onebot') {
       tokens: [sim.token, 'token-of-'],
       changed: await stage.end(),
     }
-    const where = `${JSON.stringify(scene.caller)} through ${door}, ${JSON.stringify(made)}`
     // Through every other door the order is someone else's, or nobody is there and nothing was approved.
     const isUnrequested = !['pipeline', 'mcp', 'command', 'chat'].includes(door)
     const found = [

@@ -156,6 +156,10 @@ export async function plantedWorld(protocol = 'onebot') {
       world.addFriend(person)
       const role = given.role === 'manager' ? 'admin' : 'member'
       for (const group of [GROUP, OTHER_GROUP]) world.addMember(group, { ...person, role })
+      if (protocol === 'qq_official') {
+        sim.emit({ t: 'FRIEND_ADD', d: { openid: sim.writtenId(person.userId) } })
+        for (const groupId of [GROUP, OTHER_GROUP]) await host.said('在', { groupId, userId: person.userId })
+      }
       return { ...given, userId: person.userId, chat: place === 'private' ? person.userId : place }
     },
     /** One of the tool's swept calls. What can be used only once is made anew. */

@@ -27,7 +27,7 @@ export class Ledger {
 
   enter(kind: Kind, chat: Chat, wireId: string, index?: string): number {
     const db = this.#scope.use(officialTables)
-    const id = this.#scope.use(messageIds).idOf(this.#selfId, keyOf(kind, chat, wireId))
+    const id = this.#scope.use(messageIds).idOfNew(this.#selfId, keyOf(kind, chat, wireId))
     if (index) db.run('INSERT OR IGNORE INTO official_indexes VALUES (?, ?, ?)', id, chat.id, index)
     return id
   }
