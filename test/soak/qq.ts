@@ -36,9 +36,10 @@ export async function startQq(protocol) {
     sim.world.addGroup({ id, name: `群${id}`, botRole: 'admin' })
     for (const userId of MEMBERS) sim.world.addMember(id, { userId, nickname: `群友${userId}` })
   }
-  // The simulator keeps only its last 5,000 messages, and a history that lacked the others would say that they were recalled.
+  // The simulator's history lacks most of the flood, which would say that those messages had been recalled.
   const noHistory = { type: 'reply', data: { messages: [] } }
-  sim.inject({ action: 'get_history_messages', fault: noHistory, times: Number.POSITIVE_INFINITY })
+  for (const action of ['get_group_msg_history', 'get_history_messages'])
+    sim.inject({ action, fault: noHistory, times: Number.POSITIVE_INFINITY })
 
   let current: { host: WebSocket; inner: WebSocket } | undefined
   const server = createServer((call, answer) => {

@@ -1,6 +1,7 @@
 import { createServer } from 'node:http'
 import { expect, test } from 'vitest'
 import { testApp, testHost } from '../../../test/support/app.ts'
+import { testChat } from '../../../test/support/chat.ts'
 import { testSimulator } from '../../../test/support/simulator.ts'
 import { configuration } from '../../core/config.ts'
 import { configFile } from '../../core/config-file.ts'
@@ -9,6 +10,7 @@ import { closeServer, listen } from '../../core/server.ts'
 import { coreSettings } from '../../core/settings.ts'
 import { bindingRoutes } from '../../features/binding/routes.ts'
 import { policySettings } from '../../runtime/settings.ts'
+import { database } from '../../store/database.ts'
 import { qqAccount } from '../account.ts'
 import { testConnection } from '../introduction.ts'
 import { QQ } from '../qq.ts'
@@ -142,4 +144,15 @@ test('settings take an OpenID wherever they take a number, however YAML would re
   })
   // Stored rows hold short ids, so this may never change.
   expect(shortIdOf(usual)).toMatchInlineSnapshot(`713343755931450`)
+})
+
+test('a mention that comes while the disk is full is answered once there is room', async () => {
+  const { account, mention, sentTo, until, logged } = await testChat({ qq: 'qq_official' })
+  const db = account.use(database)
+  db.run('PRAGMA query_only = ON')
+  mention(20003, '在吗')
+  await until(() => logged.join().includes('QQ 的事件没能写入'))
+  db.run('PRAGMA query_only = OFF')
+  await until(() => sentTo(300001).length > 0)
+  expect(sentTo(300001)).toEqual([expect.stringContaining('好的')])
 })

@@ -1,5 +1,7 @@
 import QuickLRU from 'quick-lru'
 import { Failure } from '../../core/failure.ts'
+import { SECOND } from '../../core/time.ts'
+import { StorageFailure } from '../../store/database.ts'
 import { type Chat, groupChat, privateChat } from '../chat.ts'
 import type { MessageEvent, NoticeDetails, QQEvent, Sender } from '../events.ts'
 import { atSegment, replySegment, type Segment, textSegment } from '../segments.ts'
@@ -13,6 +15,8 @@ import { officialTables } from './tables.ts'
 
 const MESSAGE_EVENTS = ['GROUP_AT_MESSAGE_CREATE', 'GROUP_MESSAGE_CREATE', 'C2C_MESSAGE_CREATE']
 const QUOTE = 103
+/** Bounds the memory that a full disk can cost. */
+const MOST_WAITING = 20_000
 
 const openIdIn = (person: Fields) => asText(person.member_openid) || asText(person.user_openid) || asText(person.id)
 
@@ -23,7 +27,10 @@ const timeOf = (value: unknown): Date => asDate(value) ?? new Date(Date.parse(as
 export class Inbox {
   readonly #bot: Bot
   readonly #replies: Replies
-  readonly #waiting: Fields[] = []
+  #waiting: Fields[] = []
+  /** The replies that the frames being read allow. They count once those are stored. */
+  readonly #allowed: Parameters<Replies['allow']>[] = []
+  #isFailing = false
   readonly #eventIds = new QuickLRU<string, true>({ maxSize: 2000 })
   /** Messages that showed no mention of the bot. A copy under the mention event's name would prove them wrong. */
   readonly #unaddressed = new QuickLRU<number, true>({ maxSize: 500 })
@@ -34,7 +41,7 @@ export class Inbox {
   }
 
   take(frame: Fields): void {
-    if (this.#waiting.push(frame) === 1) setImmediate(() => this.drain())
+    if (this.#waiting.length < MOST_WAITING && this.#waiting.push(frame) === 1) setImmediate(() => this.drain())
   }
 
   /** Frames that came together share a transaction, which is most of the cost of each. */
@@ -53,11 +60,28 @@ export class Inbox {
     }
     try {
       const events = account.scope.use(officialTables).transaction(() => frames.flatMap(read))
+      this.#isFailing = false
+      for (const allowed of this.#allowed.splice(0)) this.#replies.allow(...allowed)
       for (const event of events) account.receive(event)
     } catch (error) {
       directory.forgetWrites()
-      account.log.error(`没能处理 QQ 的 ${frames.length} 个事件`, error)
+      this.#allowed.length = 0
+      if (error instanceof StorageFailure) this.#keep(frames, error)
+      else account.log.error(`没能处理 QQ 的 ${frames.length} 个事件`, error)
     }
+  }
+
+  /** A message has no id until it is stored, so on a full disk the frames wait. */
+  #keep(frames: Fields[], failure: StorageFailure): void {
+    if (!this.#isFailing) this.#bot.account.log.error('QQ 的事件没能写入，先留在内存里', failure)
+    this.#isFailing = true
+    for (const { id } of frames) this.#eventIds.delete(asText(id))
+    this.#waiting = frames.concat(this.#waiting)
+    setTimeout(() => this.drain(), SECOND).unref()
+  }
+
+  #allow(...allowed: Parameters<Replies['allow']>): void {
+    this.#allowed.push(allowed)
   }
 
   #read(frame: Fields): QQEvent | undefined {
@@ -99,7 +123,7 @@ export class Inbox {
 
     const id = earlier ?? ledger.enter('message', chat, wireId, indexes.own)
     if (!isAddressed && !isPrivate) this.#unaddressed.set(id, true)
-    if (!earlier) this.#replies.allow(chat, { msg_id: wireId }, { id, senderId: sender.userId })
+    if (!earlier) this.#allow(chat, { msg_id: wireId }, { id, senderId: sender.userId })
     return { type: 'message', selfId, id, sequence: 0, chat, time, sender, segments, isTemporary: false }
   }
 
@@ -168,7 +192,7 @@ export class Inbox {
     const pressed = buttons.press(asText(button_data) || asText(button_id), chat, userId)
     if (!pressed) return undefined
     const id = ledger.enter('press', chat, wireId)
-    if (eventId) this.#replies.allow(chat, { event_id: eventId }, { id, senderId: userId })
+    if (eventId) this.#allow(chat, { event_id: eventId }, { id, senderId: userId })
     const { nickname = '', role = 'member' } = (group && directory.member(chat.id, userId)) || {}
     const segments = [...(pressed.under ? [replySegment(pressed.under)] : []), textSegment(pressed.words)]
     const time = new Date(Math.max(Date.now(), +timeOf(body.timestamp)))
@@ -185,7 +209,7 @@ export class Inbox {
     const notice = (details: NoticeDetails, userId: number): QQEvent => {
       return { ...details, type: 'notice', selfId, chat, userId, operatorId, time: timeOf(body.timestamp) }
     }
-    if (eventId && /_ADD_ROBOT|FRIEND_ADD|_MSG_RECEIVE/.test(name)) this.#replies.allow(chat, { event_id: eventId })
+    if (eventId && /_ADD_ROBOT|FRIEND_ADD|_MSG_RECEIVE/.test(name)) this.#allow(chat, { event_id: eventId })
     switch (name) {
       case 'GROUP_ADD_ROBOT':
         if (operatorId) directory.see(chat.id, operatorId, {})
