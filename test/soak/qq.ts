@@ -8,7 +8,10 @@ import { startLine } from './line.ts'
 export const GROUPS = Array.from({ length: 200 }, (_, index) => 400_001 + index)
 export const MEMBERS = Array.from({ length: 40 }, (_, index) => 50_001 + index)
 
-/** What differs between the protocols. `failedSend` is a refusal that passes. `isReady` says whether a frame shows that events will now come. */
+/**
+ * What differs between the protocols. `failedSend` is the code for a send that did not get through, and `isReady` says
+ * whether a frame shows that events will now come.
+ */
 export const PROTOCOLS = {
   onebot: {
     entry: (address) => ({ ws_url: `ws://${address}`, timeout_ms: 2000 }),
@@ -23,7 +26,7 @@ export const PROTOCOLS = {
   qq_official: {
     entry: (address, sim) => ({ ...sim.config.qq_official[0], api_url: `http://${address}` }),
     sends: ['POST messages'],
-    failedSend: 100017,
+    failedSend: 304080,
     isReady: (frame) => /"t":"(READY|RESUMED)"/.test(frame),
   },
 }
