@@ -4,7 +4,7 @@ import { basename, dirname, extname } from 'node:path'
 import { chardet } from 'jschardet'
 import { Failure } from './failure.ts'
 
-/** What editors in China save. With so few to choose from, even a file with one Chinese word is told right. */
+/** What editors in China save. The fewer there are to choose from, the less Chinese it takes to tell them apart. */
 const ENCODINGS = ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'gb18030', 'big5']
 
 /** Text however it was saved. Line ends become `\n`. Unless `isStrict` is off, one byte that is no text fails it. */

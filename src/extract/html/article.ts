@@ -1,4 +1,5 @@
 import type { MeasuredPage } from './measure.ts'
+import { isNamedBody } from './names.ts'
 import { Element, type Node, Text } from './tree.ts'
 
 /** What text is worth in an unlikely place: above the headline, after a closing line, or in something with a role. */
@@ -9,6 +10,8 @@ const PLAIN = 0.3
 const LINKS_TO_HALVE = 400
 /** A closing line counts only after this much prose, since share bars also stand above articles. */
 const SHORTEST_ARTICLE = 150
+/** What a paragraph that is only a picture is worth beside some words, and what a name such as `article-body` is. */
+const [PICTURE, NAMED] = [20, 100]
 /** Tags that are pieces of a text, and never the frame around one. */
 const PIECES = /^(?:p|pre|ul|ol|blockquote|h\d)$/
 
@@ -67,6 +70,7 @@ export function findArticle(page: MeasuredPage, search: Search): Found | undefin
         worth += worthOf(child)
       }
     }
+    if (worth > 0 && likelihood === 1 && element.start > (heading?.start ?? 0)) worth += signsOfBody(element)
     worths[element.start] = worth
     const score = worth ** 2 / (worth + 2 * cost)
     if (score > bestScore && element.start > after && element.end <= before) [best, bestScore] = [element, score]
@@ -81,6 +85,17 @@ export function findArticle(page: MeasuredPage, search: Search): Found | undefin
   return { element: isPart ? parent : withoutFrame(best, worthOf), worth: worthOf(best) }
 }
 
+/** They decide only for a post of a line or two, which any notice around it would outweigh. */
+function signsOfBody(element: Element): number {
+  if (element.size > NAMED) return 0
+  const isPicture = (child: Element) => child.tag === 'p' && child.size === 0 && child.elements[0]?.tag === 'img'
+  return PICTURE * Math.min(3, element.elements.filter(isPicture).length) + (isNamedBody(element) ? NAMED : 0)
+}
+
+/** Sentences with only line breaks between them. */
+const isVerse = (element: Element) =>
+  element.prose === element.size && element.elements.length > 1 && element.elements.every(({ tag }) => tag === 'br')
+
 /** Steps into a child that holds most of the worth, unless the text carries on beside it. */
 function withoutFrame(element: Element, worthOf: (node: Node) => number): Element {
   const whole = worthOf(element)
@@ -88,7 +103,7 @@ function withoutFrame(element: Element, worthOf: (node: Node) => number): Elemen
   if (!(main instanceof Element) || PIECES.test(main.tag)) return element
   const { kind } = main
   const carriesOn = (node: Node) =>
-    node instanceof Text || PIECES.test(node.tag) || node.tag === 'table' || node.kind === kind
+    node instanceof Text || PIECES.test(node.tag) || node.tag === 'table' || node.kind === kind || isVerse(node)
   const beside = element.children.reduce((sum, node) => sum + (node !== main && carriesOn(node) ? worthOf(node) : 0), 0)
   return beside > 0.05 * whole ? element : withoutFrame(main, worthOf)
 }

@@ -41,7 +41,7 @@ function likeElements(page: MeasuredPage, heading: Element | undefined): Iterabl
  * A site marks up every post alike, and a byline stands between one body and the next. Of all the sets of like
  * elements, finds the one that gives the most turns the most words, with the least of anything else.
  */
-export function repeatedBodies(page: MeasuredPage, heading: Element | undefined): Element[] {
+export function repeatedBodies(page: MeasuredPage, heading: Element | undefined, isForum: boolean): Element[] {
   const bylinesBefore = new Uint32Array(page.nodes.length + 1)
   for (let index = 0, passed = 0; index <= page.nodes.length; index++) {
     bylinesBefore[index] = passed
@@ -50,7 +50,8 @@ export function repeatedBodies(page: MeasuredPage, heading: Element | undefined)
   let best: Element[] = []
   let bestScore = 0
   for (const set of likeElements(page, heading)) {
-    if (set.length < 2 || !set.some(({ prose }) => prose > 0)) continue
+    // Replies are often too short to count as sentences, and on a forum all of them may be.
+    if (set.length < 2 || !((isForum && set.length > 2) || set.some(({ prose }) => prose > 0))) continue
     // A class such as `clearfix` is shared by elements that have nothing else in common.
     if (new Set(set.map(({ kind }) => kind)).size > Math.ceil(set.length / 2)) continue
     const turns: Element[][] = []

@@ -10,8 +10,11 @@ export function clutterIn(content: Element, page: MeasuredPage, base: URL | unde
   const end = closingOf(content, page)
   const isReference = (node: Node) =>
     node instanceof Element && node.tag === 'a' && node.size > 0 && leadsAway(node, base)
+  // A link is rendered whole, without a look at the text inside it.
+  const isStock = (node: Node): boolean =>
+    node instanceof Text ? page.stock.has(node) : node.tag === 'a' && node.children.some(isStock)
   return (node) => {
-    if (node.start >= end) return true
+    if (node.start >= end || isStock(node)) return true
     // Whatever its name, what holds most of the prose is not clutter.
     if (node instanceof Text || node.prose * 2 > content.prose) return false
     if (!BLOCKS.has(node.tag)) return node.role === 'furniture' && !(node.tag === 'a' && node.prose > 0)

@@ -17,7 +17,7 @@ test.each([
   ['<ruby>汉<rt>hàn</rt></ruby>字', '汉字'],
   [
     '<table><tr><th colspan=2>地区<th>数<tr><td rowspan=2>东<td>甲<td>1|2<tr><td>乙<td>3</table>',
-    '|地区||数|\n|-|-|-|\n|东|甲|1\\|2|\n||乙|3|',
+    '|地区|地区|数|\n|-|-|-|\n|东|甲|1\\|2|\n|东|乙|3|',
   ],
   [`${SENTENCE}<a href="//www.example.com/tag">站内</a>`, `${SENTENCE}站内`],
   [`${SENTENCE}<a href="https://example.org/a_(b)">站外</a>`, `${SENTENCE}[站外](https://example.org/a_%28b%29)`],

@@ -1,3 +1,4 @@
+import { type Grid, tableText } from '../tables/table.ts'
 import { addressWorthKeeping } from './links.ts'
 import { BLOCKS, type Element, type Node, Text } from './tree.ts'
 
@@ -132,25 +133,19 @@ function dataRows(element: Element): Element[][] | undefined {
 
 function table(element: Element, rows: Element[][], rendering: Rendering): string[] {
   const span = (value: string | undefined) => Math.max(Number(value) || 1, 1)
-  // A merged cell leaves empty ones behind, so that the others stay under their headings.
-  const takenUntilRow: number[] = []
-  const grid = rows.map((cells, row) => {
-    const texts: string[] = []
+  const grid: Grid = rows.map(() => [])
+  for (const [y, cells] of rows.entries()) {
+    let x = 0
     for (const cell of cells) {
-      while (texts.length < WIDEST_MERGED && (takenUntilRow[texts.length] ?? 0) > row) texts.push('')
-      const text = blocksOf(cell, rendering).join(' ').replaceAll('\n', ' ').replaceAll('|', '\\|')
-      const columns = Math.max(1, Math.min(span(cell.attributes.colspan), WIDEST_MERGED - texts.length))
-      for (let column = 0; column < columns; column++) {
-        takenUntilRow[texts.length] = row + span(cell.attributes.rowspan)
-        texts.push(column === 0 ? text : '')
+      while (grid[y]?.[x]) x++
+      const shared = { text: blocksOf(cell, rendering).join(' ') }
+      const end = x + Math.max(1, Math.min(span(cell.attributes.colspan), WIDEST_MERGED - x))
+      for (const row of grid.slice(y, y + span(cell.attributes.rowspan))) {
+        while (row.length < end) row.push('')
+        row.fill(shared, x, end)
       }
     }
-    return texts
-  })
-  const [head, ...body] = grid.filter((texts) => texts.some(Boolean))
-  if (!head) return []
-  const width = takenUntilRow.length
-  const lines = [Array.from({ length: width }, (_, column) => head[column] ?? ''), Array(width).fill('-'), ...body]
+  }
   const captions = childrenOf(element, /^caption$/).flatMap((caption) => blocksOf(caption, rendering))
-  return [...captions, lines.map((texts) => `|${texts.join('|')}|`).join('\n')]
+  return [...captions, tableText(grid)].filter(Boolean)
 }

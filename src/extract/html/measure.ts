@@ -1,18 +1,30 @@
+import { oneLine } from '../../core/text.ts'
 import { roleReader } from './names.ts'
 import { BLOCKS, Element, type Page, Text } from './tree.ts'
-import { CLOSING, DATE_OR_FLOOR, PROFILE_ADDRESS, SENTENCE_MARK, SIGN_IN_ADDRESS, SMALL_PRINT } from './wording.ts'
+import {
+  CLOSING,
+  DATE_OR_FLOOR,
+  PROFILE_ADDRESS,
+  SENTENCE_MARK,
+  SIGN_IN_ADDRESS,
+  SMALL_PRINT,
+  STOCK_LINE,
+} from './wording.ts'
 
 export interface MeasuredPage extends Page {
   /** Dates, floor numbers and links to profiles, in order: what stands between one post and the next. */
   bylines: Text[]
   /** Where lines such as “相关阅读” begin, which follow the end of an article. */
   closings: Set<Text>
+  /** The pieces of lines such as a licence notice or “本帖最后由…编辑”, which are nobody's words. */
+  stock: Set<Text>
 }
 
 interface Piece {
   node: Text
   link: Element | undefined
   isCode: boolean
+  followsBreak: boolean
 }
 
 const SHORTEST_SENTENCE = 12
@@ -21,6 +33,7 @@ const LONGEST_LABEL = 70
 const SHORTEST_HEADLINE = 20
 const LONGEST_TEASER = 1200
 const LONGEST_SIGNATURE = 600
+const LONGEST_STOCK = 400
 
 /** How much a text says. A Chinese character counts as two letters, and white space as nothing. */
 export function sizeOf(text: string): number {
@@ -35,9 +48,9 @@ export function sizeOf(text: string): number {
 
 /** Sorts every piece of text into prose, links, labels and the rest, and totals them for each element. */
 export function measure(parsed: Page): MeasuredPage {
-  const page: MeasuredPage = { ...parsed, bylines: [], closings: new Set() }
+  const page: MeasuredPage = { ...parsed, bylines: [], closings: new Set(), stock: new Set() }
   const shortTexts = new Map<string, Text[]>()
-  for (const line of linesOf(page)) sortLine(line, page, shortTexts)
+  for (const line of linesOf(page)) sortLine(withoutStock(line, page), page, shortTexts)
   for (const same of shortTexts.values()) {
     if (same.length > 1) for (const node of same) node.labels = node.size
   }
@@ -61,6 +74,7 @@ function linesOf(page: Page): Piece[][] {
   const roleOf = roleReader()
   const lines: Piece[][] = []
   let line: Piece[] = []
+  let followsBreak = false
   const endLine = () => {
     if (line.length === 0) return
     lines.push(line)
@@ -74,9 +88,11 @@ function linesOf(page: Page): Piece[][] {
         child.size = sizeOf(child.text)
         // An address that someone typed is their text, though the site made a link of it.
         const isTyped = link && /^\s*https?:/.test(child.text)
-        if (child.size > 0) line.push({ node: child, link: isTyped ? undefined : link, isCode })
+        if (child.size > 0) line.push({ node: child, link: isTyped ? undefined : link, isCode, followsBreak })
+        followsBreak &&= child.size === 0
         continue
       }
+      followsBreak ||= child.tag === 'br'
       const isBlock = BLOCKS.has(child.tag)
       const isLink = child.tag === 'a' && (child.attributes.href !== undefined || child.attributes.name === undefined)
       if (isBlock) endLine()
@@ -87,6 +103,20 @@ function linesOf(page: Page): Piece[][] {
   visit(page.root, undefined, false)
   endLine()
   return lines
+}
+
+function withoutStock(line: Piece[], page: MeasuredPage): Piece[] {
+  const rows: Piece[][] = []
+  for (const piece of line) if (piece.followsBreak || !rows.at(-1)?.push(piece)) rows.push([piece])
+  return rows.flatMap((row) => {
+    const text = row.map(({ node }) => node.text).join('')
+    if (text.length > LONGEST_STOCK || row[0]?.isCode || !STOCK_LINE.test(oneLine(text))) return row
+    for (const { node } of row) {
+      node.labels = node.size
+      page.stock.add(node)
+    }
+    return []
+  })
 }
 
 function sortLine(line: Piece[], page: MeasuredPage, shortTexts: Map<string, Text[]>): void {

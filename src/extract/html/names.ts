@@ -24,6 +24,12 @@ const DESCRIBING_CLASS = /(?<!\S)(?:(?:has|with|no|is|show|hide|tag|category)-|[
 const HIDING_CLASS =
   /(?<!\S)(?:hide|hidden|sr-only|visually-hidden|screen-reader-text)(?!\S)(?!.*:(?:block|flex|inline))/i
 
+const BODY = /(?:article|post|entry|blog|news|story)[-_]?(?:content|body|text)(?![-_a-z])/i
+
+/** Whether the site itself says that this holds the text of an article. */
+export const isNamedBody = ({ attributes }: Element) =>
+  BODY.test(`${attributes.class} ${attributes.id} ${attributes.itemprop}`.slice(0, LONGEST_NAME))
+
 /** Tells what an element's tag, class, id and ARIA role say it is. Pages repeat their names, so it remembers them. */
 export function roleReader(): (element: Element) => Role | undefined {
   const known = new Map<string, Role | undefined>()

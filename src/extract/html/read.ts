@@ -23,10 +23,10 @@ export function readHtml(html: string, address = ''): Extracted {
   }
 
   const posts = findPosts(page, heading, url)
-  const article = posts ? undefined : findArticle(page, { heading })?.element
+  const { element: article, worth = 0 } = (posts ? undefined : findArticle(page, { heading })) ?? {}
   const contents = posts ?? (article ? [article] : [])
   const prose = contents.reduce((sum, content) => sum + content.prose, 0)
-  const hasHeadline = isShown && !heading?.links && prose > 0
+  const hasHeadline = isShown && !heading?.links && (prose > 0 || worth > (article?.size ?? 0))
   const isDirectory = !hasHeadline && !posts && prose < DIRECTORY && page.root.links > 10 * (article?.size ?? 0)
   const texts = isDirectory ? [] : withoutRepeats(contents.map(render).filter(Boolean))
   if (texts.length === 0) {

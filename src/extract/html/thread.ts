@@ -14,6 +14,8 @@ const ANSWER_CLASS = /^(?!.*comment).*(?:answer|floor|reply|replies|response)/i
 
 const proseOf = (posts: Element[]) => posts.reduce((sum, post) => sum + post.prose, 0)
 
+const wordsOf = (posts: Element[]) => posts.reduce((sum, post) => sum + ownWords(post), 0)
+
 /** The bodies of a thread's posts in order, or nothing if the page is not a thread. */
 export function findPosts(
   page: MeasuredPage,
@@ -21,7 +23,7 @@ export function findPosts(
   url: URL | undefined,
 ): Element[] | undefined {
   const isForum = looksLikeForum(page, heading, url)
-  const repeated = repeatedBodies(page, heading)
+  const repeated = repeatedBodies(page, heading, isForum)
   const [first, second] = repeated
   if (first && second) {
     const opening = openingBefore(postAround(first, second, heading), page, heading)
@@ -30,7 +32,7 @@ export function findPosts(
       const posts = withStrays(opening ? [opening, ...repeated] : repeated, page, thread)
       // Dated sections of an article repeat too, but taking them for posts would leave the rest of it behind.
       const leftBehind = findArticle(page, { heading, without: new Set(posts) })?.worth ?? 0
-      if (leftBehind < proseOf(posts) * (isForum ? 1 : 0.3)) return posts
+      if (leftBehind < (isForum ? wordsOf(posts) : 0.3 * proseOf(posts))) return posts
     }
   }
   return isForum ? shortThread(page, heading) : undefined
