@@ -1,13 +1,13 @@
 import { createHash, randomBytes } from 'node:crypto'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { WebSocketServer } from 'ws'
-import { residentMegabytes } from '../support/measure.ts'
+import { peakMegabytes, residentMegabytes } from '../support/measure.ts'
 import { driveStdio } from '../support/stdio-driver.ts'
 
 const MEGABYTES = 100
@@ -38,17 +38,6 @@ async function startSink(content) {
   )
   await once(server, 'listening')
   return { server, address: `127.0.0.1:${server.address().port}` }
-}
-
-/** The most that the process held while `work` ran. Linux keeps the exact mark; elsewhere it is sampled. */
-async function peakMegabytes(pid, work) {
-  let peak = 0
-  const isLinux = process.platform === 'linux'
-  const timer = setInterval(() => {
-    if (!isLinux) peak = Math.max(peak, residentMegabytes(pid))
-  }, 50)
-  await work().finally(() => clearInterval(timer))
-  return isLinux ? Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024 : peak
 }
 
 export default async function run() {

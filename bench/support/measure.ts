@@ -32,3 +32,14 @@ export function cpuMilliseconds(pid) {
   const spent = (thread) => Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8'), 10)
   return readdirSync(`/proc/${pid}/task`).reduce((sum, thread) => sum + spent(thread), 0) / 1e6
 }
+
+/** The most that the process held while `work` ran. Linux keeps the exact mark; elsewhere it is sampled. */
+export async function peakMegabytes(pid, work) {
+  let peak = 0
+  const isLinux = process.platform === 'linux'
+  const timer = setInterval(() => {
+    if (!isLinux) peak = Math.max(peak, residentMegabytes(pid))
+  }, 50)
+  await work().finally(() => clearInterval(timer))
+  return isLinux ? Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024 : peak
+}

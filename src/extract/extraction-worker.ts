@@ -21,8 +21,8 @@ interface RunOptions {
 }
 
 const MEMORY_CHECK_MS = 10
-/** WebAssembly never gives memory back, so a worker that a job made this much larger ends with it. */
-const KEPT_GROWTH = 100 * MEGABYTE
+/** WebAssembly never gives memory back, so a worker ends once its jobs have left the process this much larger. */
+const KEPT_GROWTH = 80 * MEGABYTE
 /** Newer Nodes would take more by default, and it would count as growth. */
 const YOUNG_HEAP_MB = 24
 
@@ -39,6 +39,7 @@ export class ExtractionWorker {
   readonly #limits: Limits
   #worker: Worker | undefined
   #idleTimer: NodeJS.Timeout | undefined
+  #growth = 0
 
   constructor(limits: Limits) {
     this.#limits = limits
@@ -56,8 +57,10 @@ export class ExtractionWorker {
       )
     }, timeoutMs)
     const start = process.memoryUsage()
+    // A large file has already cost the process its size while it was fetched.
+    const allowed = this.#limits.growthMb * MEGABYTE - job.source.bytes.length
     const memoryCheck = setInterval(() => {
-      if (growthSince(start) > this.#limits.growthMb * MEGABYTE) runaway.abort(outOfMemory())
+      if (growthSince(start) > allowed) runaway.abort(outOfMemory())
     }, MEMORY_CHECK_MS)
     try {
       const { bytes } = job.source
@@ -67,7 +70,8 @@ export class ExtractionWorker {
       const [reply] = await once(this.#worker, 'message', { signal: stopped })
       this.#worker?.unref()
       this.#idleTimer = setTimeout(() => this.stop(), this.#limits.idleMs).unref()
-      if (growthSince(start) > KEPT_GROWTH) await this.stop()
+      this.#growth += growthSince(start)
+      if (this.#growth > KEPT_GROWTH) await this.stop()
       return reply
     } catch (error) {
       await this.stop()
@@ -83,6 +87,7 @@ export class ExtractionWorker {
     clearTimeout(this.#idleTimer)
     const worker = this.#worker
     this.#worker = undefined
+    this.#growth = 0
     await worker?.terminate()
   }
 
