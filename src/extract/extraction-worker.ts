@@ -21,6 +21,8 @@ interface RunOptions {
 }
 
 const MEMORY_CHECK_MS = 10
+/** While the process is smaller than this, a job may grow it by more than `growthMb`. */
+const PROCESS_CEILING = 350 * MEGABYTE
 /** WebAssembly never gives memory back, so a worker ends once its jobs have left the process this much larger. */
 const KEPT_GROWTH = 80 * MEGABYTE
 /** Newer Nodes would take more by default, and it would count as growth. */
@@ -57,15 +59,16 @@ export class ExtractionWorker {
       )
     }, timeoutMs)
     const start = process.memoryUsage()
-    // A large file has already cost the process its size while it was fetched.
-    const allowed = this.#limits.growthMb * MEGABYTE - job.source.bytes.length
+    // A large file has already cost the process some of that while it was fetched.
+    const least = this.#limits.growthMb * MEGABYTE - job.source.bytes.length / 2
+    const allowed = Math.max(least, PROCESS_CEILING - start.rss)
     const memoryCheck = setInterval(() => {
       if (growthSince(start) > allowed) runaway.abort(outOfMemory())
     }, MEMORY_CHECK_MS)
     try {
       const { bytes } = job.source
       // A small buffer is a slice of Node's pool, which must stay.
-      const isMovable = handsOver && bytes.length === bytes.buffer.byteLength
+      const isMovable = handsOver && bytes.buffer.byteLength > Buffer.poolSize
       this.#worker.postMessage(job, isMovable ? [bytes.buffer as ArrayBuffer] : [])
       const [reply] = await once(this.#worker, 'message', { signal: stopped })
       this.#worker?.unref()

@@ -97,7 +97,7 @@ export async function sizeOfFile(path: LocalPath, maxBytes = Infinity): Promise<
   return found.size
 }
 
-export async function gather(chunks: Chunks): Promise<Buffer> {
+async function gather(chunks: Chunks): Promise<Buffer> {
   const all: Buffer[] = []
   for await (const chunk of chunks) all.push(chunk)
   return Buffer.concat(all)

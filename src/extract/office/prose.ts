@@ -5,18 +5,30 @@ import { codeOf, Failure } from '../../core/failure.ts'
 import { tableText } from '../tables/table.ts'
 import { fillMarks } from './spell-out.ts'
 
+/** anydoc holds them all as a tree. A book of two million characters has about 600,000. */
+const MOST_TAGS = 1_000_000
+
+const tooLong = () => new Failure('limit', '这个文件的内容太多，没有解析', { hint: '把它拆成几份' })
+
 initSync({ module: readFileSync(built('anydoc.wasm')) })
 
-/** A Word or PowerPoint file as Markdown, in the page reader's manner: no bold, pictures or escapes. */
+/** An uncompressed Word or PowerPoint file as Markdown, in the page reader's manner: no bold, pictures or escapes. */
 export function readProse(bytes: Uint8Array): string {
+  if (countTags(bytes) > MOST_TAGS) throw tooLong()
   try {
     const { blocks, notes } = toDocument(bytes)
     const footnotes = notes.map((note) => `[^${note.id}]: ${blocksText(note.blocks, ' ')}`)
     return fillMarks([blocksText(blocks), ...footnotes].join('\n\n'))
   } catch (error) {
     if (codeOf(error) !== 'resourceLimit') throw error
-    throw new Failure('limit', '这个文件的内容太多，没有解析', { hint: '把它拆成几份' })
+    throw tooLong()
   }
+}
+
+function countTags(bytes: Uint8Array): number {
+  let count = 0
+  for (let at = bytes.indexOf(0x3c); at >= 0 && count <= MOST_TAGS; at = bytes.indexOf(0x3c, at + 1)) count++
+  return count
 }
 
 function blocksText(blocks: Block[] = [], between = '\n\n'): string {

@@ -32,7 +32,7 @@ export async function readOffice(bytes: Uint8Array): Promise<Extracted | Table[]
 /** No part grows past the size that it declares, so a bomb is refused before it is unpacked. */
 function unpack(bytes: Uint8Array): Record<string, Uint8Array> {
   let total = 0
-  return unzipSync(bytes, {
+  const parts = unzipSync(bytes, {
     filter({ name, originalSize }) {
       if (!HOLDS_TEXT.test(name)) return false
       total += originalSize
@@ -42,4 +42,8 @@ function unpack(bytes: Uint8Array): Record<string, Uint8Array> {
       })
     },
   })
+  // One that declares too little comes out cut short, and anydoc would read it as if it were whole.
+  const cut = Object.entries(parts).find(([, xml]) => !/^$|>[\s\0]*$/.test(String.fromCharCode(...xml.subarray(-256))))
+  if (cut) throw new Error(`${cut[0]} 不完整`)
+  return parts
 }

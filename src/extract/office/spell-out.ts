@@ -7,6 +7,9 @@ import { shifted } from './raised.ts'
 
 const SLIDE = '⟦slide⟧'
 const WORD_RUN = /(<w:rPr>.*?<\/w:rPr>)(?:(\s*(?:<w:(?:lastRenderedPageBreak|tab)\/>)*<w:t(?: [^>]*)?>)([^<]*))?/gs
+/** Most of what Word writes. Without it, a long book fits in memory. */
+const LOOKS_ONLY =
+  /<w:(?:rFonts|sz|szCs|lang|color|kern|spacing|ind|jc|shd|[bi]|[bi]Cs|u|tcW|vAlign|proofErr|snapToGrid|adjustRightInd|widowControl|autoSpaceD[EN]|top|left|bottom|right)(?: [^<>]*)?\/>| (?:w:rsid\w*|w14:(?:para|text)Id)="\w*"/g
 const SLIDE_RUN = /(<a:rPr [^>]*\bbaseline="(-?)[1-9].*?<a:t>)([^<]*)/gs
 
 const counting = (number: number) => Nzh.cn.encodeS(number, { tenMin: true })
@@ -50,11 +53,16 @@ export function fillMarks(text: string): string {
 
 function wordRuns(xml: string): string {
   return xml
+    .replace(LOOKS_ONLY, '')
     .replace(/<w:rPrChange [^>]*(?<!\/)>.*?<\/w:rPrChange>/gs, '')
     .replace(WORD_RUN, (run, format: string, opening?: string, text = '') => {
       if (!opening) return run
       const isHidden = /<w:vanish( w:val="(1|true|on)")?\s*\/>/.test(format)
-      return format + opening + (isHidden ? '' : shifted(text, /<w:vertAlign w:val="(\w+)"/.exec(format)?.[1]))
+      return (
+        (format === '<w:rPr></w:rPr>' ? '' : format) +
+        opening +
+        (isHidden ? '' : shifted(text, /<w:vertAlign w:val="(\w+)"/.exec(format)?.[1]))
+      )
     })
 }
 

@@ -9,13 +9,15 @@ import { LARGEST_SOURCE, type Source } from '../../extract/jobs.ts'
 import { partOfText } from '../../extract/parts.ts'
 import { explaining } from '../../files/errors.ts'
 import { models } from '../../llm/models.ts'
+import type { Chunks } from '../../media/context.ts'
 import { cacheKeyOf } from '../../media/received.ts'
-import { gather, type MediaSource } from '../../media/source.ts'
+import type { MediaSource } from '../../media/source.ts'
+import { expectSuccess, http } from '../../net/http.ts'
 import { chatKey } from '../../qq/chat.ts'
 import { callerName } from '../../runtime/caller.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { fitting } from '../../runtime/values.ts'
-import { download, expectPage, sourceOfReply } from '../web/read.ts'
+import { asBrowser, sourceOfReply } from '../web/read.ts'
 import { Pages } from './scans.ts'
 
 const PART_LENGTH = 6000
@@ -83,6 +85,15 @@ async function keyOf({ origin }: MediaSource, { caller }: ToolContext): Promise<
 async function load(file: MediaSource, context: ToolContext): Promise<Source> {
   const { origin } = file
   if (origin.type !== 'url') return { bytes: await gather(await file.open(context, LARGEST_SOURCE)), name: file.name }
-  const options = { signal: context.signal, maxBytes: LARGEST_SOURCE }
-  return sourceOfReply(expectPage(await download(context.scope, origin.url, options)))
+  const options = asBrowser(context.scope, { signal: context.signal, maxBytes: LARGEST_SOURCE })
+  const { body, headers, url } = expectSuccess(await context.use(http).stream(origin.url, options))
+  return sourceOfReply({ bytes: await gather(body), headers, url })
+}
+
+/** Joining the chunks at the end would hold the file twice. Room that is never written to takes no memory. */
+async function gather(chunks: Chunks): Promise<Buffer> {
+  const room = Buffer.allocUnsafeSlow(LARGEST_SOURCE)
+  let length = 0
+  for await (const chunk of chunks) length += chunk.copy(room, length)
+  return room.subarray(0, length)
 }

@@ -38,13 +38,17 @@ export async function readPage(scope: Scope, url: URL, signal?: AbortSignal): Pr
 
 /** Requests a page as a browser would, behind the guard. */
 export function download(scope: Scope, url: URL, options: RequestOptions): Promise<Reply> {
+  return scope.use(http).request(url, asBrowser(scope, options))
+}
+
+export function asBrowser(scope: Scope, options: RequestOptions): RequestOptions {
   const { timeout_seconds } = sectionOf(scope.use(configuration), 'web_read')
-  return scope.use(http).request(url, {
+  return {
     maxBytes: LARGEST_PAGE_BYTES,
     timeoutMs: timeout_seconds * SECOND,
     ...options,
     headers: { ...PAGE_HEADERS, ...options.headers },
-  })
+  }
 }
 
 type Download = Pick<Reply, 'bytes' | 'headers' | 'url'>
