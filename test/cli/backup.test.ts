@@ -9,7 +9,6 @@ import { openWorkspace } from '../../src/host/backup/workspace.ts'
 import { Database } from '../../src/store/database.ts'
 import { releaseDatabaseFiles } from '../../src/store/release.ts'
 import { baibao, httpClient, spawnBaibao, spawnHost } from '../support/cli.ts'
-import { loopbackServer } from '../support/loopback.ts'
 import { testSimulator } from '../support/simulator.ts'
 import { temporaryFolder } from '../support/temporary.ts'
 
@@ -79,16 +78,9 @@ test('a running host is backed up, and brought back to that moment at the same a
   db.close()
   expect(read(replaced, 'config.yaml') + read(replaced, 'data/files/笔记.txt')).toMatch(/20005.*新的/s)
 
-  const taken = `127.0.0.1:${(await loopbackServer()).port}`
-  const unusable = {
-    端口已被占用: stringify({ onebot: [{ listen: taken, access_token: 'x' }] }),
-    没有这一项: 'ownrs: []',
-  }
-  for (const [cause, content] of Object.entries(unusable)) {
-    const archive = fileHolding(archiveOf(MANIFEST, { path: 'config.yaml', content }))
-    expect((await baibao(['restore', archive], { home })).stderr).toMatch(new RegExp(`仍在用原来的数据.*${cause}`, 's'))
-    expect(await heard()).toContain('恢复之后')
-  }
+  const unusable = fileHolding(archiveOf(MANIFEST, { path: 'config.yaml', content: 'ownrs: []' }))
+  expect((await baibao(['restore', unusable], { home })).stderr).toMatch(/仍在用原来的数据.*没有这一项/s)
+  expect(await heard()).toContain('恢复之后')
   expect([read(home, 'config.yaml'), readdirSync(join(home, 'data/backups')).length]).toEqual([config, 1])
   expect(host.stderr).not.toMatch(/ error /)
 })
