@@ -3,8 +3,11 @@ import type { Privacy } from '../core/privacy.ts'
 import { accountService } from '../core/scope.ts'
 import { type CallTrace, callsIn, type TurnEnded, type TurnEvent, type TurnInfo } from './turn-events.ts'
 
-/** A finished turn in brief, as debug mode and the playground show it. */
-export interface TurnTrace extends Omit<TurnInfo, 'privacy'>, Privacy, Omit<TurnEnded, 'type' | 'failure'> {
+/** A finished turn in brief, as debug mode shows it. */
+export interface TurnTrace
+  extends Pick<TurnInfo, 'chat' | 'userId' | 'messageId' | 'reason'>,
+    Privacy,
+    Omit<TurnEnded, 'type' | 'failure'> {
   offered: string[]
   calls: CallTrace[]
   model: string | undefined
@@ -12,11 +15,12 @@ export interface TurnTrace extends Omit<TurnInfo, 'privacy'>, Privacy, Omit<Turn
   modelMilliseconds: number
 }
 
-export function traceOf({ privacy, ...turn }: TurnInfo, events: TurnEvent[], ended: TurnEnded): TurnTrace {
+export function traceOf(turn: TurnInfo, events: TurnEvent[], ended: TurnEnded): TurnTrace {
+  const { chat, userId, messageId, reason, privacy } = turn
   const { type: _, failure, ...totals } = ended
   const responses = events.filter((event) => event.type === 'response')
   return {
-    ...turn,
+    ...{ chat, userId, messageId, reason },
     ...totals,
     isPrivate: privacy.isPrivate,
     offered: events.find((event) => event.type === 'request')?.offered ?? [],

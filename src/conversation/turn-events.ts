@@ -1,12 +1,23 @@
 import type { LoopResult } from '../agent/loop.ts'
 import { Emitter } from '../core/emitter.ts'
-import type { FailureKind } from '../core/failure.ts'
+import type { Failure, FailureKind } from '../core/failure.ts'
 import type { Privacy } from '../core/privacy.ts'
+import type { Source } from '../core/provenance.ts'
 import { accountService } from '../core/scope.ts'
 import type { Prompt, Reply } from '../llm/messages.ts'
 import type { Chat } from '../qq/chat.ts'
-import type { Message } from '../qq/events.ts'
+import type { Message, MessageEvent } from '../qq/events.ts'
 import type { SkipReason, WakeOutcome, WakeReason } from './wake.ts'
+
+/** What a turn's words come from. It fills as the turn runs. */
+export interface TurnSources {
+  /** The turn itself, which is erased with anything that it has read. */
+  readonly source: Source
+  readonly read: ReadonlySet<Source>
+  readonly sent: ReadonlySet<Source>
+  /** The history that it was shown. Turns stored by 0.1.0 are not in `turns`, and make it untraced. */
+  readonly history: { turns: readonly Source[]; since: number | undefined; isTraced: boolean }
+}
 
 /** Which turn an event belongs to. All events of one turn carry the same object. */
 export interface TurnInfo {
@@ -17,6 +28,9 @@ export interface TurnInfo {
   reason: WakeReason
   /** May change as the turn runs. Once private, its events are for the caller and the operator alone. */
   privacy: Privacy
+  /** The caller's messages, with those that join later. */
+  request: readonly MessageEvent[]
+  sources: TurnSources
 }
 
 export interface CallTrace {
@@ -46,12 +60,17 @@ export type TurnEvent =
   | { type: 'request'; prompt: Prompt; offered: string[] }
   /** There is no `reply` if the request failed. */
   | { type: 'response'; reply: Reply | undefined; milliseconds: number }
-  | { type: 'call'; call: CallTrace }
+  /** `id` is the model's own for the call. One that was malformed or a repeat never ran, and has no event. */
+  | { type: 'call'; call: CallTrace; id: string }
+  /** A call that a script made. The script's own `call` comes after all of them. */
+  | { type: 'script call'; call: CallTrace }
   | { type: 'question'; text: string }
   /** Not confirmed also if the question expired, or could not be put. */
   | { type: 'answer'; isConfirmed: boolean }
   /** The turn or one of its tools sent a message, or may have, to any chat. Questions and apologies count too. */
   | { type: 'spoke'; message: Pick<Message, 'chat' | 'segments'> }
+  /** An answer did not go, or may not have. */
+  | { type: 'unsent'; failure: Failure }
   | TurnEnded
 
 export const callsIn = (events: TurnEvent[]): CallTrace[] =>
@@ -64,7 +83,7 @@ export interface TurnSkip {
   chat: Chat
   userId: number
   /** Absent for a turn that the host asked for. */
-  messageId: number | undefined
+  message: MessageEvent | undefined
   reason: SkipReason
 }
 

@@ -31,6 +31,8 @@ export const SKIP_REASONS = {
   'sign-up entry': '这是对报名或投票的回复，不必经过模型',
   'no model': '还没有配置聊天模型',
   quiet: '这个会话正处在安静时段',
+  deferred: '这个会话被要求安静一阵，等安静结束再回应',
+  'another account': '这条消息交给了同在群里的另一个账号',
   'queue full': '这个会话里等着回应的人太多',
   'hourly cap': '这一小时的发言已到 hourly_messages 的上限',
   muted: '机器人在这个群里被禁言了',

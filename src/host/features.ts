@@ -19,6 +19,7 @@ import rules from '../features/rules/feature.ts'
 import skills from '../features/skills/feature.ts'
 import stickers from '../features/stickers/feature.ts'
 import tasks from '../features/tasks/feature.ts'
+import turns from '../features/turns/feature.ts'
 import web from '../features/web/feature.ts'
 import type { Phases } from '../runtime/feature.ts'
 import * as foundation from './foundation.ts'
@@ -55,6 +56,7 @@ export const FEATURES = [
   skills,
   documents,
   stickers,
+  turns,
   foundation.audit,
   alerts,
   binding,

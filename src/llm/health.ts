@@ -22,11 +22,14 @@ export const CAUSES: Record<Reason, string> = {
 const DIAGNOSES: [RegExp, string][] = [
   [OVERLONG, '模型的上下文放不下这次请求。把它的上下文调到 32768 或更大，或调小 chat.history_tokens'],
   [/loading model|model is loading/i, '模型还在加载。等它加载完就会恢复'],
-  [/^HTTP 429/, '请求太频繁，被服务商限流了。稍后会恢复；经常如此就提高限额，或加一个备用模型'],
+  [/(^|：)HTTP 429/, '请求太频繁，被服务商限流了。稍后会恢复；经常如此就提高限额，或加一个备用模型'],
 ]
 
-export function explain({ reason, message, hint }: ModelFailure): string {
+/** The cause and the remedy, without the provider's own words, which may quote the request. */
+export function diagnose({ reason, message, hint }: ModelFailure): string {
   const isVague = reason === 'transient' || reason === 'rejected'
   const diagnosis = isVague ? DIAGNOSES.find(([wording]) => wording.test(message))?.[1] : undefined
-  return `${diagnosis ?? `${CAUSES[reason]}。${hint}`}（${message}）`
+  return diagnosis ?? `${CAUSES[reason]}。${hint}`
 }
+
+export const explain = (failure: ModelFailure): string => `${diagnose(failure)}（${failure.message}）`

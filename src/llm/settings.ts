@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { type Config, defineSettings, type Settings, secret } from '../core/config.ts'
 import type { Problem } from '../core/conform.ts'
 import { nearestName } from '../core/nearest.ts'
+import { qqNumberKey } from '../core/settings.ts'
 import type { Preset, Protocol } from './protocol.ts'
 import * as definitions from './protocols/index.ts'
 
@@ -56,6 +57,16 @@ const models = z.object({
   daily_tokens_per_group: allowance('每个群每天最多用多少 token').default(5_000_000),
   daily_tokens_per_user: allowance('每个人每天最多用多少 token').default(2_000_000),
   daily_turns_per_user: allowance('每个人每天最多对话多少轮').default(300),
+  user_quotas: z
+    .record(
+      qqNumberKey,
+      z.object({
+        daily_turns: allowance('每天最多对话多少轮').optional(),
+        daily_tokens: allowance('每天最多用多少 token').optional(),
+      }),
+    )
+    .default({})
+    .describe('个别人的额度，键是 QQ 号；没填的按每个人的额度，群的额度仍然有效'),
 })
 
 /** For reading. A file is checked against `modelSettingsWith`, which knows every protocol. */

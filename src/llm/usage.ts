@@ -83,20 +83,21 @@ export class Usage {
   }
 
   /** The daily quotas in force. 0 is no limit. */
-  limits(groupId?: number): { groupTokens: number; userTokens: number; userTurns: number } {
+  limits(groupId?: number, userId?: number): { groupTokens: number; userTokens: number; userTurns: number } {
     const config = this.#scope.use(configuration)
     const { models } = config.read(modelSettings)
+    const own = models.user_quotas[userId ?? 0]
     return {
       groupTokens: config.readGroup(modelSettings, groupId).daily_tokens ?? models.daily_tokens_per_group,
-      userTokens: models.daily_tokens_per_user,
-      userTurns: models.daily_turns_per_user,
+      userTokens: own?.daily_tokens ?? models.daily_tokens_per_user,
+      userTurns: own?.daily_turns ?? models.daily_turns_per_user,
     }
   }
 
   /** Throws `limit` once the payer has used up a quota. Owners have none. */
   admit({ groupId, userId }: Payer, opensTurn = false): void {
     if (userId && this.#scope.use(configuration).read(coreSettings).owners.includes(userId)) return
-    const { groupTokens, userTokens, userTurns } = this.limits(groupId)
+    const { groupTokens, userTokens, userTurns } = this.limits(groupId, userId)
     const reached = (used: number, limit: number) => limit > 0 && used >= limit
     if (groupId && reached(this.today('group_id', groupId).charged, groupTokens)) {
       throw new Failure('limit', '本群今天的模型额度用完了，明天恢复')

@@ -1,3 +1,4 @@
+import type { CallTrace } from '../conversation/turn-events.ts'
 import type { Privacy, PrivacyTracker } from '../core/privacy.ts'
 import type { Provenance } from '../core/provenance.ts'
 import type { Chat, GroupRole } from '../qq/chat.ts'
@@ -33,6 +34,8 @@ export interface Turn {
   onUndoable?(undo: Undo): void
   /** Told of each message that a tool has sent. */
   onSent?(message: Pick<Message, 'chat' | 'segments'>): void
+  /** Told of each call that a script has really made. */
+  onScriptCall?(call: CallTrace): void
   /** When this is a wrapper, as in a script or a custom tool, the door's turn that it wraps. */
   readonly origin?: Turn
 }

@@ -61,7 +61,12 @@ export class Erasure {
     if (sources.length === 0) return
     const sql = 'INSERT OR IGNORE INTO provenance SELECT value, ? FROM json_each(?)'
     this.#db.run(sql, derived, JSON.stringify(sources))
-    if (sources.some((source) => this.#lately.has(source))) this.erase([derived])
+    if (this.hasErasedAny(sources)) this.erase([derived])
+  }
+
+  /** For what is still being made from them, and so has no links yet. Only recent erasures are known. */
+  hasErasedAny(sources: readonly Source[]): boolean {
+    return sources.some((source) => this.#lately.has(source))
   }
 
   /** Erases these and all that was made from them. Whoever owns an original deletes its own rows. */

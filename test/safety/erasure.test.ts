@@ -159,7 +159,9 @@ async function everythingShown(host, { id, reader }, resultIds) {
     ...resultIds.map((result) => call('read_result', { id: result, offset: 5000 })),
   ]
   await ask(reader, '暗号是什么', [{ calls: steps }, '不知道'])
-  const pages = ['/audit', '/memories', '/graph', '/graph/deleted'].map((path) => api.get(path))
+  const pages = ['/audit', '/memories', '/graph', '/graph/deleted', '/turns'].map((path) => api.get(path))
+  for (const { id } of (await api.get('/turns', { limit: 3 })).rows)
+    pages.push(api.get('/turns/detail', { id }), api.get('/turns/request', { id, index: 0 }))
   const results = [text('get_msg', { message_id: id }), text('kg_entity_history', { entity_id: String(id) })]
   return JSON.stringify([model.requests.slice(before).map(({ raw }) => raw), await Promise.all([...pages, ...results])])
 }
@@ -187,6 +189,8 @@ test.for(Array.from({ length: ROUNDS }, (_, round) => SEED + round))(
       const resultIds = traces[done].calls.filter(({ name }) => name === 'read_result').map((each) => each.arguments.id)
       await ask(reader, '再说一遍', [`就是 ${secret}`])
       expect(isOnDisk(home, secret), label).toBe(true)
+      const [{ id: lastTurn }] = (await host.api.get('/turns', { user_id: reader })).rows
+      expect(JSON.stringify(await host.api.get('/turns/detail', { id: lastTurn })), label).toContain(secret)
 
       await remove(host, planted)
       await heard()

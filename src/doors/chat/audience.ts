@@ -1,9 +1,9 @@
 import { once } from 'node:events'
 import { conversationSettings } from '../../conversation/settings.ts'
 import { type Delivery, speak } from '../../conversation/speaker.ts'
-import type { TurnEvent } from '../../conversation/turn-events.ts'
+import type { CallTrace, TurnEvent } from '../../conversation/turn-events.ts'
 import { configuration } from '../../core/config.ts'
-import { Failure } from '../../core/failure.ts'
+import { Failure, toFailure } from '../../core/failure.ts'
 import { logger } from '../../core/log.ts'
 import { PrivacyTracker } from '../../core/privacy.ts'
 import type { Scope } from '../../core/scope.ts'
@@ -102,6 +102,10 @@ export class Audience implements Turn {
     this.#options.emit?.({ type: 'spoke', message })
   }
 
+  onScriptCall(call: CallTrace): void {
+    this.#options.emit?.({ type: 'script call', call })
+  }
+
   /**
    * Marks the caller's private chat as read. Its next turn would otherwise see the private answers, and could leak
    * them.
@@ -123,7 +127,9 @@ export class Audience implements Turn {
       return true
     } catch (error) {
       this.#scope.use(logger).warn(`没能回复${describeChat(this.#chat)}`, error)
-      return error instanceof Failure && error.outcomeUnknown
+      const failure = toFailure(error)
+      this.#options.emit?.({ type: 'unsent', failure })
+      return failure.outcomeUnknown
     }
   }
 

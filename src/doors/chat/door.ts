@@ -19,6 +19,7 @@ import { confirmations } from './asking/confirmations.ts'
 import { findCommand, runCommand } from './commands/commands.ts'
 import { InFlight } from './in-flight.ts'
 import { Room } from './room.ts'
+import { isCalledByName } from './waking/decide.ts'
 import { skipMessage } from './waking/skips.ts'
 
 /** Sorts one account's events: an answer to a question, a command, a reason to wake, or nothing. */
@@ -71,9 +72,10 @@ class ChatDoor {
     if (this.#isClosing || sender.userId === selfId) return
     const room = isServed(scope, chat, message) ? this.#room(chat) : undefined
     // A message can arrive twice, when the QQ back end reports over both WebSocket and HTTP.
-    if (room?.feed.isClaimed(message.id) || this.#answering.accountOf(sender.userId)) return
+    if (room?.feed.isClaimed(message.id)) return
     const isStale = this.#staleness.isStale(message.time, scope.use(clock).forSchedule())
-    if (isBlocked(scope, sender.userId)) this.#skip(message, 'blocked')
+    if (this.#answering.accountOf(sender.userId)) this.#skip(message, 'from a bot')
+    else if (isBlocked(scope, sender.userId)) this.#skip(message, 'blocked')
     else if (isStale) this.#skip(message, 'stale')
     else if (scope.use(confirmations).takeAnswer(message, (text) => this.#room(chat).notify(text)))
       room?.feed.claim(message.id)
@@ -98,7 +100,10 @@ class ChatDoor {
 
   #route(room: Room, message: MessageEvent, addressing: Addressing): void {
     if (this.#isClosing || room.feed.isClaimed(message.id)) return
-    if (!this.#answering.shouldAnswer(this.#client, message, addresseesOf(addressing))) return
+    if (!this.#answering.shouldAnswer(this.#client, message, addresseesOf(addressing))) {
+      if (directReason(message, addressing)) skipMessage(this.#scope, message, 'another account')
+      return
+    }
     const command = findCommand(message)
     if (command) void this.#inFlight.track(runCommand(command, room, message))
     else room.receive(message, addressing)
@@ -117,7 +122,8 @@ class ChatDoor {
   #skip(message: MessageEvent, reason: SkipReason): void {
     const id = quotedId(message)
     const quoted = id ? this.#scope.use(history).find(id, message.chat)?.sender.userId : undefined
-    if (directReason(message, { mentioned: mentionsIn(message), quoted }) || findCommand(message))
+    const isDirect = directReason(message, { mentioned: mentionsIn(message), quoted })
+    if (isDirect || findCommand(message) || isCalledByName(this.#scope, message))
       skipMessage(this.#scope, message, reason)
   }
 

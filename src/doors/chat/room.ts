@@ -97,7 +97,7 @@ export class Room implements ChatState {
     const { scope, chat } = this
     const { userId } = request
     const skip = (reason: SkipReason) => {
-      recordSkip(scope, { chat, userId, messageId: undefined, reason })
+      recordSkip(scope, { chat, userId, message: undefined, reason })
       return outcomeOfSkip(reason)
     }
     const turn = async (): Promise<WakeOutcome> => {
@@ -144,6 +144,7 @@ export class Room implements ChatState {
       if (spell?.direct === 'defer') {
         clearTimeout(this.#quietTimer)
         this.#quietTimer = setTimeout(() => this.resume(), spell.until - Date.now()).unref()
+        for (const message of this.bursts.peek(userId)?.messages ?? []) skipMessage(this.scope, message, 'deferred')
         return
       }
       const burst = this.bursts.peek(userId)
@@ -158,7 +159,7 @@ export class Room implements ChatState {
       if (!reason) return void (await this.#run(cause))
       if (reason === 'too rapid') this.answers.rest(userId)
       if (reason === 'too rapid' && isDirect(burst.reason)) void this.notify(RESTING)
-      recordSkip(this.scope, { chat: this.chat, userId, messageId: burst.messages[0]?.id, reason })
+      for (const message of burst.messages) skipMessage(this.scope, message, reason)
     }
     void this.#queue(turn, isInCharge(this, userId, this.bursts.peek(userId)?.messages.at(-1)?.sender.role))
   }

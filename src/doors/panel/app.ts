@@ -64,7 +64,7 @@ function api(host: PanelHost, operations: Record<string, PanelRoute>): Hono {
 
 async function answer(host: PanelHost, route: PanelRoute, { req }: Context): Promise<Response> {
   try {
-    const input = ['GET', 'HEAD'].includes(req.method) ? req.query() : parseBody(await req.text())
+    const input = ['GET', 'HEAD'].includes(req.method) ? withoutEmpty(req.query()) : parseBody(await req.text())
     const result = await route.run(input, {
       host,
       root: host.root,
@@ -79,6 +79,10 @@ async function answer(host: PanelHost, route: PanelRoute, { req }: Context): Pro
     return failureResponse(error)
   }
 }
+
+/** `?group_id=` names no group. */
+const withoutEmpty = (query: Record<string, string>) =>
+  Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ''))
 
 function parseBody(text: string): unknown {
   try {

@@ -15,7 +15,7 @@ export const usageCommand: Command = {
   run({ scope, caller: { chat, userId } }) {
     const usage = scope.use(modelUsage)
     const groupId = chat.type === 'group' ? chat.id : undefined
-    const { groupTokens, userTokens, userTurns } = usage.limits(groupId)
+    const { groupTokens, userTokens, userTurns } = usage.limits(groupId, userId)
     const own = usage.today('user_id', userId)
     const byOwner = isOwner(scope, userId)
     const allowance = byOwner ? [] : [...left(own.turns, userTurns, '轮'), ...left(own.charged, userTokens, 'token')]

@@ -1,6 +1,7 @@
 import { withoutDone } from '../../../agent/done.ts'
 import type { LoopResult } from '../../../agent/loop.ts'
 import { exchanges } from '../../../conversation/exchanges.ts'
+import type { TurnSources } from '../../../conversation/turn-events.ts'
 import { logger } from '../../../core/log.ts'
 import type { Privacy } from '../../../core/privacy.ts'
 import { Provenance, type Source } from '../../../core/provenance.ts'
@@ -25,11 +26,16 @@ export class TurnMemory {
   readonly #userId: number | undefined
   readonly #provenance = new Provenance()
   readonly #source: Source = `turn:${crypto.randomUUID().replaceAll('-', '').slice(-15)}`
-  #earlierTurns: Source[] = []
+  readonly #history: TurnSources['history'] = { turns: [], since: undefined, isTraced: true }
 
   constructor(state: ChatState, userId: number | undefined) {
     this.#state = state
     this.#userId = userId
+  }
+
+  get sources(): TurnSources {
+    const { read, sent } = this.#provenance
+    return { source: this.#source, read, sent, history: this.#history }
   }
 
   watchRemovals(): Disposer[] {
@@ -54,8 +60,10 @@ export class TurnMemory {
 
   /** Call it as the chat's history is put before the model. */
   noteHistory(): void {
-    this.#earlierTurns = this.#state.scope.use(exchanges).turns(this.#state.chat)
-    this.#provenance.standsFor = [this.#source, ...this.#earlierTurns.slice(-ECHOED_TURNS)]
+    const { scope, chat } = this.#state
+    const [turns, all] = [scope.use(exchanges).turns(chat), scope.use(exchanges).summary(chat)]
+    Object.assign(this.#history, { turns, since: all.since?.getTime(), isTraced: turns.length === all.turns })
+    this.#provenance.standsFor = [this.#source, ...turns.slice(-ECHOED_TURNS)]
   }
 
   keep(result: LoopResult, privacy: Privacy, wasSpoken: boolean): void {
@@ -66,7 +74,7 @@ export class TurnMemory {
     scope.use(erasure).derive(this.#source, read)
     scope.use(exchanges).append(chat, {
       turn: this.#source,
-      sources: [...this.#earlierTurns, ...sent],
+      sources: [...this.#history.turns, ...sent],
       messages,
       personal: forOthers && { userId: this.#userId, forOthers },
     })

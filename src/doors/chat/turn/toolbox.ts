@@ -44,7 +44,7 @@ function describe(form: ToolForm): ToolDescription {
 
 export interface ToolboxOptions {
   signal: AbortSignal
-  onCall(call: CallTrace): void
+  onCall(call: CallTrace, id: string): void
   hasNews(): boolean
 }
 
@@ -66,7 +66,7 @@ export function toolboxFor(pipeline: Pipeline, caller: Caller, { signal, onCall,
       const outcome = await pipeline.call(call.name, call.arguments, caller, { signal, maxChars: RESULT_CHARS })
       const milliseconds = performance.now() - started
       const kind = outcome.ok ? 'ok' : outcome.failure.outcomeUnknown ? 'unknown' : outcome.failure.kind
-      onCall({ name, arguments: args, outcome: kind, result: outcome.text, milliseconds })
+      onCall({ name, arguments: args, outcome: kind, result: outcome.text, milliseconds }, call.id)
       const ends = end_turn === true && tool?.entry.source === 'builtin'
       const afterword = outcome.ok ? outcome.afterword : undefined
       return { text: outcome.text, failed: !outcome.ok, isUncertain: kind === 'unknown', ends, afterword }

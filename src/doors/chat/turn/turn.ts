@@ -112,7 +112,15 @@ export class ModelTurn {
       consent: this.#exposure.consent,
       approved: request?.approved,
     }
-    this.#info = { chat, userId, messageId: messages?.[0]?.id, reason: cause.reason, privacy: this.#audience.privacy }
+    this.#info = {
+      chat,
+      userId,
+      messageId: messages?.[0]?.id,
+      reason: cause.reason,
+      privacy: this.#audience.privacy,
+      request: this.#request,
+      sources: this.#memory.sources,
+    }
   }
 
   run(): Promise<WakeOutcome> {
@@ -230,7 +238,7 @@ export class ModelTurn {
       objection: (text) => objectionToSilence(scope, this.#cause, callsIn(this.#events), text),
       tools: toolboxFor(scope.use(pipeline), this.#caller, {
         signal,
-        onCall: (call) => this.#emit({ type: 'call', call }),
+        onCall: (call, id) => this.#emit({ type: 'call', call, id }),
         hasNews: this.#cursor.hasNews,
       }),
       interjection: () => this.#arrivals(),

@@ -2,6 +2,7 @@ import { quiet } from '../../../conversation/quiet.ts'
 import { conversationSettings } from '../../../conversation/settings.ts'
 import { isDirect, type SkipReason, type WakeReason } from '../../../conversation/wake.ts'
 import { configuration } from '../../../core/config.ts'
+import type { Scope } from '../../../core/scope.ts'
 import { SECOND } from '../../../core/time.ts'
 import { type Intent, intents } from '../../../features/attention/intents.ts'
 import { personas } from '../../../features/personas/personas.ts'
@@ -73,13 +74,19 @@ export function reasonToSkip(state: ChatState, { userId, groupRole, request }: T
 
 function reasonToAnswer(state: ChatState, message: MessageEvent, addressing: Addressing): WakeReason | undefined {
   const { userId } = message.sender
-  const { follow_up_seconds, by_name, names } = wakeSettings(state)
+  const { follow_up_seconds } = wakeSettings(state)
   const wasJustAnswered = state.answers.takeFollowUp(userId, follow_up_seconds * SECOND)
   const certain = directReason(message, addressing) ?? burstToJoin(state, userId)?.reason
   if (certain) return certain
-  if (by_name && callsByName(message, [...names, ...state.scope.use(personas).of(state.chat).names])) return 'name'
+  if (isCalledByName(state.scope, message)) return 'name'
   const isInConversation = wasJustAnswered || (follow_up_seconds > 0 && state.running?.userId === userId)
   return isInConversation && !isForSomeone(message, addressing) ? 'follow-up' : undefined
+}
+
+export function isCalledByName(scope: Scope, message: MessageEvent): boolean {
+  const { chat } = message
+  const { by_name, names } = wakeSettings({ scope, chat })
+  return by_name && callsByName(message, [...names, ...scope.use(personas).of(chat).names])
 }
 
 /** The waiting burst that this person's next message would join, whatever it says. */
@@ -108,5 +115,5 @@ function isFromBot({ scope, chat }: ChatState, { sender }: MessageEvent): boolea
   return chat.type === 'group' && scope.use(qqAccount).roster.peek(chat.id, sender.userId)?.isRobot === true
 }
 
-const wakeSettings = ({ scope, chat }: ChatState) =>
+const wakeSettings = ({ scope, chat }: Pick<ChatState, 'scope' | 'chat'>) =>
   scope.use(configuration).readGroup(conversationSettings, chat.type === 'group' ? chat.id : undefined).wake

@@ -6,7 +6,14 @@ import { describeChat } from '../../../qq/chat.ts'
 import type { MessageEvent } from '../../../qq/events.ts'
 
 /** The operator chose these, and strangers could fill the log with them. */
-const EXPECTED: SkipReason[] = ['blocked', 'from a bot', 'private chat not served', 'sign-up entry']
+const EXPECTED: SkipReason[] = [
+  'blocked',
+  'from a bot',
+  'another account',
+  'deferred',
+  'private chat not served',
+  'sign-up entry',
+]
 
 export function recordSkip(scope: Scope, skip: TurnSkip): void {
   const { chat, userId, reason } = skip
@@ -15,6 +22,6 @@ export function recordSkip(scope: Scope, skip: TurnSkip): void {
   scope.use(turnSkips).emit(skip)
 }
 
-export function skipMessage(scope: Scope, { chat, sender, id }: MessageEvent, reason: SkipReason): void {
-  recordSkip(scope, { chat, userId: sender.userId, messageId: id, reason })
+export function skipMessage(scope: Scope, message: MessageEvent, reason: SkipReason): void {
+  recordSkip(scope, { chat: message.chat, userId: message.sender.userId, message, reason })
 }

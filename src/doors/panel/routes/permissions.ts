@@ -67,7 +67,7 @@ export const permissionRoutes = {
       role: policy.roleOf(caller),
       isServed: account.use(configuration).isListed(group),
       today: usage.today('user_id', user),
-      limits: usage.limits(group),
+      limits: usage.limits(group, user),
       tools,
     }
   }),

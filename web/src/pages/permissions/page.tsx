@@ -66,7 +66,7 @@ export default function Permissions() {
       <Section title="每天的额度" description="主人不受限。">
         <SettingsForm
           path={['models']}
-          only={['daily_turns_per_user', 'daily_tokens_per_user', 'daily_tokens_per_group']}
+          only={['daily_turns_per_user', 'daily_tokens_per_user', 'daily_tokens_per_group', 'user_quotas']}
         />
       </Section>
     </Page>

@@ -1,0 +1,154 @@
+import type { TurnEnded, TurnSkip } from '../../conversation/turn-events.ts'
+import { SKIP_REASONS } from '../../conversation/wake.ts'
+import { configuration } from '../../core/config.ts'
+import type { Source } from '../../core/provenance.ts'
+import { accountService, type Scope } from '../../core/scope.ts'
+import { maskedJson, maskSecrets } from '../../core/secrets.ts'
+import { DAY } from '../../core/time.ts'
+import type { TokenCount } from '../../llm/messages.ts'
+import { type Chat, chatKey } from '../../qq/chat.ts'
+import { Backlog } from '../../store/backlog.ts'
+import { clock } from '../../store/clock.ts'
+import type { Database, SqlValue } from '../../store/database.ts'
+import { erasure } from '../../store/erasure.ts'
+import { Parts, type StoredRequest } from './parts.ts'
+import { excerpt, headingOf, type RunningTurn, sourcesOf } from './running.ts'
+import { turnSettings } from './settings.ts'
+import { promptsIn, type Step, stepsOf } from './steps.ts'
+import { turnTables } from './tables.ts'
+import { verdictOf } from './verdict.ts'
+
+/** Strangers could otherwise fill the disk with messages that get no answer. */
+const MOST_SKIPS = 100_000
+const PRUNED_AT_ONCE = 200
+
+export interface StoredDetail {
+  steps: Step[]
+  tokens: TokenCount
+  requests: StoredRequest[]
+  /** For a replay: the caller's messages, and all that the first request was made from. */
+  asked: number[]
+  opening: Source[]
+}
+
+/** What accounts that share a database have in common. */
+interface Shared {
+  parts: Parts
+  running: Map<string, RunningTurn>
+}
+
+const byDatabase = new WeakMap<Database, Shared>()
+
+/** Stores an account's turns, each after its answer has gone, and the messages that got none. */
+export class TurnLog {
+  readonly db: Database
+  readonly parts: Parts
+  /** By their keys, those of every account in this database. */
+  readonly running: Shared['running']
+  readonly #scope: Scope
+  readonly #backlog: Backlog
+
+  constructor(scope: Scope) {
+    this.#scope = scope
+    this.db = scope.use(turnTables)
+    const shared = byDatabase.get(this.db) ?? { parts: new Parts(this.db), running: new Map() }
+    byDatabase.set(this.db, shared)
+    this.parts = shared.parts
+    this.running = shared.running
+    scope.onClose(scope.use(erasure).erased.on(() => this.parts.forget()))
+    this.#backlog = new Backlog(scope, '对话记录', (work) => {
+      try {
+        this.db.transaction(work)
+      } catch (error) {
+        this.parts.forget()
+        throw error
+      }
+    })
+  }
+
+  /** Rows from before this are no longer shown. */
+  get oldest(): number {
+    const { keep_days } = this.#scope.use(configuration).read(turnSettings).turns
+    return this.#scope.use(clock).forRetention() - keep_days * DAY
+  }
+
+  flush(): void {
+    this.#backlog.flush()
+  }
+
+  addSkip({ chat, userId, message, reason }: TurnSkip): void {
+    const [time, messages] = [Date.now(), message ? [message] : []]
+    this.#backlog.add(() => {
+      const row = {
+        ...headingOf(this.#scope, chat, userId, messages),
+        outcome: 'skipped',
+        reason: SKIP_REASONS[reason],
+      }
+      this.#insert(chat, { ...row, time }, sourcesOf(messages))
+    })
+  }
+
+  addTurn(turn: RunningTurn, ended: TurnEnded): void {
+    const times = { time: turn.time, ended: Date.now(), milliseconds: turn.elapsed }
+    this.#backlog.add(() => this.#storeTurn(turn, ended, times))
+    this.running.delete(turn.key)
+  }
+
+  /** Deletes some of what is past its time. True if there may be more. */
+  prune(): boolean {
+    const { oldest, db } = this
+    // A turn stays for as long as a later one quotes it, since erasing that one goes by its links.
+    const { changes } = db.run(
+      `DELETE FROM turns WHERE id IN (
+         SELECT id FROM turns old WHERE time < ?1 AND (turn IS NULL OR NOT EXISTS (
+           SELECT 1 FROM turns WHERE chat = old.chat AND self_id = old.self_id AND time >= ?1 AND history_since <= old.ended
+         )) UNION ALL
+         SELECT id FROM turns WHERE turn IS NULL AND id <= (SELECT max(id) FROM turns) - ?2 LIMIT ?3
+       )`,
+      ...[oldest, MOST_SKIPS, PRUNED_AT_ONCE],
+    )
+    db.run('DELETE FROM turn_parts WHERE turn_id IS NULL AND day < ?', Math.floor(oldest / DAY))
+    if (changes > 0) this.parts.forget()
+    return changes > 0
+  }
+
+  #storeTurn(turn: RunningTurn, ended: TurnEnded, times: Record<string, number>): void {
+    const { info, events, heading, isErased } = turn
+    const { source, sent, history } = info.sources
+    const { outcome, reason } = verdictOf(info.reason, events, ended)
+    const steps = isErased ? [] : stepsOf(events)
+    const said = steps.flatMap((step) => (step.type === 'spoke' ? step.text : []))
+    const row = {
+      ...{ ...heading, ...times, outcome, history_since: history.since ?? null },
+      reason: isErased && outcome === 'failed' ? '这一轮没有完成' : maskSecrets(reason),
+      answer: said.length > 0 ? excerpt(said.join('\n')) : null,
+      tokens: ended.tokens.input + ended.tokens.output,
+    }
+    const id = this.#insert(info.chat, row, sourcesOf(info.request))
+    if (!isErased) {
+      const lineage = `${heading.self_id} ${chatKey(info.chat)} ${history.since ?? source}`
+      const detail: StoredDetail = {
+        steps,
+        tokens: ended.tokens,
+        // Nothing could say when a history from 0.1.0 must be erased.
+        requests: history.isTraced ? this.parts.store(promptsIn(events), id, lineage) : [],
+        asked: info.request.map((message) => message.id),
+        opening: turn.opening ?? [],
+      }
+      this.db.run('INSERT INTO turn_details VALUES (?, ?)', id, maskedJson(detail))
+    }
+    this.#scope.use(erasure).derive(`turn record:${id}`, [source, ...sent])
+  }
+
+  #insert(chat: Chat, { said, ...row }: Record<string, SqlValue>, saidIn: Source[]): number {
+    const columns = Object.keys(row)
+    const sql = `INSERT INTO turns (chat, ${columns.join()}) VALUES (?${', ?'.repeat(columns.length)})`
+    const { id } = this.db.run(sql, chatKey(chat), ...Object.values(row))
+    if (!said) return id
+    this.db.run('INSERT INTO turn_words VALUES (?, ?)', id, said)
+    this.#scope.use(erasure).derive(`turn words:${id}`, saidIn)
+    return id
+  }
+}
+
+export const turnLog = accountService('turn log', (scope) => new TurnLog(scope))

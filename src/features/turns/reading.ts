@@ -1,0 +1,138 @@
+import type { Scope } from '../../core/scope.ts'
+import type { TokenCount } from '../../llm/messages.ts'
+import { type Chat, chatKey, isSameChat } from '../../qq/chat.ts'
+import type { SqlValue } from '../../store/database.ts'
+import { type StoredDetail, turnLog } from './log.ts'
+import { type ShownRequest, showRequest } from './parts.ts'
+import type { RunningTurn } from './running.ts'
+import { promptsIn, type Step, stepsOf } from './steps.ts'
+import type { Verdict } from './verdict.ts'
+
+export interface TurnRow {
+  /** Unique among rows. For a turn it is the same while it runs and afterwards. */
+  id: string
+  /** ISO. */
+  time: string
+  self_id: number
+  /** Null in a private chat. */
+  group_id: number | null
+  user_id: number | null
+  name: string | null
+  message_id: number | null
+  said: string | null
+  outcome: Verdict['outcome'] | 'running'
+  reason: string
+  /** Why it woke. Null, as is what follows, for a message that got no turn. */
+  wake: string | null
+  answer: string | null
+  tokens: number | null
+  milliseconds: number | null
+}
+
+export interface TurnFilter {
+  chat?: Chat
+  userId?: number
+  outcome?: Verdict['outcome']
+  /** Each must occur in the name, the words, the answer or the reason. */
+  words?: string[]
+  until?: number
+}
+
+export interface TurnDetail {
+  steps: Step[]
+  tokens: TokenCount
+  isRunning: boolean
+  canReplay: boolean
+}
+
+const ROWS = `SELECT ifnull(turn, 'skip ' || id) AS id, time, self_id, group_id, user_id, name, message_id, said, outcome,
+  reason, wake, answer, tokens, milliseconds FROM turns LEFT JOIN turn_words USING (id)`
+const SEARCHED = `concat_ws(' ', name, user_id, said, answer, reason)`
+
+function rowsWhere(account: Scope, conditions: [string, SqlValue | undefined][], offset = 0, limit = 1): TurnRow[] {
+  const log = account.use(turnLog)
+  log.flush()
+  const given = conditions.filter((each): each is [string, SqlValue] => each[1] !== undefined)
+  return log.db
+    .all<Omit<TurnRow, 'time'> & { time: number }>(
+      `${ROWS} WHERE ${['time >= ?', ...given.map(([sql]) => sql)].join(' AND ')}
+       ORDER BY time DESC, turns.id DESC LIMIT ? OFFSET ?`,
+      ...[log.oldest, ...given.map(([, value]) => value), limit, offset],
+    )
+    .map((row) => ({ ...row, time: new Date(row.time).toISOString() }))
+}
+
+/** Finished turns and skips of every account that shares this one's database, newest first. */
+export function findTurns(account: Scope, filter: TurnFilter, offset: number, limit: number): TurnRow[] {
+  const { chat, userId, outcome, words = [], until } = filter
+  const holds = (word: string): [string, string] => [
+    `${SEARCHED} LIKE ? ESCAPE '!'`,
+    `%${word.replace(/[!%_]/g, '!$&')}%`,
+  ]
+  return rowsWhere(
+    account,
+    [
+      ['chat = ?', chat && chatKey(chat)],
+      ['user_id = ?', userId],
+      ['outcome = ?', outcome],
+      ['time < ?', until],
+      ...words.map(holds),
+    ],
+    offset,
+    limit,
+  )
+}
+
+export const findTurn = (account: Scope, id: string): TurnRow | undefined => rowsWhere(account, [['turn = ?', id]])[0]
+
+export function runningTurns(account: Scope, { chat, userId, outcome, words = [], until }: TurnFilter): TurnRow[] {
+  if (outcome) return []
+  return [...account.use(turnLog).running.values()]
+    .filter(({ info, time }) => isSameChat(info.chat, chat ?? info.chat) && time < (until ?? Infinity))
+    .map(runningRow)
+    .filter((row) => row.user_id === (userId ?? row.user_id))
+    .filter(({ name, user_id, said }) => words.every((word) => `${name} ${user_id} ${said}`.includes(word)))
+    .reverse()
+}
+
+function runningRow({ heading: { turn, ...heading }, events, time, elapsed }: RunningTurn): TurnRow {
+  const doing = { request: '正在等模型', question: '正在等对方确认' }[events.at(-1)?.type as string]
+  const progress = { outcome: 'running', reason: doing ?? '正在办', answer: null, tokens: null } as const
+  return { id: turn, time: new Date(time).toISOString(), ...heading, ...progress, milliseconds: elapsed }
+}
+
+/** Undefined once the turn has been erased or has expired. */
+export function storedDetail(account: Scope, id: string): StoredDetail | undefined {
+  const log = account.use(turnLog)
+  log.flush()
+  const sql = 'SELECT detail FROM turns JOIN turn_details USING (id) WHERE turn = ? AND time >= ?'
+  const row = log.db.get<{ detail: string }>(sql, id, log.oldest)
+  return row && JSON.parse(row.detail)
+}
+
+export function detailOf(account: Scope, id: string): TurnDetail | undefined {
+  const running = account.use(turnLog).running.get(id)
+  if (running) {
+    if (running.isErased) return undefined
+    const steps = stepsOf(running.events)
+    const sum = (kind: keyof TokenCount) =>
+      steps.reduce((total, step) => total + (step.type === 'reply' ? step.tokens[kind] : 0), 0)
+    return {
+      steps,
+      tokens: { input: sum('input'), cached: sum('cached'), output: sum('output') },
+      isRunning: true,
+      canReplay: false,
+    }
+  }
+  const stored = storedDetail(account, id)
+  return stored && { steps: stored.steps, tokens: stored.tokens, isRunning: false, canReplay: stored.asked.length > 0 }
+}
+
+/** What went to the model in one of a turn's requests. */
+export function requestOf(account: Scope, id: string, index: number): ShownRequest | undefined {
+  const { running, parts } = account.use(turnLog)
+  const turn = running.get(id)
+  if (!turn) return parts.load(storedDetail(account, id)?.requests ?? [], index)
+  const prompt = turn.isErased ? undefined : promptsIn(turn.events)[index]
+  return prompt && showRequest(prompt)
+}

@@ -1,0 +1,163 @@
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { exchanges } from '../../src/conversation/exchanges.ts'
+import { quiet } from '../../src/conversation/quiet.ts'
+import { DAY, HOUR } from '../../src/core/time.ts'
+import { turnLog } from '../../src/features/turns/log.ts'
+import { groupChat } from '../../src/qq/chat.ts'
+import { atSegment } from '../../src/qq/segments.ts'
+import { clock } from '../../src/store/clock.ts'
+import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP, OWNER } from '../support/chat.ts'
+import { MODEL_KEY, toolCall } from '../support/model-server.ts'
+import { testPanel } from './support.ts'
+
+const [BLOCKED, RATIONED, UNLISTED] = [20005, 20009, 300003]
+
+test('each turn has a row, and so has each message that addressed the bot and got none', async () => {
+  const { api, ask, say, mention, heard, sim, account } = await testPanel({
+    config: {
+      blocked: [BLOCKED],
+      groups: { [GROUP]: { wake: { names: ['小宝'] } }, [OTHER_GROUP]: { hourly_messages: 1 } },
+      models: { user_quotas: { [RATIONED]: { daily_turns: 1 } } },
+    },
+  })
+  const latest = async (filter = {}) => {
+    await heard()
+    const [{ outcome, reason }] = (await api.get('/turns', filter)).rows
+    return `${outcome} ${reason}`
+  }
+  const becomes = (pattern) => expect.poll(latest, { interval: 5 }).toMatch(pattern)
+
+  const { messageId } = await ask(MEMBER, '打 5 折是 50%', ['在的'])
+  say(OTHER, '闲聊')
+  await heard()
+  const { rows } = await api.get('/turns', { group_id: '', user_id: '' })
+  expect(rows).toMatchObject([
+    { user_id: MEMBER, message_id: messageId, outcome: 'spoke', name: '红红', answer: '在的' },
+  ])
+  expect(Math.abs(Date.parse(rows[0].time) - Date.now())).toBeLessThan(HOUR)
+  await ask(MANAGER, '谢谢', ['[不回复]', '[不回复]'])
+  await becomes(/^silent .*不说话/)
+  await ask(OTHER, '在吗', [{ status: 402, body: 'no money' }])
+  await becomes(/^failed 余额不足.*充值.*402/s)
+  await ask(RATIONED, '一')
+  await ask(RATIONED, '二')
+  await becomes(/^skipped 这个人今天的模型额度用完了/)
+  say(BLOCKED, '小宝在吗')
+  await becomes(/^skipped .*屏蔽/)
+  mention(MEMBER, '别处的话', UNLISTED)
+  await becomes(/^skipped .*没有启用/)
+  mention(MEMBER, '私下的话', null)
+  await becomes(/^skipped .*private_chats/)
+  sim.say({ groupId: GROUP, userId: OTHER, message: [atSegment(sim.selfId)], time: Date.now() - 9 * HOUR })
+  await becomes(/^skipped .*太久/)
+  await ask(MEMBER, '一', [], OTHER_GROUP)
+  mention(MEMBER, '二', OTHER_GROUP)
+  await becomes(/^skipped .*hourly_messages/)
+  account.use(quiet).set(groupChat(GROUP), { until: Date.now() + HOUR, direct: 'defer' })
+  say(OWNER, '小宝在吗')
+  await becomes(/^skipped .*安静时段/)
+  mention(OWNER, '在吗')
+  await becomes(/^skipped .*安静结束再回应/)
+
+  const found = async (filter) => (await api.get('/turns', filter)).rows.map(({ said }) => said)
+  expect(await found({ user_id: MEMBER })).toEqual(
+    ['@你 二', '@你 一', null, null, '@你 打 5 折是 50%'].map((said) => said && expect.stringContaining(said.slice(3))),
+  )
+  expect(await found({ group_id: OTHER_GROUP, outcome: 'spoke' })).toHaveLength(1)
+  expect([await found({ words: '红红 在的' }), await found({ words: '%' })]).toEqual([[rows[0].said], [rows[0].said]])
+  expect(await found({ until: '2020-01-01T00:00' })).toEqual([])
+  expect(await api.get('/turns', { limit: 12, page: 2 })).toMatchObject({ rows: [{ id: rows[0].id }], hasMore: false })
+})
+
+test('a turn shows all that happened in it, while it runs and afterwards, and no secret', async () => {
+  const { api, model, mention, say, sentTo, until, turns, account } = await testPanel()
+  const code = `await tools.uuid({}); try { await tools.get_msg({ message_id: 1 }) } catch {}`
+  model.script(
+    { reasoning: '先想想', calls: [toolCall('run_script', { code }), { name: 'say', arguments: '{"content": ' }] },
+    toolCall('kick_member', { user_id: OTHER }),
+    '踢了',
+  )
+  mention(OWNER, `踢了小明 ${MODEL_KEY}`)
+  await until(() => sentTo(GROUP).length > 0)
+  const { rows, running } = await api.get('/turns')
+  expect([rows, running]).toMatchObject([[], [{ outcome: 'running', reason: '正在等对方确认' }]])
+  const [{ id }] = running
+  expect((await api.get('/turns/detail', { id })).steps.at(-1)).toMatchObject({
+    name: 'kick_member',
+    outcome: 'running',
+  })
+  const live = await api.get('/turns/request', { id, index: 1 })
+  say(OWNER, '确认')
+  await turns(1)
+
+  expect((await api.get('/turns/detail', { id })).steps).toMatchObject([
+    { type: 'request' },
+    { type: 'reply', reasoning: '先想想' },
+    { name: 'uuid', isInScript: true, outcome: 'ok' },
+    { name: 'get_msg', isInScript: true, result: expect.stringContaining('失败') },
+    { name: 'run_script', isInScript: false },
+    { name: 'say', outcome: 'param', result: expect.stringContaining('JSON') },
+    { type: 'request' },
+    { type: 'reply' },
+    { type: 'spoke' },
+    { type: 'question' },
+    { type: 'answer', isConfirmed: true },
+    { name: 'kick_member', outcome: 'ok' },
+    { type: 'request', index: 2 },
+    { type: 'reply', text: '踢了' },
+    { type: 'spoke', text: expect.stringContaining('踢了') },
+  ])
+  const stored = await api.get('/turns/request', { id, index: 1 })
+  const sent = model.requests[1]
+  expect(stored).toEqual(live)
+  expect([stored.system, stored.messages[0].text]).toEqual([
+    sent.system,
+    sent.messages[0].text.replace(MODEL_KEY, '***'),
+  ])
+  const { db } = account.use(turnLog)
+  const all = ['turns', 'turn_words', 'turn_details', 'turn_parts'].map((table) => db.all(`SELECT * FROM ${table}`))
+  expect(JSON.stringify(all)).not.toContain(MODEL_KEY)
+})
+
+test('what turns share is stored once, and goes when the last of them has expired or one is erased', async () => {
+  const { api, ask, account, sim, heard } = await testPanel()
+  const log = account.use(turnLog)
+  const copies = (text) => {
+    log.flush()
+    return log.db.all('SELECT 1 FROM turn_parts WHERE instr(body, ?)', text).length
+  }
+  const { messageId } = await ask(OWNER, '第一句', ['第一答'])
+  for (const word of '二三四') await ask(OWNER, word)
+  expect([copies('你在 QQ 里聊天'), copies('第一答')]).toEqual([1, 1])
+
+  // The first turn is past its time, and the others still quote it.
+  log.db.run('UPDATE turns SET time = time - ? WHERE id = 1', 8 * DAY)
+  while (log.prune());
+  const { rows } = await api.get('/turns')
+  expect(rows).toHaveLength(3)
+  expect(JSON.stringify(await api.get('/turns/request', { id: rows[0].id, index: 0 }))).toContain('第一句')
+  account.use(exchanges).drop(groupChat(GROUP))
+  await ask(OWNER, '五', ['第五答'])
+  sim.recall(messageId)
+  await heard()
+  expect([copies('第一'), await api.get('/turns/detail', { id: rows[0].id })]).toEqual([0, null])
+  expect((await api.get('/turns')).rows.map(({ answer }) => answer)).toEqual(['第五答', null, null, null])
+
+  const later = vi.spyOn(account.use(clock), 'forRetention').mockReturnValue(Date.now() + 9 * DAY)
+  onTestFinished(() => later.mockRestore())
+  while (log.prune());
+  const left = ['turns', 'turn_words', 'turn_details', 'turn_parts'].flatMap((table) =>
+    log.db.all(`SELECT 1 FROM ${table}`),
+  )
+  expect(left).toEqual([])
+})
+
+test('an owner is told the cause of a failure in private, once, and a member never', async () => {
+  const { ask, model, sentTo, until, heard } = await testPanel()
+  model.otherwise = { status: 401, body: 'who are you' }
+  for (const userId of [MEMBER, OWNER, OWNER]) await ask(userId, '在吗')
+  await until(() => sentTo(OWNER).length > 0)
+  await heard()
+  expect([sentTo(OWNER), sentTo(MEMBER)]).toEqual([[expect.stringMatching(/密钥被拒绝.*api_key.*HTTP 401/)], []])
+  expect(sentTo(GROUP).join()).not.toMatch(/密钥|401/)
+})
