@@ -60,7 +60,8 @@ async function tallyFigures(client, sim) {
     read += tokens(page)
   }
   const tally = () => client.call('get_tally', { group_id: GROUP })
-  const name = `Tally of ${/\n(\d+)\. .*$/.exec(await tally())?.[1]} entries in ${ENTRANTS * (CHATTER_BETWEEN + 1)} messages`
+  const counted = (await tally()).match(/^\d+\. /gm).length
+  const name = `Tally of ${ENTRANTS * (CHATTER_BETWEEN + 1)} messages, with ${counted} of ${ENTRANTS} entries counted`
   const figures = [
     { name, value: tokens(await tally()), unit: 'tokens', baseline: `reading them: ${read}` },
     { name: 'Its time', value: median(await timeEach(20, tally)), unit: 'ms' },
