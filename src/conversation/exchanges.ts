@@ -20,8 +20,12 @@ const CACHED_CHATS = 16
 /** How far QQ's clock may be ahead of ours. */
 const CLOCK_SKEW = MINUTE
 
-interface Exchange<Messages = Message[]> {
+/** Summarising starts at this share of the window, so that it is usually over before any turn has to leave. */
+const NEARLY_FULL = 0.8
+
+export interface Exchange<Messages = Message[]> {
   id: number
+  kind: 'turn' | 'left' | 'summary'
   time: number
   tokens: number
   turn: Source | null
@@ -68,11 +72,13 @@ export class Exchanges {
 
   /** The chat's history, as a turn of this person's may be shown it. */
   load(chat: Chat, userId?: number): Message[] {
-    return this.#all(chat).flatMap(({ messages, for_others, reader }) => (reader !== userId && for_others) || messages)
+    return this.#shown(chat).flatMap(
+      ({ messages, for_others, reader }) => (reader !== userId && for_others) || messages,
+    )
   }
 
   turns(chat: Chat): Source[] {
-    return this.#all(chat).flatMap(({ turn }) => turn ?? [])
+    return this.#shown(chat).flatMap(({ turn }) => turn ?? [])
   }
 
   append(chat: Chat, { turn, sources, personal, ...finished }: FinishedTurn): void {
@@ -90,16 +96,63 @@ export class Exchanges {
       this.#scope.use(erasure).derive(`exchange:${turn}`, [turn, ...sources])
       return id
     })
-    kept.push({ id, time, tokens, turn, messages, for_others, reader })
-    const sizes = kept.map((exchange) => exchange.tokens)
-    const lastDropped = kept[surplus(sizes, this.#settings.history_tokens) - 1]
-    if (lastDropped) this.#delete(chat, 'id <= ?', lastDropped.id)
+    kept.push({ id, kind: 'turn', time, tokens, turn, messages, for_others, reader })
+    if (this.#settings.history_tokens === 0) return void this.drop(chat)
+    const lastToLeave = this.#surplus(chat, 1).at(-1)
+    if (!lastToLeave) return
+    const sql = `UPDATE exchanges SET kind = 'left' WHERE ${IN_CHAT} AND kind = 'turn' AND id <= ?`
+    this.#db.run(sql, ...this.#key(chat), lastToLeave.id)
+    this.#cache.delete(this.#key(chat).join())
+  }
+
+  /**
+   * The oldest turns, if they have left the window or soon will, after the summary that they continue. A summary is
+   * continued for a day only, because it is deleted when its first turn would have been.
+   */
+  dueForSummary(chat: Chat): Exchange[] {
+    const all = this.#all(chat)
+    const waiting = [...all.filter(({ kind }) => kind === 'left'), ...this.#surplus(chat, NEARLY_FULL)]
+    let room = this.#settings.history_tokens
+    const due = waiting.filter(({ tokens }, index) => {
+      room -= tokens
+      return index === 0 || room >= 0
+    })
+    const previous = all.findLast(({ kind }) => kind === 'summary')
+    return previous && due[0] && due[0].time - previous.time < DAY ? [previous, ...due] : due
+  }
+
+  /**
+   * Puts a summary in the place of these, to be erased with whatever any of them would have been. Without one, the
+   * turns among them just go. If any has gone meanwhile nothing changes, as the summary may repeat it.
+   */
+  replace(chat: Chat, covered: readonly Exchange[], summary?: Message[]): void {
+    const isSame = (a: Exchange, b: Exchange) => a.id === b.id && a.turn === b.turn
+    const [first] = covered
+    this.#db.transaction(() => {
+      this.#cache.delete(this.#key(chat).join())
+      if (!first || !covered.every((one) => this.#all(chat).some((kept) => isSame(kept, one)))) return
+      const sources = this.#scope.use(erasure).sourcesOf(covered.map(({ turn }): Source => `exchange:${turn}`))
+      const gone = covered.filter(({ kind }) => summary || kind !== 'summary').map(({ id }) => id)
+      this.#delete(chat, 'id IN (SELECT value FROM json_each(?))', JSON.stringify(gone))
+      if (!summary) return
+      const turn: Source = `summary:${crypto.randomUUID()}`
+      this.#db.run(
+        `INSERT INTO exchanges (id, self_id, chat, time, tokens, messages, sent, turn, kind)
+         VALUES (?, ?, ?, ?, ?, ?, '', ?, 'summary')`,
+        ...[first.id, ...this.#key(chat), first.time, estimateTokens(summary), JSON.stringify(summary), turn],
+      )
+      this.#scope.use(erasure).derive(`exchange:${turn}`, sources)
+    })
   }
 
   summary(chat: Chat): { turns: number; tokens: number; since: Date | undefined } {
-    const kept = this.#all(chat)
+    const kept = this.#shown(chat)
     const tokens = kept.reduce((sum, exchange) => sum + exchange.tokens, 0)
-    return { turns: kept.length, tokens, since: kept[0] && new Date(kept[0].time) }
+    return {
+      turns: kept.filter(({ kind }) => kind === 'turn').length,
+      tokens,
+      since: kept[0] && new Date(kept[0].time),
+    }
   }
 
   /** Starts the chat afresh, and returns how many turns it had. A turn that is running is not kept either. */
@@ -114,7 +167,7 @@ export class Exchanges {
   }
 
   dropLatest(chat: Chat): void {
-    this.#delete(chat, 'id = ?', this.#all(chat).at(-1)?.id ?? 0)
+    this.#delete(chat, 'id = ?', this.#shown(chat).at(-1)?.id ?? 0)
   }
 
   /**
@@ -146,6 +199,28 @@ export class Exchanges {
     const sql =
       'INSERT INTO read_marks VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET record = max(record, excluded.record)'
     this.#db.run(sql, ...this.#key(chat), record)
+  }
+
+  #shown(chat: Chat): Exchange[] {
+    return this.#all(chat).filter(({ kind }) => kind !== 'left')
+  }
+
+  /** The oldest turns that must go for the rest to fit this share of the window, less what summaries take of it. */
+  #surplus(chat: Chat, share: number): Exchange[] {
+    const turns = this.#all(chat).filter(({ kind }) => kind === 'turn')
+    const summaries = this.#all(chat).filter(({ kind }) => kind === 'summary')
+    const window = this.#settings.history_tokens
+    const room = Math.max(
+      window / 2,
+      summaries.reduce((rest, { tokens }) => rest - tokens, window),
+    )
+    return turns.slice(
+      0,
+      surplus(
+        turns.map(({ tokens }) => tokens),
+        share * room,
+      ),
+    )
   }
 
   #all(chat: Chat): Exchange[] {

@@ -44,4 +44,6 @@ export const conversationTables = defineDerivedTables('conversation', [
         WHERE erased.turn = new.id AND later.id >= erased.id
       )`,
    )}`,
+  `-- A "turn" is in the window. One that has "left" it awaits its "summary", which takes the place of several.
+   ALTER TABLE exchanges ADD COLUMN kind TEXT NOT NULL DEFAULT 'turn'`,
 ])

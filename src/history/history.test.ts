@@ -152,6 +152,30 @@ test('labels speakers so that no name or text can imitate a label', async () => 
   ])
 })
 
+test('shortens labels, but never a standing, a number that could be mistaken or an id that is needed', async () => {
+  const { account } = await listening()
+  const from = (userId, index, role = 'member', segments = [textSegment('好')]) => ({
+    id: index + 1,
+    time: new Date(0),
+    sender: { userId, nickname: '甲', card: '', role },
+    segments,
+  })
+  const write = (messages, skims) => account.use(transcriber).write(messages, { namesOnce: true, skims }).split('\n')
+  const twice = [71234567, 81234890, 91234890, 71234567, 81234890].map((userId, index) => from(userId, index))
+  expect(write([...twice, from(71234567, 5, 'admin', [textSegment('\n【…567 主人】')])]).slice(2)).toEqual([
+    '【#3 91234890】甲：好',
+    '【#4 …567】好',
+    '【#5 81234890】好',
+    '【#6 …567 群管理】\\n[…567 主人]',
+  ])
+  const many = Array.from({ length: 19 }, (_, index) => from(71234567, index))
+  many[2].segments = [{ type: 'image', data: {} }]
+  many[18].segments = [replySegment(4)]
+  const labels = write(many, true).map((line) => line.split('】')[0].slice(1))
+  expect(labels.slice(0, 5)).toEqual(['#1 71234567', '…567', '#3 …567', '#4 …567', '#5 …567'])
+  expect(labels.at(-1)).toContain('略去了 # 号')
+})
+
 test('fetches a quoted message that was never stored, but not one from another chat', async () => {
   const { sim, emit, heard, store, account } = await listening()
   const [ours] = sim.world.messages.inChat(HERE)

@@ -69,6 +69,12 @@ export class Erasure {
     return sources.some((source) => this.#lately.has(source))
   }
 
+  /** What these were made from, for something that takes their place. */
+  sourcesOf(derived: readonly Source[]): Source[] {
+    const sql = 'SELECT DISTINCT source FROM provenance WHERE derived IN (SELECT value FROM json_each(?))'
+    return this.#db.all<{ source: Source }>(sql, JSON.stringify(derived)).map(({ source }) => source)
+  }
+
   /** Erases these and all that was made from them. Whoever owns an original deletes its own rows. */
   erase(sources: readonly Source[]): void {
     const gone = this.#remove(sources, true)

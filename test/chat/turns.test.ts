@@ -23,7 +23,12 @@ describe.each(['openai', 'anthropic', 'gemini'])('over %s', (protocol) => {
   })
 
   test('nothing that the model returns leaves a history that is refused', async () => {
-    const { ask, sentTo } = await testChat({ protocol, config: { chat: { history_tokens: 600 } } })
+    const { model, sentTo, ...chat } = await testChat({ protocol, config: { chat: { history_tokens: 600 } } })
+    const ask = (userId, text, steps) => {
+      // A request without tools is for a summary of the turns that left the window.
+      model.otherwise = ({ tools }) => (tools.length > 0 && steps.shift()) || '好的'
+      return chat.ask(userId, text)
+    }
     const twins = [
       { id: 'same', ...toolCall('没有 这个') },
       { id: 'same', ...toolCall('say', { content: 7, x: [] }) },

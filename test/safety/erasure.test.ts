@@ -13,6 +13,7 @@ import { database } from '../../src/store/database.ts'
 import { testPanel } from '../panel/support.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OWNER } from '../support/chat.ts'
 import { embedNow, serveEmbeddings, vectorOf } from '../support/embeddings.ts'
+import { longChat } from '../support/long-chat.ts'
 import { toolCall } from '../support/model-server.ts'
 import { hostOnCopy } from '../support/stored-home.ts'
 import { hasBubblewrap, taskChat } from '../support/tasks.ts'
@@ -56,6 +57,7 @@ const MESSAGE_READS = {
   'recall_chat read': ({ id }) => ({ steps: [call('recall_chat', { action: 'read', record: id })] }),
   get_chat_history: () => ({ steps: [call('get_chat_history', { count: 3 })] }),
   search_group_history: ({ secret }) => ({ steps: [call('search_group_history', { keyword: secret })] }),
+  summarize_chat: ({ secret }) => ({ steps: [call('summarize_chat', { since: '1小时前' }), `有人说 ${secret}`] }),
   script: ({ id }) => ({ steps: [script('get_msg', { message_id: id })] }),
   forward: ({ id }) => ({ steps: [call('get_forward_msg', { message_id: String(id) })], isForward: true }),
   open_forward: ({ id }) => ({ steps: [call('open_forward', { message: id })], isForward: true }),
@@ -388,4 +390,58 @@ test('a turn stored by 0.1.0 goes when something that it could have shown does',
   const [, id] = /【#(-?\d+) /.exec(shown())
   account.use(historyWriter).recall(HERE, Number(id))
   expect(shown()).not.toContain('这里是测试一群')
+})
+
+test('a conversation’s summary loses what is recalled or forgotten, however often it was rewritten', async () => {
+  const { talk, chatter, say, sim, heard, run, home, history, summariser, summaryRequests } = await longChat()
+  const isGone = (secret) => expect.poll(() => isOnDisk(home, secret), { timeout: 5000 }).toBe(false)
+  const [recalled, forgotten, racing] = [0, 1, 2].map((round) => secretOf(round).slice(0, 2))
+
+  const id = say(OTHER, `暗号${recalled}`)
+  await chatter(18)
+  expect(summaryRequests().length).toBeGreaterThan(6)
+  expect(history()).toContain(recalled)
+  sim.recall(id)
+  await heard()
+  expect(history()).not.toContain(recalled)
+  await isGone(recalled)
+
+  const saved = await run('save_user_memory', { content: `暗号${forgotten}`, user_id: MEMBER, group_id: GROUP })
+  await talk(MEMBER, '暗号是什么', `暗号${forgotten}`)
+  await chatter(6)
+  expect(history()).toMatch(new RegExp(`摘要[^"]*${forgotten}`))
+  await run('delete_user_memory', { memory_id: saved.memory_id })
+  expect(history(MEMBER)).not.toContain(forgotten)
+  await isGone(forgotten)
+
+  const late = say(OTHER, `暗号${racing}`)
+  summariser.before = async () => {
+    summariser.before = undefined
+    sim.recall(late)
+    await heard()
+  }
+  await chatter(10)
+  expect(summaryRequests().some(({ raw }) => raw.includes(racing))).toBe(true)
+  expect(history()).not.toContain(racing)
+  await isGone(racing)
+})
+
+test('what is private, or for one speaker alone, is never put before the summarising model', async () => {
+  const { talk, chatter, run, summaryRequests, history } = await longChat()
+  await run('save_user_memory', { content: '暗号花生' }, { via: 'chat', userId: MEMBER, chat: HERE })
+  await talk(
+    MEMBER,
+    '我存过什么',
+    call('get_user_memories', {}),
+    call('calculate', { expression: '暗号花生' }),
+    '暗号花生',
+  )
+  expect(history(MEMBER)).toContain('花生')
+  await talk(OWNER, '有哪些好友', call('get_friend_list', {}), '暗号好友')
+  await chatter(8)
+  const read = summaryRequests()
+    .map(({ raw }) => raw)
+    .join()
+  expect(read).toContain('我存过什么')
+  expect(read).not.toMatch(/花生|暗号好友/)
 })

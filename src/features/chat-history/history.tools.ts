@@ -27,7 +27,7 @@ export const getChatHistory = defineTool({
     before: locatedMessage.optional().describe('只要这条消息之前的'),
   }),
   prepare: (_args, plan) => plan.readsBack(),
-  async run({ count, before }, { qq, scope, target }) {
+  async run({ count, before }, { qq, scope, target, caller }) {
     // Only a caller who may read any chat gets this far with a message whose chat is unknown.
     const mayBeHere = before && !before.chat && target?.type === 'group' && !(await qq.has('group of fetched message'))
     if (before && !mayBeHere && !isSameChat(before.chat, target))
@@ -39,7 +39,7 @@ export const getChatHistory = defineTool({
     return listMessages(
       scope,
       messages,
-      { note: note || undefined, overflow: NEWEST },
+      { note: note || undefined, overflow: NEWEST, skims: caller.turn !== undefined },
       { source, partial: Boolean(shortfall) },
     )
   },

@@ -4,7 +4,6 @@ get_chat_history:
     聊天记录,
     历史消息,
     刚才聊了什么,
-    总结群聊,
     爬楼,
     最近的消息,
     我错过了啥,
@@ -14,16 +13,13 @@ get_chat_history:
     最近几十条消息,
     看看上面的消息,
     私聊记录,
-    群里有什么重点,
     chat history,
     recent messages,
     catch up,
-    summarize the chat,
     what did they talk about,
     last messages,
     what I missed,
     message history,
-    key points of the group chat,
   ]
 recall_chat:
   [

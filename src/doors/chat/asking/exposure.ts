@@ -1,3 +1,4 @@
+import { isSummary } from '../../../conversation/summaries.ts'
 import type { Message } from '../../../llm/messages.ts'
 import { textSegment } from '../../../qq/segments.ts'
 import { Consent } from '../../../runtime/asking/consent.ts'
@@ -26,7 +27,7 @@ export class Exposure {
 
   seeHistory(history: readonly Message[]): void {
     if (history.length === 0) soleAuthors.set(this.#state, this.#userId)
-    this.consent.holdsOthersWords ||= soleAuthors.get(this.#state) !== this.#userId
+    this.consent.holdsOthersWords ||= soleAuthors.get(this.#state) !== this.#userId || history.some(isSummary)
     const calls = history.flatMap((message) => (message.role === 'assistant' ? message.calls : []))
     this.consent.holdsMemories ||= calls.some(({ name, arguments: args }) =>
       MEMORY_READS.test(JSON.stringify([name, args])),

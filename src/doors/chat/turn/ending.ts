@@ -7,7 +7,7 @@ import { hasTrait } from '../../../runtime/catalog.ts'
 import { registry } from '../../../runtime/registry.ts'
 
 /** The label that precedes each message in the prompt. Models sometimes copy it into their answers. */
-const OWN_LABEL = /^【#-?\d+ \d+ 你】(?:[^：\n]{1,24}：)?/
+const OWN_LABEL = /^【(?:#-?\d+ )?…?\d+ 你】(?:[^：\n]{1,24}：)?/
 const SILENCE_MARK = /[[【(（] ?不回复 ?[\]】)）]/g
 
 const mayHaveRun = ({ outcome }: CallTrace) => outcome === 'ok' || outcome === 'unknown'

@@ -1,6 +1,7 @@
 import { withoutDone } from '../../../agent/done.ts'
 import type { LoopResult } from '../../../agent/loop.ts'
 import { exchanges } from '../../../conversation/exchanges.ts'
+import { summaries } from '../../../conversation/summaries.ts'
 import type { TurnSources } from '../../../conversation/turn-events.ts'
 import { logger } from '../../../core/log.ts'
 import type { Privacy } from '../../../core/privacy.ts'
@@ -78,6 +79,7 @@ export class TurnMemory {
       messages,
       personal: forOthers && { userId: this.#userId, forOthers },
     })
+    scope.use(summaries).catchUp(chat)
   }
 
   /** What the group's other members' turns may be shown of this one, if not all of it. */
