@@ -18,6 +18,7 @@ import { openHome } from '../support/home.ts'
 // instructions allow. The baselines for labels are 0.1.0's on the same messages.
 
 const [OWNER, GROUP, MESSAGES, PAGE] = [20001, 300001, 2000, 100]
+const RELEASED = 15.7
 const SUMMARY = '【A】提议周六晚上七点去吃火锅，【B】觉得人均三百太贵，最后定在周日中午。'.repeat(8)
 
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0)

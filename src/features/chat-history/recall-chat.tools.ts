@@ -68,7 +68,7 @@ export const recallChat = defineTool({
   },
 })
 
-async function search(args: Arguments, { scope, use, targetIfAny: target, reaches, timezone }: ToolContext) {
+async function search(args: Arguments, { scope, use, targetIfAny: target, reaches, timezone, caller }: ToolContext) {
   const { action, query, who, order, offset = 0, limit = 10 } = args
   const chats = target ? [target] : use(history).chats().filter(reaches)
   const active = target ? chats : use(gaps).worthFilling(chats)
@@ -97,7 +97,8 @@ async function search(args: Arguments, { scope, use, targetIfAny: target, reache
   const advice = latest || !target ? more : `没有保存过${describeChat(target)} 的消息；用 get_chat_history 向协议端要`
   const note = [use(gaps).describe(active, period), advice].filter(Boolean).join('\n') || undefined
   const focus = wordings.flatMap(keywordsOf)
-  const listing = { maxChars: PREVIEW_CHARS, focus, note, overflow, acrossChats: !target }
+  const skims = action === 'recent' && !query && !who && caller.turn !== undefined
+  const listing = { maxChars: PREVIEW_CHARS, focus, note, overflow, skims, acrossChats: !target }
   return listMessages(scope, shown, listing, { next_offset, snapshot })
 }
 
