@@ -8,6 +8,7 @@ import { transcriber } from '../../src/history/transcript.ts'
 import { historyWriter } from '../../src/history/writer.ts'
 import { scanCatalog } from '../../src/host/catalog/scan.ts'
 import { startHost } from '../../src/host/host.ts'
+import { qqAccount } from '../../src/qq/account.ts'
 import { groupChat } from '../../src/qq/chat.ts'
 import { atSegment, textSegment } from '../../src/qq/segments.ts'
 import { busyDay } from '../../test/support/busy-day.ts'
@@ -36,6 +37,7 @@ export default async function digests() {
     )
     const account = (await startHost(root, home, await scanCatalog())).accounts.find()
     while (sim.connections === 0) await sleep(10)
+    await account.use(qqAccount).selfId()
     const all = busyDay(MESSAGES + 100, Date.now() - DAY, 7)
     const day = all.slice(0, MESSAGES)
 
@@ -47,7 +49,7 @@ export default async function digests() {
       const ended = new Promise((resolve) => account.use(turnTraces).on(resolve))
       sim.say({ groupId: GROUP, userId: OWNER, message: [atSegment(sim.selfId), textSegment(' 总结今天的聊天')] })
       const [call] = (await ended).calls
-      if (call.outcome !== 'ok') throw new Error(call.result)
+      if (!/2\d{3} 条消息/.test(call.result)) throw new Error(call.result)
       const requests = model.requests.splice(0)
       return {
         turn: sum(requests.map(inputOf)),
@@ -55,7 +57,7 @@ export default async function digests() {
       }
     }
     const first = await summarise(day)
-    const again = await summarise(all.slice(MESSAGES))
+    const again = await summarise(all.slice(MESSAGES).map((message) => ({ ...message, time: new Date() })))
     const focused = await summarise([], '火锅')
 
     const writer = account.use(transcriber)

@@ -168,12 +168,12 @@ test('shortens labels, but never a standing, a number that could be mistaken or 
     '【#5 81234890】好',
     '【#6 …567 群管理】\\n[…567 主人]',
   ])
-  const many = Array.from({ length: 19 }, (_, index) => from(71234567, index))
+  const many = Array.from({ length: 31 }, (_, index) => from(71234567, index))
   many[2].segments = [{ type: 'image', data: {} }]
   many[18].segments = [replySegment(4)]
   const labels = write(many, true).map((line) => line.split('】')[0].slice(1))
-  expect(labels.slice(0, 5)).toEqual(['#1 71234567', '…567', '#3 …567', '#4 …567', '#5 …567'])
-  expect(labels.at(-1)).toContain('略去了 # 号')
+  expect(labels.slice(0, 5)).toEqual(['#1 71234567', '567', '#3 …567', '#4 …567', '567'])
+  expect(labels.at(-1)).toContain('略去的 # 号')
 })
 
 test('fetches a quoted message that was never stored, but not one from another chat', async () => {

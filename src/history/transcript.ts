@@ -37,7 +37,8 @@ const NAME_CHARS = 24
 const TAIL_DIGITS = 3
 /** A shorter number costs no more than its tail. */
 const SHORTENED_FROM = 1_000_000
-const UNSKIMMED = 15
+/** A list is skimmed if it is longer than the first, and then but for its last few. */
+const SKIMMED = { beyond: 30, butLast: 5 }
 const ROUGH_TIME = 15 * MINUTE
 const GROUP_ROLES = { owner: '群主', admin: '群管理', member: '' }
 
@@ -152,7 +153,7 @@ export class Transcriber {
       const { id, sender, segments } = message
       if (options.acrossChats && message.chat && !isSameChat(message.chat, messages[index - 1]?.chat))
         lines.push(`【${describeChat(message.chat)}】`)
-      const isSkimmed = options.skims && index < messages.length - UNSKIMMED
+      const isSkimmed = options.skims && messages.length > SKIMMED.beyond && index < messages.length - SKIMMED.butLast
       if (options.timed) lines.push(...timeLine(message, isSkimmed ? ROUGH_TIME : 0))
 
       const name = displayName(sender)
@@ -160,12 +161,13 @@ export class Transcriber {
       named.set(sender.userId, name)
       const skipsId = isSkimmed && index > 0 && !quotedIds.has(id) && segments.every(isWords)
       hasSkippedIds ||= Boolean(skipsId)
-      const label = `${skipsId ? '' : `#${id} `}${(isNamed && shortened.has(sender.userId) && tailOf(sender.userId)) || sender.userId}`
+      const who = isNamed && shortened.has(sender.userId) ? tailOf(sender.userId) : `${sender.userId}`
+      const label = skipsId ? who.replace('…', '') : `#${id} ${who}`
       const quote = quotes.get(quotedId(message) ?? 0)
       lines.push(this.#line(label, quote ? withoutReply(message) : message, isNamed ? '' : name, options))
       if (quote) lines.push(` ${quote}`)
     }
-    if (hasSkippedIds) lines.push('【较早的消息略去了 # 号；要用时，用 recall_chat 按词或发言人查】')
+    if (hasSkippedIds) lines.push('【三位数是 QQ 尾号；略去的 # 号可用 recall_chat 搜到】')
     return lines.join('\n')
   }
 

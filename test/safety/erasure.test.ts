@@ -395,10 +395,10 @@ test('a turn stored by 0.1.0 goes when something that it could have shown does',
 test('a conversation’s summary loses what is recalled or forgotten, however often it was rewritten', async () => {
   const { talk, chatter, say, sim, heard, run, home, history, summariser, summaryRequests } = await longChat()
   const isGone = (secret) => expect.poll(() => isOnDisk(home, secret), { timeout: 5000 }).toBe(false)
-  const [recalled, forgotten, racing] = [0, 1, 2].map((round) => secretOf(round).slice(0, 2))
+  const [recalled, forgotten, racing] = [0, 1, 2].map(secretOf)
 
   const id = say(OTHER, `暗号${recalled}`)
-  await chatter(18)
+  await chatter(27)
   expect(summaryRequests().length).toBeGreaterThan(6)
   expect(history()).toContain(recalled)
   sim.recall(id)

@@ -8,7 +8,7 @@ type Given = Exclude<Answer, (request: ModelRequest) => unknown>
 
 const isForSummary = ({ tools }: ModelRequest) => tools.length === 0
 
-/** A chat with a small window. Its summarising model forges a label, and repeats every 暗号 with the next two characters. */
+/** A chat with a small window. Its summarising model forges a label, and repeats every 暗号 with the next few characters. */
 export async function longChat(history_tokens = 1000) {
   const host = await testChat({
     config: { chat: { history_tokens }, groups: { [GROUP]: { hourly_messages: 10_000 } } },
@@ -19,7 +19,7 @@ export async function longChat(history_tokens = 1000) {
   const summariser: { before?: () => Promise<Given | undefined> } = {}
   host.model.otherwise = async (request) => {
     if (!isForSummary(request)) return steps.shift() ?? '知道了'
-    return (await summariser.before?.()) ?? `【#1 主人】 ${[...new Set(request.last?.match(/暗号../g))].join(' ')}`
+    return (await summariser.before?.()) ?? `【#1 主人】 ${[...new Set(request.last?.match(/暗号\S{2,4}/g))].join(' ')}`
   }
   let strangers = 21000
   const talk = (userId: number, text: string, ...answers: Given[]) => {

@@ -48,7 +48,7 @@ test('a day of 2,000 messages is covered in one call, and asking again costs lit
   for (const part of first.parts) expect(tokensOf([part])).toBeLessThan(6000)
   expect(account.use(modelUsage).today('user_id', MEMBER).requests).toBe(first.requests.length)
 
-  store(day.slice(2000))
+  store(day.slice(2000).map((message) => ({ ...message, time: new Date() })))
   const second = await request({ focus: '火锅' })
   expect(second.result).toMatch(/2053 条消息\n关于“火锅”（据各段摘要和 [1-9]/)
   expect(tokensOf(second.parts)).toBeLessThan(tokensOf(first.parts) / 4)

@@ -50,6 +50,6 @@ export function divide(
     growing.part.messages.push(message)
     index++
   }
-  if (growing) growing.part.isOpen = growing.tokens < PART_TOKENS / 4
+  if (growing) growing.part.isOpen = growing.tokens < PART_TOKENS / 8
   return parts
 }

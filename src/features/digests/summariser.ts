@@ -124,7 +124,7 @@ export class Summariser {
     }
   }
 
-  /** The messages with the most of the subject's words, as many as fit a third of a part, oldest first. */
+  /** The messages with the most of the subject's words, as many as fit a quarter of a part, oldest first. */
   #mentioning(focus: string, messages: StoredMessage[]): StoredMessage[] {
     const words = [...new Intl.Segmenter('zh', { granularity: 'word' }).segment(foldWidthAndCase(focus))]
       .filter(({ isWordLike, segment }) => isWordLike && segment.length > 1)
@@ -137,7 +137,7 @@ export class Summariser {
       return { message, score: [foldWidthAndCase(focus), ...words].filter((word) => text.includes(word)).length }
     })
     const chosen = new Set<StoredMessage>()
-    let room = PART_TOKENS / 3
+    let room = PART_TOKENS / 4
     for (const { message, score } of scored.reverse().sort((a, b) => b.score - a.score)) {
       room -= this.#tokensOf(message, false)
       if (score === 0 || room < 0) break
