@@ -63,7 +63,8 @@ export class TurnMemory {
   noteHistory(): void {
     const { scope, chat } = this.#state
     const [turns, all] = [scope.use(exchanges).turns(chat), scope.use(exchanges).summary(chat)]
-    Object.assign(this.#history, { turns, since: all.since?.getTime(), isTraced: turns.length === all.turns })
+    // `turns` also names summaries. Turns stored by 0.1.0 are the oldest, so none is left once there is a summary.
+    Object.assign(this.#history, { turns, since: all.since?.getTime(), isTraced: turns.length >= all.turns })
     this.#provenance.standsFor = [this.#source, ...turns.slice(-ECHOED_TURNS)]
   }
 
