@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import * as z from 'zod'
 import type { Problem } from '../../core/conform.ts'
@@ -64,9 +64,11 @@ export interface Job extends Omit<z.output<typeof job>, 'expect' | 'also' | 'say
 
 let described: JsonSchema | undefined
 
+const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile()
+
 /** Reads a whole jobs file, or throws with its bad lines. */
 export function readJobs(path: string, toolNames: string[]): Job[] {
-  if (!existsSync(path)) throw new Failure('config', `没有 ${path} 这个文件`)
+  if (!isFile(path)) throw new Failure('config', `没有 ${path} 这个文件`)
   const jobs: Job[] = []
   const faults: string[] = []
   for (const [index, line] of readTextFile(path).split('\n').entries()) {
@@ -134,7 +136,7 @@ function problemsOf({ steps, before, quote, folder }: Job, toolNames: string[]):
     }
   }
   for (const [, content] of before.filter((entry) => Array.isArray(entry))) {
-    if (typeof content === 'string' || existsSync(resolve(folder, content.file))) continue
+    if (typeof content === 'string' || isFile(resolve(folder, content.file))) continue
     problems.push({ path: ['before'], message: `没有 ${resolve(folder, content.file)} 这个文件` })
   }
   return problems
