@@ -1,18 +1,23 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, extname } from 'node:path'
-import { chardet } from 'jschardet'
+import { analyse } from 'chardet'
 import { Failure } from './failure.ts'
 
-/** What editors in China save. The fewer there are to choose from, the less Chinese it takes to tell them apart. */
-const ENCODINGS = ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'gb18030', 'big5']
+/** What editors in China save. Of two that fit equally well, the earlier is the likelier. */
+const ENCODINGS = ['UTF-8', 'UTF-16LE', 'UTF-16BE', 'GB18030', 'Big5']
+const SAMPLE_BYTES = 4096
 
 /** Text however it was saved. Line ends become `\n`. Unless `isStrict` is off, one byte that is no text fails it. */
 export function decodeText(bytes: Uint8Array, name: string, { isStrict = true } = {}): string {
-  const options = { includeEncodings: ENCODINGS, noMatchEncoding: 'utf-8', maxBytes: bytes.length + 1 }
-  const encoding = chardet.detect(bytes, options).encoding?.replace(/16-/, '16')
-  // TextDecoder takes plain UTF-16 for little-endian, whatever its byte order mark says.
-  const label = encoding === 'UTF-16' && bytes[0] === 0xfe ? 'utf-16be' : encoding
+  // ASCII says nothing about the encoding, and analysing takes about a second a megabyte.
+  const start = Math.max(
+    0,
+    bytes.findIndex((byte) => byte > 0x7f),
+  )
+  const matches = analyse(bytes.subarray(start, start + SAMPLE_BYTES))
+  const confidenceIn = (encoding: string) => matches.find((match) => match.name === encoding)?.confidence ?? 0
+  const [label] = ENCODINGS.toSorted((a, b) => confidenceIn(b) - confidenceIn(a))
   try {
     return new TextDecoder(label, { fatal: isStrict }).decode(bytes).replace(/\r\n?/g, '\n')
   } catch (cause) {
