@@ -37,7 +37,7 @@ const help: Command = {
     const lines = COMMANDS.filter(({ ownerOnly, admits }) => byOwner || !(ownerOnly || admits)).map(
       ({ name, usage, summary }) => `#${name}${usage ? ` ${usage}` : ''}：${summary}`,
     )
-    return ['@ 我或叫我的名字就能聊天，也能让我办事。下面的命令不经过模型：', ...lines].join('\n')
+    return ['@ 我或叫我的名字就能聊天，也能让我办事。这些命令不用模型：', ...lines].join('\n')
   },
 }
 

@@ -11,7 +11,7 @@ async function reply({ scope, room, caller }: Invocation, tool: string, args: ob
 const tally: Command = {
   name: '统计',
   usage: '[编号]',
-  summary: '看报名名单或投票结果',
+  summary: '看报名或投票结果',
   run(invocation) {
     const [id] = /\d{1,9}/.exec(invocation.rest.normalize('NFKC')) ?? []
     return reply(invocation, 'get_tally', id ? { id: Number(id) } : {})
@@ -21,7 +21,7 @@ const tally: Command = {
 const note: Command = {
   name: '群设定',
   usage: '[内容|清除]',
-  summary: '看群设定；群管理可以修改或清除',
+  summary: '查看或修改',
   run(invocation) {
     const { rest } = invocation
     if (/^(?:查看)?[\s\p{P}]*$/u.test(rest)) return reply(invocation, 'get_group_note', {})
