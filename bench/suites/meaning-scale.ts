@@ -91,16 +91,18 @@ async function searches(home, sim) {
 /** The built host, after it has searched by meaning and then had nothing to do. */
 async function idleMegabytes(home) {
   const host = spawn(process.execPath, [BAIBAO, 'start', '--home', home], { stdio: ['ignore', 'pipe', 'ignore'] })
-  await once(host.stdout, 'data')
-  for (const group_id of GROUPS.slice(0, 3)) {
-    const args = JSON.stringify({ group_id, query: '聚餐安排' })
-    await promisify(execFile)(process.execPath, [BAIBAO, 'call', 'recall_chat', args, '--home', home])
+  try {
+    await once(host.stdout, 'data')
+    for (const group_id of GROUPS.slice(0, 3)) {
+      const args = JSON.stringify({ group_id, query: '聚餐安排' })
+      await promisify(execFile)(process.execPath, [BAIBAO, 'call', 'recall_chat', '--json', args, '--home', home])
+    }
+    await sleep(20_000)
+    return residentMegabytes(host.pid)
+  } finally {
+    host.kill()
+    await once(host, 'close')
   }
-  await sleep(20_000)
-  const megabytes = residentMegabytes(host.pid)
-  host.kill()
-  await once(host, 'close')
-  return megabytes
 }
 
 export default async function run() {
