@@ -50,8 +50,11 @@ export async function openStage(root: Scope, { protocol, likeGroup }: Staging): 
   const real = root.use(configuration)
   const { home, data } = root.use(folders)
   const state = join(data, 'playground')
-  if (existsSync(state)) await releaseDatabaseFiles()
-  rmSync(state, { recursive: true, force: true, maxRetries: 3 })
+  const wipe = async () => {
+    if (existsSync(state)) await releaseDatabaseFiles()
+    rmSync(state, { recursive: true, force: true, maxRetries: 3 })
+  }
+  await wipe()
 
   const account = new Scope(root)
   try {
@@ -68,7 +71,7 @@ export async function openStage(root: Scope, { protocol, likeGroup }: Staging): 
     await startAccount(account, connection, true)
     await whenOnline(account.use(qqAccount))
     if (protocol === 'qq_official') introduceMembers(simulator)
-    return { account, simulator, owner: OWNER }
+    return { account, simulator, owner: OWNER, group: GROUP, wipe }
   } catch (error) {
     await account.close()
     throw error

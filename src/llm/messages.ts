@@ -68,6 +68,13 @@ export interface Reply {
   wroteCall?: boolean
 }
 
+/** What the model thought before it wrote, where its provider shows that. */
+export function reasoningOf({ native }: AssistantMessage<ToolCall>): string {
+  const { reasoning_content, reasoning } = native?.message?.openaiCompatible ?? {}
+  const thoughts = native?.reasoning?.map(({ text }) => text) ?? [reasoning_content || reasoning]
+  return thoughts.filter((thought) => typeof thought === 'string').join('\n')
+}
+
 /** Errs on the high side for Chinese, and needs no tokenizer. */
 export function estimateTokens(value: unknown): number {
   const text = JSON.stringify(value, (key, item: unknown) => (key === 'bytes' ? undefined : item))

@@ -61,6 +61,11 @@ export class Roster {
     return this.#groups.get(groupId)?.members?.get(userId)
   }
 
+  /** A group's members as last seen, if they have been fetched. */
+  known(groupId: number): Member[] {
+    return [...(this.#groups.get(groupId)?.members?.values() ?? [])]
+  }
+
   update(groupId: number, userId: number, changes: Partial<Member>): void {
     Object.assign(this.peek(groupId, userId) ?? {}, changes)
   }

@@ -95,7 +95,7 @@ test('the playground plays each protocol, and by default that of the first accou
     await api.post('/playground/restart', { protocol })
     model.script(toolCall('mute_member', { user_id: '小明', duration: 60 }), '好了')
     await api.post('/playground/say', { chat, userId: OWNER, text: '把小明禁言一分钟', mentionsBot: true })
-    await expect.poll(async () => (await scene()).traces).toMatchObject([{ speaker: '主人' }])
+    await expect.poll(async () => (await scene()).turns).toMatchObject([{ name: '主人', outcome: 'spoke' }])
     const said = (await scene()).lines.map(({ notice, message }) => notice ?? message.text)
     expect([protocol, said.slice(-2).sort()]).toEqual([protocol, ['好了', '小明 被禁言 1 分钟']])
   }

@@ -28,7 +28,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     expect(await chat.textContent()).not.toContain('被移出了群聊')
     await say('确认')
     await sees(chat, 'Carol 被移出了群聊')
-    await sees(page, '第 2 轮')
+    await sees(page.getByRole('article').first(), '对方确认了')
     expect(sim.received('set_group_kick')).toEqual([])
     expect(await seriousFaults(page)).toEqual([])
   })

@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { exchanges } from '../../src/conversation/exchanges.ts'
 import { quiet } from '../../src/conversation/quiet.ts'
 import { DAY, HOUR } from '../../src/core/time.ts'
+import { rules } from '../../src/features/rules/store.ts'
 import { turnLog } from '../../src/features/turns/log.ts'
 import { groupChat } from '../../src/qq/chat.ts'
 import { atSegment } from '../../src/qq/segments.ts'
@@ -160,4 +163,57 @@ test('an owner is told the cause of a failure in private, once, and a member nev
   await heard()
   expect([sentTo(OWNER), sentTo(MEMBER)]).toEqual([[expect.stringMatching(/密钥被拒绝.*api_key.*HTTP 401/)], []])
   expect(sentTo(GROUP).join()).not.toMatch(/密钥|401/)
+})
+
+test('a replay gives today’s bot the same circumstances, leaves QQ alone, and ends when the turn is erased', async () => {
+  const { api, ask, say, sim, model, heard, home } = await testPanel()
+  await ask(MEMBER, '先说的', ['先答的'])
+  const advertisement = say(OTHER, '加我看片')
+  await ask(MANAGER, '把小明禁言一分钟', ['不想'])
+  const [{ id }] = (await api.get('/turns')).rows
+  const [before, original] = [sim.requests.length, model.requests.at(-1)]
+  model.script(toolCall('mute_member', { user_id: '小明', duration: 60 }), '好了')
+  await api.post('/playground/replay', { id })
+  const scene = () => api.get('/playground', { type: 'group', id: GROUP })
+  await expect
+    .poll(async () => (await scene()).turns, { timeout: 10_000 })
+    .toMatchObject([{ name: '值班乙', outcome: 'spoke' }])
+  expect((await scene()).lines.map(({ notice }) => notice)).toContain('小明 被禁言 1 分钟')
+  const words = ({ messages }) => messages.map(({ text }) => text.replace(/【(#|\d|此刻)[^】]*】|\d\d:\d\d/g, ''))
+  expect(words(model.requests.at(-2))).toEqual(words(original))
+  expect([sim.requests.length, (await api.get('/turns')).rows.length]).toEqual([before, 2])
+
+  sim.recall(advertisement)
+  await heard()
+  await expect.poll(() => existsSync(join(home, 'data/playground')), { timeout: 10_000 }).toBe(false)
+  await expect(api.post('/playground/replay', { id })).rejects.toThrow('已经抹除')
+})
+
+test('the status names each failing part with its cause and remedy, and a group’s use against its quota', async () => {
+  const { api, ask, run, account } = await testPanel({
+    config: {
+      alerts: { min_free_mb: 1e12 },
+      groups: { [GROUP]: { daily_tokens: 1 } },
+      mcp: { notes: { transport: { type: 'stdio', command: 'no-such-program-for-notes' } } },
+    },
+  })
+  await ask(MEMBER, '在吗')
+  await ask(OWNER, '在吗', [{ status: 402, body: 'no money' }])
+  const { id } = await run('set_rule', { group_id: GROUP, on: 'join', reply: '欢迎' })
+  account.use(rules).update(account.use(rules).find(id), { status: 'lapsed', remark: '设它的人已不是管理员' })
+  await expect
+    .poll(
+      async () => (await api.get('/status')).health.map(({ kind, state, reason }) => `${kind} ${state} ${reason}`),
+      { timeout: 10_000 },
+    )
+    .toEqual(
+      [
+        /^account ok/,
+        /^model failing 余额不足.*充值/,
+        /^service failing .*怎么办/s,
+        /^rule failing .*不是管理员.*重新设/,
+        /^disk failing .*清理/,
+      ].map((each) => expect.stringMatching(each)),
+    )
+  expect(await api.get('/overview/quotas')).toEqual([{ id: GROUP, used: expect.any(Number), limit: 1, isSpent: true }])
 })

@@ -11,6 +11,7 @@ import { MEGABYTE } from '../../core/size.ts'
 import { panelAccess } from './access.ts'
 import { failureResponse, refusal, success } from './envelope.ts'
 import type { PanelHost } from './host.ts'
+import { playground } from './playground.ts'
 import type { PanelRoute } from './route.ts'
 import { sessionRoutes } from './session.ts'
 
@@ -70,7 +71,10 @@ async function answer(host: PanelHost, route: PanelRoute, { req }: Context): Pro
       root: host.root,
       signal: req.raw.signal,
       get account() {
-        return host.accounts.find(Number(req.header('x-baibao-account')) || undefined)
+        const named = req.header('x-baibao-account')
+        return named === 'playground'
+          ? host.root.use(playground).account
+          : host.accounts.find(Number(named) || undefined)
       },
     })
     return result instanceof Response ? result : success(result)

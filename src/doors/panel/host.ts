@@ -8,6 +8,10 @@ export interface Stage {
   simulator: Player
   /** The simulated person who owns the bot there. */
   owner: number
+  /** The simulated group that the panel shows. */
+  group: number
+  /** Deletes its files, once its account has closed. */
+  wipe(): Promise<void>
 }
 
 export interface Staging {

@@ -24,6 +24,11 @@ export function watchHost(root: Scope): void {
   watchDisk(root)
 }
 
+export async function freeMegabytes(root: Scope): Promise<number> {
+  const { bavail, bsize } = await statfs(root.use(folders).data)
+  return Math.floor((bavail * bsize) / MEGABYTE)
+}
+
 function watchDisk(root: Scope): void {
   const config = root.use(configuration)
   const log = root.use(logger)
@@ -41,11 +46,7 @@ function watchDisk(root: Scope): void {
     void hook.tell({ kind: 'disk', state: isLow ? 'firing' : 'recovered', message })
   }
 
-  const check = () =>
-    statfs(root.use(folders).data).then(
-      ({ bavail, bsize }) => judge(Math.floor((bavail * bsize) / MEGABYTE)),
-      (error) => log.debug('查不到磁盘的剩余空间', error),
-    )
+  const check = () => freeMegabytes(root).then(judge, (error) => log.debug('查不到磁盘的剩余空间', error))
   void check()
   root.every(MINUTE, check)
   root.onClose(config.changed.on(check))

@@ -10,6 +10,7 @@ import { qqAccount } from '../../qq/account.ts'
 import { type Chat, groupChat, privateChat } from '../../qq/chat.ts'
 import { QQ } from '../../qq/qq.ts'
 import { textSegment } from '../../qq/segments.ts'
+import { lastTroubles } from './health.ts'
 import { keeperOf } from './listing.ts'
 import type { Occasion } from './occasion.ts'
 import type { Rule, Trigger } from './rule.ts'
@@ -67,6 +68,7 @@ export class Reports {
 
   /** At most once an hour, since whatever is wrong will be wrong for the next event too. */
   async trouble(rule: Rule, problem: string): Promise<void> {
+    lastTroubles.set(rule, { time: Date.now(), problem })
     if (Date.now() - (this.#troubledAt.get(rule) ?? 0) < HOUR) return
     this.#troubledAt.set(rule, Date.now())
     this.#scope.use(logger).warn(`规则 ${rule.id}：${problem}`)

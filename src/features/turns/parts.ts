@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { maskedJson } from '../../core/secrets.ts'
 import { DAY } from '../../core/time.ts'
-import type { AnsweredCall, Message, Prompt, ToolDescription } from '../../llm/messages.ts'
+import { type AnsweredCall, type Message, type Prompt, reasoningOf, type ToolDescription } from '../../llm/messages.ts'
 import type { Database } from '../../store/database.ts'
 
 /** A message of a request, without the bytes of attachments and the fields that only a provider can read. */
@@ -29,7 +29,7 @@ export interface StoredRequest {
 function showMessage(message: Message): ShownMessage {
   const { role, text } = message
   if (role === 'user') return { role, text, attachments: message.attachments?.map(({ mediaType }) => mediaType) }
-  const reasoning = message.native?.reasoning?.map((thought) => thought.text).join('\n')
+  const reasoning = reasoningOf(message) || undefined
   return { role, text, reasoning, calls: message.calls.map(({ native: _, ...call }) => call) }
 }
 

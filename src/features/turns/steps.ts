@@ -1,7 +1,7 @@
 import type { CallTrace, TurnEvent } from '../../conversation/turn-events.ts'
 import { maskedJson, maskSecrets } from '../../core/secrets.ts'
 import { shortened } from '../../core/text.ts'
-import type { Prompt, Reply, TokenCount, ToolCall } from '../../llm/messages.ts'
+import { type Prompt, type Reply, reasoningOf, type TokenCount, type ToolCall } from '../../llm/messages.ts'
 import type { Chat } from '../../qq/chat.ts'
 import { describeSegments } from '../../qq/describe.ts'
 
@@ -87,7 +87,7 @@ export function stepsOf(events: TimedEvent[]): Step[] {
 function replyStep(at: number, reply: Reply | undefined, milliseconds: number): Step {
   if (!reply) return { at, type: 'no reply', milliseconds }
   const { message, tokens, wroteCall } = reply
-  const reasoning = message.native?.reasoning?.map(({ text }) => text).join('\n') ?? ''
+  const reasoning = reasoningOf(message)
   return { at, type: 'reply', model: message.model, text: message.text, reasoning, tokens, milliseconds, wroteCall }
 }
 

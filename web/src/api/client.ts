@@ -20,7 +20,7 @@ export class ApiError extends Error {
 }
 
 /** The QQ account that the panel is looking at. Empty for the first. */
-export const chosen = { account: '' }
+export const chosen = { account: '', isPlayground: false }
 
 /** For a GET, such as an image's source. */
 export function addressOf<Name extends Operation>(name: Name, input?: Input<Name>): string {
@@ -30,7 +30,10 @@ export function addressOf<Name extends Operation>(name: Name, input?: Input<Name
 
 export async function api<Name extends Operation>(name: Name, input: Input<Name>): Promise<Output<Name>> {
   const [method] = name.split(' ')
-  const headers = { 'content-type': 'application/json', 'x-baibao-account': chosen.account }
+  const headers = {
+    'content-type': 'application/json',
+    'x-baibao-account': chosen.isPlayground ? 'playground' : chosen.account,
+  }
   const response = await (method === 'GET'
     ? fetch(addressOf(name, input), { headers })
     : fetch(addressOf(name), { method, headers, body: JSON.stringify(input) })

@@ -10,19 +10,24 @@ export const queryClient = new QueryClient({
   },
 })
 
-interface ReadOptions {
-  /** Milliseconds between looks. */
-  every?: number
+interface ReadOptions<Data> {
+  /** Milliseconds between looks, which may depend on the last answer. */
+  every?: number | ((last: Data | undefined) => number)
   enabled?: boolean
   /** Shows the last answer until the next one comes, as a list that is being filtered should. */
   smooth?: boolean
 }
 
-export function useApi<Name extends Operation>(name: Name, input: Input<Name>, options: ReadOptions = {}) {
+export function useApi<Name extends Operation>(
+  name: Name,
+  input: Input<Name>,
+  options: ReadOptions<Output<Name>> = {},
+) {
+  const { every } = options
   return useQuery<Output<Name>>({
     queryKey: [name, input],
     queryFn: () => api(name, input),
-    refetchInterval: options.every,
+    refetchInterval: typeof every === 'function' ? ({ state }) => every(state.data) : every,
     enabled: options.enabled,
     placeholderData: options.smooth ? keepPreviousData : undefined,
   })

@@ -1,6 +1,7 @@
 import {
   ActionIcon,
   Badge,
+  Box,
   Burger,
   Group,
   NativeSelect,
@@ -9,9 +10,11 @@ import {
   useMantineColorScheme,
 } from '@mantine/core'
 import { LogOut, Moon, Sun } from 'lucide-react'
+import { Link } from 'wouter'
 import { useAction } from '../api/hooks.ts'
-import { useStatus } from '../api/status.ts'
+import { type Status, useStatus } from '../api/status.ts'
 import logo from '../logo.svg'
+import { PARTS } from '../words.ts'
 
 interface HeaderProps {
   isMenuOpen: boolean
@@ -20,22 +23,35 @@ interface HeaderProps {
   onChooseAccount(account: string): void
 }
 
+function summaryOf([first, ...others]: Status['health']): string | undefined {
+  if (!first) return undefined
+  if (others.some(({ kind }) => kind !== first.kind)) return `${others.length + 1} 处故障`
+  return first.kind === 'account' ? '离线' : `${PARTS[first.kind].replace('MCP ', '')}故障`
+}
+
 export function Header({ isMenuOpen, onToggleMenu, account, onChooseAccount }: HeaderProps) {
-  const { accounts, isSimulated } = useStatus()
+  const { accounts, isSimulated, health } = useStatus()
   const { toggleColorScheme } = useMantineColorScheme()
   const isDark = useComputedColorScheme() === 'dark'
   const logOut = useAction('POST /logout')
   const known = accounts.flatMap(({ selfId }) => (selfId ? String(selfId) : []))
-  const isOnline = accounts.length > 0 && accounts.every(({ online }) => online)
+  const failing = health.filter(({ state }) => state === 'failing')
+  const hasChoice = accounts.length > 1
   return (
-    <Group h="100%" px="md" gap="xs" wrap="nowrap">
+    <Group h="100%" px={{ base: 'xs', xs: 'md' }} gap={6} wrap="nowrap">
       <Burger opened={isMenuOpen} onClick={onToggleMenu} hiddenFrom="sm" size="sm" aria-label="菜单" />
-      <img src={logo} alt="" width={28} />
-      <Text fw={700} size="lg" mr="auto" flex="none">
-        百宝
-      </Text>
-      {accounts.length > 1 && (
+      {/* A phone has no room for both the name and the choice of account. */}
+      <Group gap="xs" wrap="nowrap" visibleFrom={hasChoice ? 'xs' : undefined}>
+        <img src={logo} alt="" width={28} />
+        <Text fw={700} size="lg" flex="none">
+          百宝
+        </Text>
+      </Group>
+      <Box flex={1} />
+      {hasChoice && (
         <NativeSelect
+          w={120}
+          flex="none"
           size="xs"
           aria-label="账号"
           data={known}
@@ -43,8 +59,16 @@ export function Header({ isMenuOpen, onToggleMenu, account, onChooseAccount }: H
           onChange={(event) => onChooseAccount(event.currentTarget.value)}
         />
       )}
-      <Badge size="lg" color={isSimulated ? 'yellow' : isOnline ? 'green' : 'red'}>
-        {isSimulated ? '模拟器' : isOnline ? '在线' : '离线'}
+      <Badge
+        component={Link}
+        href="/overview"
+        size="lg"
+        px={8}
+        color={failing.length > 0 ? 'red' : isSimulated ? 'yellow' : 'green'}
+        title={failing.map(({ name, reason }) => `${name}：${reason}`).join('\n') || '运行状况'}
+        style={{ cursor: 'pointer' }}
+      >
+        {summaryOf(failing) ?? (isSimulated ? '模拟器' : '在线')}
       </Badge>
       <ActionIcon size="lg" variant="subtle" color="gray" aria-label="切换深浅色" onClick={toggleColorScheme}>
         {isDark ? <Sun size={18} /> : <Moon size={18} />}

@@ -7,6 +7,7 @@ import {
   Code,
   Cpu,
   Drama,
+  Footprints,
   Globe,
   KeyRound,
   LayoutDashboard,
@@ -30,12 +31,16 @@ const page = (path: string, label: string, icon: LucideIcon, load: () => Promise
   component: lazy(load),
 })
 
+/** The pages whose data the playground has a copy of. */
+export const ACCOUNT_DATA = ['/memories', '/graph', '/reminders', '/tasks', '/rules']
+
 /** The menu, by section. Each page loads when it is first opened. */
 export const MENU = {
   开始: [
     page('/setup', '配置向导', WandSparkles, () => import('../pages/setup/page.tsx')),
     page('/playground', '演练场', MessagesSquare, () => import('../pages/playground/page.tsx')),
     page('/overview', '概览', LayoutDashboard, () => import('../pages/overview/page.tsx')),
+    page('/turns', '对话记录', Footprints, () => import('../pages/turns/page.tsx')),
   ],
   能力: [
     page('/tools', '工具', Boxes, () => import('../pages/tools/page.tsx')),

@@ -9,7 +9,8 @@ import { type Status, StatusContext } from '../api/status.ts'
 import { Loaded, Problem, Waiting } from '../components/layout.tsx'
 import { mayLeave } from '../form/unsaved.ts'
 import { Header } from './header.tsx'
-import { MENU } from './pages.ts'
+import { ACCOUNT_DATA, MENU } from './pages.ts'
+import { PlaygroundData } from './playground-data.tsx'
 import { SafetyNet } from './safety-net.tsx'
 
 export function Shell({ status, problem }: { status: Status; problem: string | undefined }) {
@@ -99,7 +100,13 @@ function Pages({ isNew }: { isNew: boolean }) {
           .flat()
           .map(({ path, component: Page }) => (
             <Route key={path} path={path}>
-              <Page />
+              {ACCOUNT_DATA.includes(path) ? (
+                <PlaygroundData>
+                  <Page />
+                </PlaygroundData>
+              ) : (
+                <Page />
+              )}
             </Route>
           ))}
         <Redirect to={isNew ? '/setup' : '/overview'} replace />

@@ -30,6 +30,18 @@ export const overviewRoutes = {
     })
   }),
 
+  /** The groups that have used a model today, those nearest their quota first. */
+  'GET /overview/quotas': route({}, (_input, { account }) => {
+    const usage = account.use(modelUsage)
+    const shareOf = ({ used, limit }: { used: number; limit: number }) => (limit > 0 ? used / limit : 0)
+    return usage
+      .breakdown('group_id')
+      .filter(({ key }) => key !== 0)
+      .map(({ key, charged }) => ({ id: Number(key), used: charged, limit: usage.limits(Number(key)).groupTokens }))
+      .sort((a, b) => shareOf(b) - shareOf(a))
+      .map((group) => ({ ...group, isSpent: shareOf(group) >= 1 }))
+  }),
+
   'GET /overview/leaders': route(
     { days, by: z.enum(['group', 'user']), measure: z.enum(['messages', 'calls', 'failures', 'tokens']) },
     ({ days, by, measure }, { account }) =>

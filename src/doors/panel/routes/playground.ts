@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { WAKE_REASONS } from '../../../conversation/wake.ts'
 import { qqNumber } from '../../../core/settings.ts'
+import { detailOf, findTurns, requestOf, runningTurns } from '../../../features/turns/reading.ts'
 import { type Chat, groupChat, isSameChat, privateChat } from '../../../qq/chat.ts'
 import { describeSegments } from '../../../qq/describe.ts'
 import { type RawSegment, textSegment } from '../../../qq/segments.ts'
@@ -11,9 +11,11 @@ import type { World } from '../../../qq/simulator/world.ts'
 import { imageResponse } from '../../../runtime/panel/images.ts'
 import { found } from '../../../runtime/panel/route.ts'
 import { playground, type Scene } from '../playground.ts'
+import { recordingOf } from '../replay.ts'
 import { route } from '../route.ts'
 
 const SHOWN_MESSAGES = 100
+const SHOWN_TURNS = 30
 
 const chatFields = { type: z.enum(['group', 'private']), id: qqNumber }
 
@@ -67,7 +69,7 @@ function describeNotice(world: World, chat: Chat, notice: Happening): string | u
     : `${who} 被禁言 ${seconds % 60 ? `${seconds} 秒` : `${seconds / 60} 分钟`}`
 }
 
-function showScene({ stage: { simulator }, traces, happenings, staging }: Scene, chat: Chat) {
+function showScene({ stage: { simulator, account }, replayed, happenings, staging }: Scene, chat: Chat) {
   const { world, selfId } = simulator
   const inWorld = (shownId: number) =>
     [...world.people.keys()].find((id) => simulator.shownId(id) === shownId) ?? shownId
@@ -77,18 +79,15 @@ function showScene({ stage: { simulator }, traces, happenings, staging }: Scene,
     return notice ? { key: `notice ${index}`, time: event.at, notice, message: undefined } : []
   })
   const lines = [...messages.slice(-SHOWN_MESSAGES).map((message) => showMessage(world, message)), ...notices]
+  const filter = { chat: { ...chat, id: simulator.shownId(chat.id) } }
+  const turns = [...runningTurns(account, filter), ...findTurns(account, filter, 0, SHOWN_TURNS)]
   return {
     selfId,
     ...staging,
     title: chat.type === 'group' ? world.group(chat.id)?.name : world.self.nickname,
     lines: lines.sort((a, b) => a.time - b.time),
-    traces: traces
-      .filter((trace) => isSameChat(trace.chat, { ...chat, id: simulator.shownId(chat.id) }))
-      .map((trace) => ({
-        ...trace,
-        reason: WAKE_REASONS[trace.reason],
-        speaker: trace.userId && nameIn(world, chat, inWorld(trace.userId)),
-      })),
+    replayed,
+    turns: turns.map((row) => ({ ...row, name: row.user_id ? nameIn(world, chat, inWorld(row.user_id)) : null })),
   }
 }
 
@@ -108,6 +107,20 @@ export const playgroundRoutes = {
     async (staging, { root, host }) => {
       await root.use(playground).restart(host, staging)
     },
+  ),
+
+  'POST /playground/replay': route({ id: z.string() }, ({ id }, { root, host }) =>
+    root.use(playground).replay(host, recordingOf(host.accounts.active, id)),
+  ),
+
+  'GET /playground/detail': route(
+    { id: z.string() },
+    ({ id }, { root }) => detailOf(root.use(playground).account, id) ?? null,
+  ),
+
+  'GET /playground/request': route(
+    { id: z.string(), index: z.int().min(0) },
+    ({ id, index }, { root }) => requestOf(root.use(playground).account, id, index) ?? null,
   ),
 
   'GET /playground/image': route({ name: z.string() }, async ({ name }, { root, host }) => {

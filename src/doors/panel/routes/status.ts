@@ -8,9 +8,11 @@ import { modelFallback } from '../../../llm/fallback.ts'
 import { modelSettings } from '../../../llm/settings.ts'
 import { qqAccount } from '../../../qq/account.ts'
 import { QQ } from '../../../qq/qq.ts'
+import { healthOf } from '../health.ts'
+import { playground } from '../playground.ts'
 import { route } from '../route.ts'
 
-function healthOf(account: Scope, index: number) {
+function connectionOf(account: Scope, index: number) {
   const client = account.use(qqAccount)
   const { online, problem, hearsEvents, connection } = client
   // The answer shows on the next look.
@@ -20,14 +22,16 @@ function healthOf(account: Scope, index: number) {
 }
 
 export const statusRoutes = {
-  'GET /status': route({}, (_input, { root, host }) => {
+  'GET /status': route({}, async (_input, { root, host }) => {
     const config = root.use(configuration)
     const { timezone, owners } = config.read(coreSettings)
     return {
       version: VERSION,
       timezone,
       isSimulated: host.accounts.isSimulated,
-      accounts: host.accounts.active.map(healthOf),
+      accounts: host.accounts.active.map(connectionOf),
+      health: await healthOf(host),
+      hasPlayground: root.use(playground).isOpen,
       hasModel: config.read(modelSettings).models.chat.length > 0,
       models: root.use(modelFallback).health(),
       hasOwner: owners.length > 0,

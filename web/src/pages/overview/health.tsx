@@ -1,26 +1,71 @@
-import { Badge, Text } from '@mantine/core'
-import { useStatus } from '../../api/status.ts'
-import { Note, Problem, Row, Section } from '../../components/layout.tsx'
+import { Anchor, Badge, Group, Text } from '@mantine/core'
+import { Link } from 'wouter'
+import { type Status, useStatus } from '../../api/status.ts'
+import { Folded } from '../../components/folded.tsx'
+import { Note, Row, Section } from '../../components/layout.tsx'
+import { MENU } from '../../shell/pages.ts'
+import { PARTS } from '../../words.ts'
+
+type Part = Status['health'][number]
+
+const STATES = {
+  ok: { label: '正常', color: 'green' },
+  failing: { label: '故障', color: 'red' },
+  unused: { label: '未使用', color: 'gray' },
+}
+
+const PAGES: Partial<Record<Part['kind'], string>> = {
+  account: '/connections',
+  model: '/models',
+  service: '/services',
+  rule: '/rules',
+}
+
+export function PartRow({ kind, name, state, reason, isLinked = true }: Part & { isLinked?: boolean }) {
+  const page = Object.values(MENU)
+    .flat()
+    .find(({ path }) => path === PAGES[kind])
+  const actions = (
+    <>
+      {state === 'failing' && isLinked && page && (
+        <Anchor component={Link} href={page.path} size="sm">
+          去处理
+        </Anchor>
+      )}
+      <Badge color={STATES[state].color}>{STATES[state].label}</Badge>
+    </>
+  )
+  return (
+    <Row actions={actions}>
+      <Group gap="0 8px">
+        <Text size="sm" fw={500} className="verbatim">
+          {name}
+        </Text>
+        {isLinked && <Note size="xs">{PARTS[kind]}</Note>}
+      </Group>
+      <Text size="sm" c={state === 'failing' ? 'var(--mantine-color-error)' : 'dimmed'} className="verbatim">
+        {reason}
+      </Text>
+    </Row>
+  )
+}
 
 export function Health() {
-  const { accounts, isSimulated } = useStatus()
+  const { health } = useStatus()
+  const failing = health.filter(({ state }) => state === 'failing')
+  const rest = health.filter(({ state }) => state !== 'failing')
+  const rules = rest.filter(({ kind }) => kind === 'rule')
+  const list = (parts: Part[]) => (
+    <div className="rows">
+      {parts.map((part) => (
+        <PartRow key={`${part.kind} ${part.name}`} {...part} />
+      ))}
+    </div>
+  )
   return (
-    <Section title="连接状态">
-      <Problem>{accounts.length === 0 && '没有一条连接能启动，原因见日志。'}</Problem>
-      <div className="rows">
-        {accounts.map(({ index, protocol, selfId, implementation, online, problem }) => (
-          <Row key={index} actions={<Badge color={online ? 'green' : 'red'}>{online ? '在线' : '离线'}</Badge>}>
-            <Text size="sm" fw={500}>
-              {isSimulated
-                ? '内置的模拟器'
-                : selfId
-                  ? `${protocol === 'qq_official' ? '机器人' : 'QQ'} ${selfId}`
-                  : `第 ${index + 1} 条连接`}
-            </Text>
-            <Note className="verbatim">{problem ?? (isSimulated ? '还没有连接真实的 QQ' : implementation)}</Note>
-          </Row>
-        ))}
-      </div>
+    <Section title="运行状况">
+      {list([...failing, ...rest.filter(({ kind }) => kind !== 'rule')])}
+      {rules.length > 0 && <Folded label={`${rules.length} 条没有问题的规则`}>{list(rules)}</Folded>}
     </Section>
   )
 }

@@ -8,6 +8,7 @@ import { DayChart } from './day-chart.tsx'
 import { Health } from './health.tsx'
 import { Leaders } from './leaders.tsx'
 import { MEASURES, type Measure } from './measures.ts'
+import { Quotas } from './quotas.tsx'
 
 const SPANS = [7, 30, 90].map((days) => ({ value: String(days), label: `${days} 天` }))
 
@@ -50,6 +51,7 @@ export default function Overview() {
           </UnstyledButton>
         ))}
       </SimpleGrid>
+      <Quotas />
       <Section title={`${MEASURES[measure].label}，按天`}>
         <Loaded query={totals}>
           {(data) =>

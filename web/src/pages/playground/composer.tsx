@@ -4,15 +4,16 @@ import { useState } from 'react'
 import type { Input } from '../../api/client.ts'
 import { useAction } from '../../api/hooks.ts'
 import { useStatus } from '../../api/status.ts'
-import { CAST, COMMANDS, REQUESTS } from './cast.ts'
+import { COMMANDS, REQUESTS } from './cast.ts'
 
 interface ComposerProps {
   chat: Input<'GET /playground'>
+  cast: { userId: number; label: string }[]
   userId: number
   onChooseSpeaker(userId: number): void
 }
 
-export function Composer({ chat, userId, onChooseSpeaker }: ComposerProps) {
+export function Composer({ chat, cast, userId, onChooseSpeaker }: ComposerProps) {
   const [text, setText] = useState('')
   const [mentions, setMentions] = useState(true)
   const { hasModel } = useStatus()
@@ -35,7 +36,7 @@ export function Composer({ chat, userId, onChooseSpeaker }: ComposerProps) {
         <SegmentedControl
           size="xs"
           aria-label="以谁的身份说话"
-          data={CAST.map((person) => ({ value: String(person.userId), label: person.label }))}
+          data={cast.map((person) => ({ value: String(person.userId), label: person.label }))}
           value={String(userId)}
           onChange={(id) => onChooseSpeaker(Number(id))}
         />

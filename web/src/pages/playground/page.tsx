@@ -1,19 +1,31 @@
 import { Box, Button, Card, Divider, Group, SegmentedControl, Select, Text, Title } from '@mantine/core'
-import { RotateCcw } from 'lucide-react'
+import { Footprints, Play, RotateCcw } from 'lucide-react'
 import { useState } from 'react'
+import type { Output } from '../../api/client.ts'
 import { useAction, useApi } from '../../api/hooks.ts'
 import { useGroups } from '../../api/names.ts'
-import { Loaded, Page } from '../../components/layout.tsx'
+import { Empty, Loaded, Note, Page } from '../../components/layout.tsx'
 import { PROTOCOL_KEYS, PROTOCOLS } from '../settings/connection/protocols.ts'
+import { Turn } from '../turns/turn.tsx'
 import { CAST, GROUP } from './cast.ts'
 import classes from './chat.module.css'
 import { Composer } from './composer.tsx'
 import { Lines } from './lines.tsx'
-import { Traces } from './traces.tsx'
 
+/** A replay brings its own speaker and chat, so the page starts over with each. */
 export default function Playground() {
-  const [userId, setUserId] = useState<number>(CAST[0].userId)
-  const [type, setType] = useState('group')
+  const replayed = useApi('GET /playground', GROUP, { every: 2000 }).data?.replayed
+  return <Stage key={replayed?.turnId} replayed={replayed} />
+}
+
+function Stage({ replayed }: Pick<Output<'GET /playground'>, 'replayed'>) {
+  const [userId, setUserId] = useState<number>(replayed?.userId ?? CAST[0].userId)
+  const [type, setType] = useState<string>(replayed?.chat.type ?? 'group')
+  const replay = useAction('POST /playground/replay')
+  const guest =
+    replayed && !CAST.some((each) => each.userId === replayed.userId)
+      ? [{ userId: replayed.userId, label: replayed.name.slice(0, 6) }]
+      : []
   const chat = type === 'group' ? GROUP : { type: 'private' as const, id: userId }
   const scene = useApi('GET /playground', chat, { every: 500, smooth: true })
   const restart = useAction('POST /playground/restart')
@@ -55,6 +67,21 @@ export default function Playground() {
       description="模拟的 QQ，真实的模型、工具和权限。碰不到你的账号、数据和配置。"
       actions={actions}
     >
+      {replayed && (
+        <Group gap="xs" justify="space-between">
+          <Note flex="1 1 16rem">
+            正在重放 {replayed.name} 的一轮，带着当时的对话和背景，不带记忆和图片。改了角色或模型，可以回来再放一次。
+          </Note>
+          <Button
+            variant="light"
+            leftSection={<Play size={16} />}
+            loading={replay.isPending}
+            onClick={() => replay.mutate({ id: replayed.turnId })}
+          >
+            再放一次
+          </Button>
+        </Group>
+      )}
       <Loaded query={scene}>
         {(data) => (
           <div className={classes.layout}>
@@ -75,7 +102,7 @@ export default function Playground() {
               <Divider />
               <Lines {...data} />
               <Divider />
-              <Composer chat={chat} userId={userId} onChooseSpeaker={setUserId} />
+              <Composer cast={[...CAST, ...guest]} chat={chat} userId={userId} onChooseSpeaker={setUserId} />
             </Card>
             <Card padding={0} className={classes.pane}>
               <Title order={2} px="md" py="sm">
@@ -83,7 +110,16 @@ export default function Playground() {
               </Title>
               <Divider />
               <Box component="section" aria-label="每一轮的经过" p="md" tabIndex={0} style={{ overflowY: 'auto' }}>
-                <Traces traces={data.traces} />
+                {data.turns.length === 0 && (
+                  <Empty icon={Footprints} title="模型还没有出场">
+                    它每回答一次，这里就记下它为什么醒来、用了哪些工具、花了多少 token。# 命令不经过模型。
+                  </Empty>
+                )}
+                <div className="rows">
+                  {data.turns.map((row, index) => (
+                    <Turn key={row.id} row={row} from="playground" isLatest={index === 0} />
+                  ))}
+                </div>
               </Box>
             </Card>
           </div>

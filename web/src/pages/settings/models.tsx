@@ -2,10 +2,12 @@ import { Badge, Group, Modal } from '@mantine/core'
 import { Cpu } from 'lucide-react'
 import { useState } from 'react'
 import { type Edit, listAt, recordAt, useConfig, useSave } from '../../api/config.ts'
+import { useStatus } from '../../api/status.ts'
 import { AddButton, RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
 import { Empty, Name, Note, Page, Row, Section } from '../../components/layout.tsx'
 import { SettingsForm } from '../../form/settings-form.tsx'
+import { PartRow } from '../overview/health.tsx'
 import { NewProvider, ProviderForm } from './provider-form.tsx'
 
 const LISTS = ['chat', 'vision', 'transcribe', 'speech', 'image', 'video', 'embedding']
@@ -23,6 +25,7 @@ export default function Models() {
   const values = useConfig().data?.values
   const names = Object.keys(recordAt(values, ['models', 'providers']))
   const [dialog, setDialog] = useState<{ name?: string }>()
+  const inUse = useStatus().models
   const remove = useSave('已删除')
   const close = () => setDialog(undefined)
   return (
@@ -31,6 +34,15 @@ export default function Models() {
       description="先添加服务商，再决定每件事用哪个模型。"
       actions={<AddButton onClick={() => setDialog({})}>添加服务商</AddButton>}
     >
+      {inUse.length > 0 && (
+        <Section title="状态" description="每个模型上一次请求的结果。">
+          <div className="rows">
+            {inUse.map((model) => (
+              <PartRow key={model.name} kind="model" isLinked={false} {...model} />
+            ))}
+          </div>
+        </Section>
+      )}
       <Section title="服务商">
         {names.length === 0 && (
           <Empty icon={Cpu} title="还没有服务商">

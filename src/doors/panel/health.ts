@@ -1,0 +1,73 @@
+import { configuration } from '../../core/config.ts'
+import { messageOf } from '../../core/failure.ts'
+import type { Scope } from '../../core/scope.ts'
+import { upstreamServices } from '../../extensions/upstream/services.ts'
+import { freeMegabytes } from '../../features/alerts/incidents.ts'
+import { alertSettings } from '../../features/alerts/settings.ts'
+import { ruleHealth } from '../../features/rules/health.ts'
+import { modelFallback } from '../../llm/fallback.ts'
+import { qqAccount } from '../../qq/account.ts'
+import type { PanelHost } from './host.ts'
+
+/** How one part of the bot is doing. When it is `failing`, `reason` gives the cause and the remedy. */
+export interface PartHealth {
+  kind: 'account' | 'model' | 'service' | 'rule' | 'disk'
+  name: string
+  state: 'ok' | 'failing' | 'unused'
+  reason: string
+}
+
+type Report = Omit<PartHealth, 'kind'>
+
+function accountHealth({ accounts }: PanelHost): Report[] {
+  if (accounts.isSimulated) return [{ name: '内置的模拟器', state: 'unused', reason: '还没有连接真实的 QQ' }]
+  if (accounts.active.length === 0) return [{ name: 'QQ', state: 'failing', reason: '没有一条连接能启动，原因见日志' }]
+  return accounts.active.map((account, index) => {
+    const { online, problem, knownSelfId, knownImplementation, connection } = account.use(qqAccount)
+    const name = knownSelfId
+      ? `${connection.protocol.key === 'qq_official' ? '机器人' : 'QQ'} ${knownSelfId}`
+      : `第 ${index + 1} 条连接`
+    if (!online) return { name, state: 'failing', reason: `离线：${problem ?? '还没有连上'}` }
+    return { name, state: 'ok', reason: ['在线', knownImplementation?.label].filter(Boolean).join('，') }
+  })
+}
+
+function serviceHealth(root: Scope): Report[] {
+  return root
+    .use(upstreamServices)
+    .list()
+    .map(({ name, state, problem, tools }) => {
+      if (state === 'connected') return { name, state: 'ok', reason: `已连接，有 ${tools.length} 个工具` }
+      if (state !== 'disconnected' && problem) return { name, state: 'failing', reason: problem }
+      return { name, state: 'unused', reason: state === 'connecting' ? '正在连接' : '没有连接' }
+    })
+}
+
+async function diskHealth(root: Scope): Promise<Report> {
+  const name = '数据所在的磁盘'
+  try {
+    const free = await freeMegabytes(root)
+    if (free >= Math.max(1, root.use(configuration).read(alertSettings).alerts.min_free_mb))
+      return { name, state: 'ok', reason: `还有 ${(free / 1024).toFixed(1)} GB` }
+    const remedy = '清理磁盘，或调小 history.keep_days、turns.keep_days 和 audit.keep_days'
+    return { name, state: 'failing', reason: `只剩 ${free} MB，写满后聊天记录和提醒将无法保存。${remedy}` }
+  } catch (error) {
+    return { name, state: 'unused', reason: `查不到剩余空间：${messageOf(error)}` }
+  }
+}
+
+export async function healthOf(host: PanelHost): Promise<PartHealth[]> {
+  const { root, accounts } = host
+  const as = (kind: PartHealth['kind'], reports: Report[]) => reports.map((report) => ({ kind, ...report }))
+  const models = root.use(modelFallback).health()
+  return [
+    ...as('account', accountHealth(host)),
+    ...as(
+      'model',
+      models.length > 0 ? models : [{ name: '还没有模型', state: 'unused', reason: '机器人只回应 # 开头的命令' }],
+    ),
+    ...as('service', serviceHealth(root)),
+    ...as('rule', accounts.active.flatMap(ruleHealth)),
+    ...as('disk', [await diskHealth(root)]),
+  ]
+}
