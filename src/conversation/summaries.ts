@@ -24,22 +24,26 @@ export const isSummary = ({ role, text }: Message): boolean => role === 'user' &
 /** Summarises a chat's oldest turns in the background. No turn waits for it. */
 export class Summaries {
   readonly #scope: Scope
-  readonly #busy = new Set<string>()
+  readonly #busy = new Map<string, Promise<unknown>>()
   readonly #closing = new AbortController()
 
   constructor(scope: Scope) {
     this.#scope = scope
-    scope.onClose(() => this.#closing.abort())
+    // An aborted request is still charged, so it must end before the database closes.
+    scope.onClose(() => {
+      this.#closing.abort()
+      return Promise.all(this.#busy.values())
+    })
   }
 
   /** Call it when a turn has been stored. What fails now is tried again after the next turn. */
   catchUp(chat: Chat): void {
     const key = chatKey(chat)
     if (this.#busy.has(key)) return
-    this.#busy.add(key)
-    untraced(() => this.#summariseDue(chat))
+    const running = untraced(() => this.#summariseDue(chat))
       .catch((error: unknown) => this.#warn(chat, error))
       .finally(() => this.#busy.delete(key))
+    this.#busy.set(key, running)
   }
 
   async #summariseDue(chat: Chat): Promise<void> {
