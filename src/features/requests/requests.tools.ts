@@ -89,7 +89,12 @@ export const setGroupAddRequest = defineTool({
   traits: ['confirm'],
   needs: { qq: 'answerGroupRequest' },
   input: z
-    .object({ ...flagOrApplicant, group_id: namedGroupId.optional(), ...groupAnswer })
+    .object({
+      ...flagOrApplicant,
+      flag: flag.describe('见 get_group_system_msg').optional(),
+      group_id: namedGroupId.optional(),
+      ...groupAnswer,
+    })
     .transform(({ flag, user_id, type, sub_type = type, ...rest }, context) => ({
       ...rest,
       sub_type,

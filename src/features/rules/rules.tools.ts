@@ -20,7 +20,8 @@ const trial = () => import('./trial.ts')
 export const setRule = defineTool({
   name: 'set_rule',
   category: 'admin',
-  description: '设一条长期自动执行的群规则：有人发言、进群、退群、申请入群、戳机器人或到点时，条件都满足就处理',
+  description:
+    '设一条长期自动执行的群规则：有人发言、进群、退群、申请入群、戳机器人或到点时，条件都满足就处理。“发某某的撤了”这类话，眼前没有所指的消息时，就是要设规则',
   effect: 'write',
   role: 'manager',
   traits: ['confirm', 'adds'],
