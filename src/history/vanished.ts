@@ -14,10 +14,13 @@ const COMPARED = 100
 const ASKED_BY_ID = 20
 /** For this long QQ lets an author recall a message. */
 const RECALL_WINDOW = 2 * MINUTE
+/** How far two reports of one message may be apart in time. */
 const SEND_DELAY = 10 * SECOND
+/** When more than this are missing from a chat, it is likelier that the implementation's history has holes. */
+const MOST_PRESUMED = 3
 
 export interface Listing {
-  /** QQ's history without a hole, oldest first, up to its newest message. Nothing may have been filtered out. */
+  /** QQ's history, oldest first, up to its newest message. Nothing may have been filtered out. */
   messages: readonly Message[]
   /** QQ had nothing older. */
   isWhole: boolean
@@ -25,53 +28,67 @@ export interface Listing {
   upToRecord: number
 }
 
-/** Erases the stored messages that QQ no longer has: they were recalled while nobody was listening. */
+/** What QQ shows of a stored message. `blank` is its own word for a recall, while `absent` has other causes too. */
+type Sign = 'present' | 'blank' | 'absent' | 'unknown'
+
+/** Erases the stored messages that were recalled while nobody was listening. When in doubt it keeps them. */
 export async function eraseVanished(scope: Scope, qq: QQ, chat: Chat, listing: Listing): Promise<void> {
   const selfId = scope.use(accountId).known
   const stored = scope
     .use(history)
     .recent(chat, COMPARED, listing.upToRecord + 1)
     .filter(({ id }) => id !== 0)
-  const copyOf = ({ id, sequence }: Message) =>
-    listing.messages.find((listed) => listed.id === id || (sequence > 0 && listed.sequence === sequence))
-  // What we sent may be listed under another id than the one that sending returned.
-  const isListedOtherwise = ({ sender, time }: Message) =>
-    sender.userId === selfId &&
-    listing.messages.some(
-      (listed) =>
-        listed.sender.userId === selfId &&
-        Math.abs(+listed.time - +time) < SEND_DELAY &&
-        !stored.some(({ id }) => id === listed.id),
-    )
-  const erase = (messages: StoredMessage[]) => {
-    for (const { id } of messages) scope.use(historyWriter).recall(chat, id)
+  const unmatched = listing.messages.filter((listed) => !stored.some((message) => isCopy(listed, message)))
+  const signs = new Map<StoredMessage, Sign>()
+  for (const message of stored) {
+    const copy = listing.messages.find((listed) => isCopy(listed, message))
+    signs.set(message, copy ? signOf(copy, message) : signAmong(unmatched, message, selfId))
   }
-
-  const isListed = (message: Message) => {
-    const copy = copyOf(message)
-    return copy ? copy.segments.length > 0 || plainText(message.segments) === '' : isListedOtherwise(message)
-  }
-  erase(missingAmong(stored, isListed, listing.isWhole))
+  const withSign = (sign: Sign) => stored.filter((message) => signs.get(message) === sign)
+  const first = withSign('present')[0]
+  if (!first) return
 
   // An implementation may go on listing a recalled message, and yet refuse it by id.
-  const asked = stored.filter(({ id }) => listing.messages.some((listed) => listed.id === id)).slice(-ASKED_BY_ID)
-  const answers = await Promise.all(asked.map(({ id }) => isServed(qq, id)))
-  const answered = asked.filter((_, index) => answers[index] !== undefined)
-  erase(missingAmong(answered, (message) => answers[asked.indexOf(message)] === true, true))
-}
+  const asked = withSign('present')
+    .filter(({ id }) => listing.messages.some((listed) => listed.id === id))
+    .slice(-ASKED_BY_ID)
+  const answers = await Promise.all(asked.map(async (message) => [message, await signById(qq, message.id)] as const))
+  if (answers.some(([, sign]) => sign === 'present' || sign === 'blank'))
+    for (const [message, sign] of answers) if (sign !== 'unknown') signs.set(message, sign)
 
-/** Absence counts only from the first message that is present, since an implementation may have lost what is older. */
-function missingAmong(stored: StoredMessage[], isPresent: (message: StoredMessage) => boolean, reachesBack: boolean) {
-  const first = stored.find(isPresent)
-  if (!first) return []
+  // An implementation may have lost all that is older than the first message that it has.
   const isCovered = ({ record, time }: StoredMessage) =>
-    (record > first.record && time >= first.time) || (reachesBack && +time >= +first.time - RECALL_WINDOW)
-  return stored.filter((message) => isCovered(message) && !isPresent(message))
+    (record >= first.record && time >= first.time) || (listing.isWhole && +time >= +first.time - RECALL_WINDOW)
+  const absent = withSign('absent').filter(isCovered)
+  // What the bot sent proves nothing: an implementation may keep that and no more.
+  const witnesses = withSign('present').filter(({ sender }) => sender.userId !== selfId)
+  const isCredible = absent.length <= Math.min(MOST_PRESUMED, witnesses.length)
+  for (const { id } of [...withSign('blank').filter(isCovered), ...(isCredible ? absent : [])])
+    scope.use(historyWriter).recall(chat, id)
 }
 
-/** Undefined if QQ does not say. */
-const isServed = (qq: QQ, id: number): Promise<boolean | undefined> =>
+const isAtSameTime = (a: Message, b: Message) => Math.abs(+a.time - +b.time) < SEND_DELAY
+
+/** A number alone proves nothing, since an implementation may have numbered its messages anew. */
+const isCopy = (listed: Message, stored: Message) =>
+  (listed.id === stored.id || (stored.sequence > 0 && listed.sequence === stored.sequence)) &&
+  isAtSameTime(listed, stored)
+
+const signOf = (copy: Message, stored: Message): Sign =>
+  copy.segments.length === 0 && plainText(stored.segments) !== '' ? 'blank' : 'present'
+
+/** For a message with no copy. It may be listed under another number, and what we sent in another form too. */
+function signAmong(unmatched: Message[], stored: Message, selfId: number): Sign {
+  const { id, sender, segments } = stored
+  const mayBeIt = (listed: Message) =>
+    listed.id === id ||
+    (listed.sender.userId === sender.userId &&
+      (sender.userId === selfId ? isAtSameTime(listed, stored) : plainText(listed.segments) === plainText(segments)))
+  return unmatched.some(mayBeIt) ? 'unknown' : 'absent'
+}
+
+const signById = (qq: QQ, id: number): Promise<Sign> =>
   qq.api.getMessage(id).then(
-    ({ isRecalled }) => !isRecalled,
-    (error: unknown) => (error instanceof Refusal && error.class === 'missing' ? false : undefined),
+    ({ isRecalled }) => (isRecalled ? 'blank' : 'present'),
+    (error: unknown) => (error instanceof Refusal && error.class === 'missing' ? 'absent' : 'unknown'),
   )

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { exchanges } from '../../src/conversation/exchanges.ts'
 import { tasks } from '../../src/features/tasks/tasks.ts'
+import { gaps } from '../../src/history/gaps.ts'
 import { history } from '../../src/history/history.ts'
 import { pruneHistory } from '../../src/history/retention.ts'
 import { historyWriter } from '../../src/history/writer.ts'
@@ -301,6 +302,28 @@ test('a message that QQ stops listing during an outage goes, but not what QQ has
   await ask(MEMBER, '查记录', [call('recall_chat', { action: 'recent' })])
   expect(model.requests.at(-1).raw).not.toContain('发岔了')
   expect(model.requests.at(-1).last).toContain('很早以前')
+})
+
+test.each([
+  { flaw: 'has holes', spoil: (message, index) => index % 3 > 0 && Object.assign(message, { chat: groupChat(1) }) },
+  { flaw: 'ends early', spoil: (message, index) => index > 4 && Object.assign(message, { chat: groupChat(1) }) },
+  {
+    flaw: 'is numbered anew',
+    spoil: (message, index) => index > 6 && Object.assign(message, { id: index, seq: 5000 + index }),
+  },
+])('a history that $flaw erases nothing', async ({ spoil }) => {
+  const host = await testPanel()
+  const { say, sim, heard, account } = host
+  const words = Array.from({ length: 9 }, (_, index) => `第${index}句`)
+  const ids = words.map((text) => say(OTHER, text))
+  await heard()
+  for (const [index, id] of ids.entries()) spoil(sim.world.messages.get(id), index)
+  sim.dropConnections()
+  await expect.poll(() => sim.connections, { interval: 10, timeout: 5000 }).toBeGreaterThan(0)
+  await heard()
+  await account.use(gaps).fill(HERE)
+  expect(sim.received('get_group_msg_history')).not.toEqual([])
+  expect(ids.map((id) => account.use(history).find(id).segments[0]?.data.text)).toEqual(words)
 })
 
 test('what only its caller could read is in their own next turn, and in nobody else’s', async () => {
