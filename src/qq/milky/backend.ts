@@ -1,5 +1,7 @@
 import QuickLRU from 'quick-lru'
 import { messageOf } from '../../core/failure.ts'
+import { Backlog } from '../../store/backlog.ts'
+import { StorageFailure } from '../../store/database.ts'
 import { type Backend, type BackendAccount, lookUpIn } from '../backend.ts'
 import type { QQEvent } from '../events.ts'
 import { Refusal } from '../refusal.ts'
@@ -22,6 +24,7 @@ export class MilkyBackend implements Backend {
   readonly #account: BackendAccount
   readonly #heard: Heard
   readonly #latestMessages = new QuickLRU<number, true>({ maxSize: 1000 })
+  #backlog: Backlog | undefined
 
   constructor(entry: MilkyEntry, account: BackendAccount) {
     this.#account = account
@@ -54,15 +57,27 @@ export class MilkyBackend implements Backend {
     const account = this.#account
     account.knownSelfId = asNumber(envelope.self_id) || account.knownSelfId
     if (!account.knownSelfId) return
+    const ids = this.#heard.idsOf(account.knownSelfId)
     let event: QQEvent | undefined
-    try {
-      event = toEvent(envelope, this.#heard.idsOf(account.knownSelfId))
-    } catch (error) {
-      account.log.warn(`丢弃了一个 ${asText(envelope.event_type)} 事件：${messageOf(error)}`)
+    const read = () => {
+      event = toEvent(envelope, ids)
     }
+    try {
+      read()
+    } catch (error) {
+      if (error instanceof StorageFailure) {
+        // Its message needs a new id, which has to be stored. So on a full disk this one event waits.
+        this.#backlog ??= new Backlog(account.scope, 'QQ 的事件', (work) => work())
+        this.#backlog.add(read, () => this.#pass(event, envelope))
+      } else account.log.warn(`丢弃了一个 ${asText(envelope.event_type)} 事件：${messageOf(error)}`)
+    }
+    this.#pass(event, envelope)
+  }
+
+  #pass(event: QQEvent | undefined, envelope: Fields): void {
     if (!event || (event.type === 'message' && this.#latestMessages.has(event.id))) return
     this.#learn(event, asFields(envelope.data))
-    account.receive(event)
+    this.#account.receive(event)
   }
 
   #learn(event: QQEvent, data: Fields): void {

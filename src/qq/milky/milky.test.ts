@@ -8,6 +8,7 @@ import { recordedEvents } from '../../../test/support/recordings.ts'
 import { testSimulator } from '../../../test/support/simulator.ts'
 import { Scope } from '../../core/scope.ts'
 import { openAccount } from '../../host/account.ts'
+import { database } from '../../store/database.ts'
 import { qqAccount } from '../account.ts'
 import { groupChat, privateChat } from '../chat.ts'
 import { describeSegments } from '../describe.ts'
@@ -33,6 +34,16 @@ test('a mention is answered and acted on once, though its event comes twice and 
   await heard()
   expect(sim.received('set_group_member_mute')).toEqual([{ group_id: GROUP, user_id: OTHER, duration: 600 }])
   expect([sentTo(GROUP), traces.length]).toEqual([['好了'], 1])
+})
+
+test('a mention that needs a new id while the disk is full is answered once there is room', async () => {
+  const { account, mention, sentTo, until, logged } = await testChat({ qq: 'milky' })
+  account.use(database).run('PRAGMA query_only = ON')
+  mention(MEMBER, '在吗')
+  await until(() => logged.join().includes('QQ 的事件没能写入'))
+  account.use(database).run('PRAGMA query_only = OFF')
+  await until(() => sentTo(GROUP).length > 0)
+  expect(sentTo(GROUP)).toEqual([expect.stringContaining('好的')])
 })
 
 test('LLBot’s recorded events are read, and what is unknown or broken among them harms nothing', async () => {

@@ -1,5 +1,6 @@
 import type { OutgoingSegment } from '@saltify/milky-types'
 import { Failure } from '../../../core/failure.ts'
+import { StorageFailure } from '../../../store/database.ts'
 import type { Chat } from '../../chat.ts'
 import type { Cover } from '../../operations/messages.ts'
 import type { SendNow } from '../../outbox/outbox.ts'
@@ -47,7 +48,14 @@ async function send(bot: Milky, to: Destination, message: OutgoingSegment[]): Pr
   const message_seq = asNumber(sent.message_seq)
   if (!message_seq) return undefined
   const stamp = { senderId: to.selfId, time: asNumber(sent.time) }
-  const id = bot.heard.idsOf(to.selfId).idOfNew({ message_scene, peer_id, message_seq }, stamp)
+  let id: number
+  try {
+    id = bot.heard.idsOf(to.selfId).idOfNew({ message_scene, peer_id, message_seq }, stamp)
+  } catch (error) {
+    // The message has gone, so a full disk costs it only its id.
+    if (error instanceof StorageFailure) return undefined
+    throw error
+  }
   if (to.dialect.dropsMedia && countMedia(message) > 0) await checkMediaArrived(bot, id, countMedia(message))
   return id
 }
