@@ -1,6 +1,7 @@
 import type { Config, Settings } from '../core/config.ts'
 import type { Logger } from '../core/log.ts'
 import type { Scope } from '../core/scope.ts'
+import type { EventBus } from './bus.ts'
 import type { Implementation, Operation, Operations } from './capabilities.ts'
 import type { Chat } from './chat.ts'
 import type { QQEvent } from './events.ts'
@@ -55,6 +56,7 @@ export interface BackendAccount {
   /** Given a home, it has the database, and so `messageIds`. */
   readonly scope: Scope
   readonly log: Logger
+  readonly events: Pick<EventBus, 'emit'>
   readonly roster: Roster
   readonly reported: ReportedStates
   /** A back end sets it as soon as it knows. */

@@ -1,6 +1,7 @@
 import { Emitter } from '../core/emitter.ts'
 import type { Logger } from '../core/log.ts'
 import type { Disposer } from '../core/scope.ts'
+import type { Chat } from './chat.ts'
 import type { MessageEvent, Notice, NoticeEvent, NoticeKind, RequestEvent } from './events.ts'
 
 /** What happens to an account. A notice comes both as `notice` and under its kind. */
@@ -16,6 +17,8 @@ export type AccountEvents = { [Kind in NoticeKind]: Notice<Kind> } & {
   disconnected: undefined
   /** The account went online or offline, or the reason for being offline changed. */
   status: { online: boolean; problem: string | undefined }
+  /** A chat's switch for unprompted messages has kept one back or, with no problem, is known to be on. */
+  switch: { chat: Chat; problem: string | undefined }
 }
 
 type EventName = keyof AccountEvents

@@ -52,9 +52,9 @@ export class QQ {
       shown: segments,
       prepare: async (masked) => {
         const sendNow = await this.#api.prepareMessage(chat, masked, throughGroup)
-        return (answers, purpose) => {
+        return (...sending) => {
           onLeave?.()
-          return sendNow(answers, purpose)
+          return sendNow(...sending)
         }
       },
     })

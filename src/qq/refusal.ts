@@ -14,7 +14,7 @@ export type RefusalClass =
 export const UNKNOWN_OUTCOME = '结果未知，操作可能已经生效'
 export const DO_NOT_REPEAT = '不要重试，先查询确认'
 
-/** The other side received the request and said no. It is never sent again. */
+/** The other side received the request and said no. Only the outbox may try again. */
 export class Refusal extends Failure {
   readonly class: RefusalClass | undefined
 

@@ -27,10 +27,11 @@ export async function listeningHost({ config = {}, ...options }: AppOptions = {}
     const stop = client.events.on('message', (event) => events.push(event))
     const id = host.sim.say({ groupId, userId, message, ...rest })
     await heard()
-    // Napuketto's events wait for further calls, and its ids are not the world's.
-    if (!options.qq && options.dialect === 'napuketto') await expect.poll(() => events, { interval: 5 }).not.toEqual([])
+    // Napuketto's events wait for further calls, and the other protocols' come by another line than replies do.
+    const isApart = options.qq || options.dialect === 'napuketto'
+    if (isApart) await expect.poll(() => events, { interval: 1 }).not.toEqual([])
     stop()
-    const event = options.qq || options.dialect === 'napuketto' ? events.at(-1) : events.find((each) => each.id === id)
+    const event = isApart ? events.at(-1) : events.find((each) => each.id === id)
     return event as MessageEvent
   }
   return { ...host, heard, said }

@@ -7,6 +7,7 @@ import { MEGABYTE } from '../../core/size.ts'
 import { MINUTE, SECOND } from '../../core/time.ts'
 import { modelFallback } from '../../llm/fallback.ts'
 import { qqAccount } from '../../qq/account.ts'
+import { chatKey, describeChat } from '../../qq/chat.ts'
 import { alertSettings } from './settings.ts'
 import { webhook } from './webhook.ts'
 
@@ -52,8 +53,26 @@ function watchDisk(root: Scope): void {
   root.onClose(config.changed.on(check))
 }
 
-/** Reports an account that stays offline, however often the reason changes, and its return. */
 export function watchAccount(account: Scope): void {
+  watchConnection(account)
+  watchSwitches(account)
+}
+
+/** Reports a chat whose switch keeps messages back, once until it is on again. */
+function watchSwitches(account: Scope): void {
+  const off = new Set<string>()
+  account.onClose(
+    account.use(qqAccount).events.on('switch', ({ chat, problem }) => {
+      if (off.has(chatKey(chat)) === (problem !== undefined)) return
+      off[problem ? 'add' : 'delete'](chatKey(chat))
+      const message = problem ?? `${describeChat(chat)}已允许机器人发主动消息`
+      void account.use(webhook).tell({ kind: 'switch', state: problem ? 'firing' : 'recovered', message })
+    }),
+  )
+}
+
+/** Reports an account that stays offline, however often the reason changes, and its return. */
+function watchConnection(account: Scope): void {
   const client = account.use(qqAccount)
   const hook = account.use(webhook)
   const name = () => `QQ 账号${client.knownSelfId ? ` ${client.knownSelfId} ` : ''}`

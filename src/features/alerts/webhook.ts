@@ -12,7 +12,7 @@ import { alertSettings } from './settings.ts'
 import { DINGTALK_HOST, FEISHU_HOSTS, requestFor } from './signing.ts'
 
 export interface Alert {
-  kind: 'offline' | 'model' | 'disk'
+  kind: 'offline' | 'model' | 'disk' | 'switch'
   state: 'firing' | 'recovered'
   message: string
 }

@@ -91,8 +91,12 @@ export const listRecentChats = defineTool({
     const { scope, use } = context
     const position = cursor ? readCursor(scope, cursor) : undefined
     const notes = await catchUp(context, position)
-    const groupNames = await namesOfGroups(context)
-    const latest = readableChats(context).flatMap((chat) => use(history).recent(chat, 1))
+    const readable = readableChats(context)
+    const groupNames = await namesOfGroups(
+      context,
+      readable.flatMap(({ type, id }) => (type === 'group' ? id : [])),
+    )
+    const latest = readable.flatMap((chat) => use(history).recent(chat, 1))
     const chats = []
     for (const message of latest.sort((a, b) => +b.time - +a.time || b.record - a.record)) {
       const { chat, sender, time } = message
@@ -114,9 +118,9 @@ export const listRecentChats = defineTool({
 })
 
 /** The list is worth having without names, as when QQ is out of reach. */
-async function namesOfGroups({ qq, use }: ToolContext): Promise<Map<number, string>> {
+async function namesOfGroups({ qq, use }: ToolContext, ids: number[]): Promise<Map<number, string>> {
   try {
-    const groups = use(listening).obstacle ? [] : await qq.api.listGroups()
+    const groups = use(listening).obstacle ? [] : await qq.api.listGroups({}, ids)
     return new Map(groups.map(({ group_id, group_name }) => [group_id, group_name]))
   } catch (error) {
     if (error instanceof Failure) return new Map()

@@ -1,18 +1,26 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { json } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { GROUP, MANAGER, MEMBER, OTHER, OWNER, testChat } from '../../../test/support/chat.ts'
+import { loopbackServer } from '../../../test/support/loopback.ts'
 import { toolCall } from '../../../test/support/model-server.ts'
 import { PIXEL } from '../../../test/support/qq.ts'
 import { fallDue, jobOf } from '../../../test/support/reminders.ts'
 import { MEGABYTE } from '../../core/size.ts'
 import { ownerCodes } from '../../features/binding/owner-codes.ts'
 import { history } from '../../history/history.ts'
-import { groupChat } from '../chat.ts'
+import { database } from '../../store/database.ts'
+import { qqAccount } from '../account.ts'
+import { groupChat, privateChat } from '../chat.ts'
+import { QQ } from '../qq.ts'
 import { atSegment, replySegment, textSegment } from '../segments.ts'
 
 const officialChat = (options = {}) => testChat({ qq: 'qq_official', ...options })
 const OPEN_ID = /[\dA-F]{32}/
+const endReplies = (sim) => {
+  for (const allowance of sim.platform.allowances.values()) allowance.endsAt = 0
+}
 const says = (count) => Array.from({ length: count }, (_, index) => toolCall('say', { content: `第${index + 1}句` }))
 
 test('a mention is answered once as a reply, and the model sees short ids, quotes and voice', async () => {
@@ -63,6 +71,50 @@ test('an answer that outlives its reply goes with the next one', async () => {
   expect([sim.sent, logged.join()]).toEqual([[], expect.stringContaining('主动消息')])
   await ask(OTHER, '在吗', ['在'])
   expect(sentTo(GROUP)).toEqual(['想好了', '在'])
+})
+
+test('an answer that meets a rate limit is tried again', async () => {
+  const { sim, ask, sentTo } = await officialChat()
+  sim.inject({ action: 'POST messages', fault: { type: 'refuse', retcode: 100017, wording: '太频繁' } })
+  await ask(MEMBER, '在吗', ['在'])
+  expect([sentTo(GROUP), sim.received('POST messages').length]).toEqual([['在'], 2])
+})
+
+test('an answer that is held is erased with what it was made from', async () => {
+  const { sim, ask, run, sentTo, account } = await officialChat()
+  await ask(OTHER, '暗号是芝麻', ['知道了'])
+  const [secret] = account.use(history).recent(groupChat(sim.shownId(GROUP)), 2)
+  const tooLate = () => {
+    endReplies(sim)
+    return '是芝麻'
+  }
+  await ask(MEMBER, '暗号是什么', [tooLate])
+  const sql = `SELECT 1 FROM official_held WHERE instr(parcel, '芝麻')
+               UNION ALL SELECT 1 FROM messages WHERE instr(segments, '芝麻')`
+  expect(account.use(database).all(sql)).toHaveLength(3)
+  await run('recall_message', { message_id: secret.id })
+  expect(account.use(database).all(sql)).toEqual([])
+  await ask(MEMBER, '在吗', ['在'])
+  expect(sentTo(GROUP)).toEqual(['知道了', '在'])
+})
+
+test('a late result waits for a person whose switch is off, and the operator gets one alert', async () => {
+  const alerts = []
+  const { url } = await loopbackServer(async (request, response) => {
+    alerts.push(await json(request))
+    response.end()
+  })
+  const config = { alerts: { webhook: `${url}/hook/0123456789`, min_free_mb: 0 } }
+  const { sim, ask, sentTo, account, until } = await officialChat({ config })
+  await ask(OWNER, '去办', ['好'], null)
+  endReplies(sim)
+  const late = new QQ(account.use(qqAccount), undefined, { purpose: 'answer' })
+  for (const text of ['办好了', '还有一件']) await late.send(privateChat(sim.shownId(OWNER)), [textSegment(text)])
+  expect(sentTo(OWNER)).toEqual(['好'])
+  await ask(OWNER, '在吗', ['在'], null)
+  expect(sentTo(OWNER)).toEqual(['好', '办好了\n\n还有一件', '在'])
+  await until(() => alerts.length > 0)
+  expect(alerts).toMatchObject([{ kind: 'switch', state: 'firing', text: expect.stringContaining('主动消息') }])
 })
 
 test('long answers are Markdown where QQ allows it, and tags stay text', async () => {

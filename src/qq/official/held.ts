@@ -1,5 +1,6 @@
 import type { Scope } from '../../core/scope.ts'
 import { DAY } from '../../core/time.ts'
+import { erasure } from '../../store/erasure.ts'
 import { type Chat, chatKey } from '../chat.ts'
 import type { Parcel } from './parcel.ts'
 import { officialTables } from './tables.ts'
@@ -36,7 +37,11 @@ export class HeldParcels {
     db.transaction(() => {
       db.run('DELETE FROM official_held WHERE account = ? AND chat = ?', this.#selfId, key)
       const sql = 'INSERT INTO official_held VALUES (NULL, ?, ?, ?, ?)'
-      for (const parcel of parcels) db.run(sql, this.#selfId, key, Date.now(), JSON.stringify(parcel))
+      const links = this.#scope.use(erasure)
+      for (const parcel of parcels.filter(({ madeFrom = [] }) => !links.hasErasedAny(madeFrom))) {
+        const { id } = db.run(sql, this.#selfId, key, Date.now(), JSON.stringify(parcel))
+        links.derive(`held:${id}`, parcel.madeFrom ?? [])
+      }
     })
     if (parcels.length > 0) this.#holding.add(key)
     else this.#holding.delete(key)

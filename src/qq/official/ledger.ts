@@ -6,8 +6,11 @@ import type { Message } from '../events.ts'
 import { messageIds } from '../message-ids.ts'
 import { officialTables } from './tables.ts'
 
-/** `message` has an id of QQ's. A `quote` is known only from the message that quotes it, and a `press` is a button's. */
-type Kind = 'message' | 'quote' | 'press'
+/**
+ * `message` has an id of QQ's. A `quote` is known only from the message that quotes it, a `press` is a button's, and
+ * `held` is the bot's own, which QQ has not let out yet.
+ */
+type Kind = 'message' | 'quote' | 'press' | 'held'
 
 /** Ties baibao's message ids to QQ's two names for a message: its id, for replies and recalls, and its index, for quotes. */
 export class Ledger {

@@ -1,4 +1,5 @@
 import { Failure } from '../../core/failure.ts'
+import { Provenance } from '../../core/provenance.ts'
 import { DAY, HOUR, MINUTE, SECOND } from '../../core/time.ts'
 import type { Cancellation, OperationsOn } from '../backend.ts'
 import { type Chat, groupChat } from '../chat.ts'
@@ -86,9 +87,15 @@ async function prepare({ bot, replies, cancellation }: Use, chat: Chat, parcels:
   bot.directory.pathOf(chat)
   for (const { attachment } of parcels)
     if (attachment) attachment.info = await upload(bot, chat, attachment, cancellation)
-  return (answers, purpose) => {
+  // Noted now, since the queue sends in the midst of other people's work.
+  const madeFrom = Provenance.current?.basis
+  return (...sending) => {
     cancellation?.throwIfAborted()
-    return replies.send(chat, parcels, answers, purpose)
+    return replies.send(
+      chat,
+      parcels.map((parcel) => ({ ...parcel, madeFrom })),
+      ...sending,
+    )
   }
 }
 
@@ -105,12 +112,15 @@ export const OPERATIONS: OperationsOn<Use> = {
   }),
 
   getGroup,
-  listGroups: (use) =>
+  listGroups: (use, _freshness, wanted) =>
     Promise.all(
-      use.bot.directory.groups().map(async (group_id, index) => {
-        const named = index < MOST_NAMED_GROUPS && (await getGroup(use, group_id).catch(() => undefined))
-        return named || { group_id, group_name: '', member_count: 0, max_member_count: 0 }
-      }),
+      use.bot.directory
+        .groups()
+        .filter((id) => wanted?.includes(id) ?? true)
+        .map(async (group_id, index) => {
+          const named = index < MOST_NAMED_GROUPS && (await getGroup(use, group_id).catch(() => undefined))
+          return named || { group_id, group_name: '', member_count: 0, max_member_count: 0 }
+        }),
     ),
   listMembers: async ({ bot }, groupId) => bot.directory.members(groupId),
   findMember,
@@ -131,9 +141,9 @@ export const OPERATIONS: OperationsOn<Use> = {
 
   prepareMessage: async (use, chat, segments) => prepare(use, chat, pack(segments, chat)),
   takeContent: (_use, payload) => takeContent(payload),
-  async uploadFile(use, chat, { file, name, folderId }, answers, purpose) {
+  async uploadFile(use, chat, { file, name, folderId }, answers, dispatch) {
     if (folderId && folderId !== '/') throw new Failure('unsupported', 'QQ 官方机器人不能把文件放进群文件夹')
-    await (await prepare(use, chat, [{ pieces: [], attachment: { kind: 'file', file, name } }]))(answers, purpose)
+    await (await prepare(use, chat, [{ pieces: [], attachment: { kind: 'file', file, name } }]))(answers, dispatch)
     return ''
   },
   /** QQ renews no link, so the message's own is the only one. */

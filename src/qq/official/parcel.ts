@@ -1,4 +1,5 @@
 import { Failure } from '../../core/failure.ts'
+import type { Source } from '../../core/provenance.ts'
 import type { Chat } from '../chat.ts'
 import { describeSegments } from '../describe.ts'
 import type { Segment } from '../segments.ts'
@@ -28,6 +29,8 @@ export interface Parcel {
   attachment?: Attachment
   keyboard?: Keyboard
   quotes?: number
+  /** What its words may repeat. If it has to wait, it is erased with any of these. */
+  madeFrom?: readonly Source[]
 }
 
 /** A message as one or more of QQ's: each holds one attachment at most, and only a picture goes with words. */
@@ -91,11 +94,19 @@ export function split(parcel: Parcel, longest = LONGEST_TEXT): Parcel[] {
     tail.unshift(like(words.slice(cut)))
     break
   }
-  return [{ pieces: head, quotes: parcel.quotes }, ...split({ ...parcel, pieces: tail, quotes: undefined }, longest)]
+  return [
+    { pieces: head, quotes: parcel.quotes, madeFrom: parcel.madeFrom },
+    ...split({ ...parcel, pieces: tail, quotes: undefined }, longest),
+  ]
 }
 
 /** As much as one message can hold: the words before any attachment, and then what is left. */
 export function merge(parcels: Parcel[]): Parcel[] {
+  const madeFrom = [...new Set(parcels.flatMap((parcel) => parcel.madeFrom ?? []))]
+  return join(parcels).map((parcel) => ({ ...parcel, madeFrom }))
+}
+
+function join(parcels: Parcel[]): Parcel[] {
   const said = parcels.filter(({ pieces }) => pieces.length > 0)
   const attached = parcels.flatMap(({ attachment }): Parcel[] => (attachment ? [{ pieces: [], attachment }] : []))
   if (parcels.length < 2 || said.length === 0) return parcels

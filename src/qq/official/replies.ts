@@ -1,9 +1,10 @@
+import { randomUUID } from 'node:crypto'
 import PQueue from 'p-queue'
 import QuickLRU from 'quick-lru'
 import { Failure } from '../../core/failure.ts'
 import { HOUR, MINUTE, SECOND } from '../../core/time.ts'
 import { type Chat, chatKey, describeChat } from '../chat.ts'
-import type { Origin } from '../outbox/origin.ts'
+import type { Dispatch } from '../outbox/outbox.ts'
 import { Refusal } from '../refusal.ts'
 import type { Bot } from './bot.ts'
 import { Courier, type Trigger } from './courier.ts'
@@ -46,6 +47,8 @@ interface Claim {
   isLast: boolean
   /** What cannot go now is kept for later, rather than refused. */
   mayWait: boolean
+  /** A rate limit is the outbox's to wait out. */
+  outlastsRate?: boolean
 }
 
 /**
@@ -77,14 +80,16 @@ export class Replies {
 
   noteSwitch(chat: Chat, isOn: boolean): void {
     this.#line(chat).switchOffUntil = isOn ? 0 : Date.now() + SWITCH_REMEMBERED
+    if (isOn) this.#bot.account.events.emit('switch', { chat, problem: undefined })
   }
 
-  /** Returns the id of the first message, or undefined if it is held. */
-  send(chat: Chat, parcels: Parcel[], answers?: number, purpose?: Origin['purpose']): Promise<number | undefined> {
+  /** Returns the id of the first message. One that is held has an id too, by which history can erase its words. */
+  send(chat: Chat, parcels: Parcel[], answers?: number, dispatch: Dispatch = {}): Promise<number | undefined> {
+    const { purpose, isAside, outlastsRate } = dispatch
     const isLast = purpose === 'answer'
     // Whoever was promised a private word elsewhere is better told that it cannot come.
-    const mayWait = answers !== undefined || (isLast && chat.type === 'group')
-    return this.#line(chat).queue.add(() => this.#deliver(chat, parcels, { answers, isLast, mayWait }))
+    const mayWait = answers !== undefined || (isLast && (chat.type === 'group' || !isAside))
+    return this.#line(chat).queue.add(() => this.#deliver(chat, parcels, { answers, isLast, mayWait, outlastsRate }))
   }
 
   /** The turn that answered this message is over, so its last reply takes whatever is held. */
@@ -110,7 +115,10 @@ export class Replies {
   async #deliver(chat: Chat, fresh: Parcel[], claim: Claim): Promise<number | undefined> {
     const earlier = claim.mayWait ? this.#held.of(chat) : []
     // While anything is held, a turn's further words queue up behind it.
-    if (earlier.length > 0 && !claim.isLast) return this.#hold(chat, [...earlier, ...fresh], claim)
+    if (earlier.length > 0 && !claim.isLast) {
+      this.#hold(chat, [...earlier, ...fresh], claim)
+      return this.#idForHeld(chat)
+    }
     const waiting = earlier.length > 0 ? merge([...earlier, ...fresh]) : [...fresh]
     const ids: (number | undefined)[] = []
     if (claim.mayWait) this.#held.set(chat, [])
@@ -123,10 +131,18 @@ export class Replies {
           continue
         }
         const isUnsent = error instanceof Failure && !error.outcomeUnknown
-        const isBarred = error instanceof Refusal && (error.class === 'switch off' || error.class === 'rate')
-        if (claim.mayWait && (isBarred || (isUnsent && error.kind === 'connect' && earlier.length > 0))) {
+        const refusal = error instanceof Refusal ? error : undefined
+        if (refusal?.class === 'rate' && claim.outlastsRate && ids.length === 0) {
+          if (claim.mayWait) this.#held.set(chat, earlier)
+          throw error
+        }
+        if (refusal?.class === 'switch off' && (claim.isLast || !claim.mayWait))
+          this.#bot.account.events.emit('switch', { chat, problem: refusal.message })
+        const isBarred = refusal?.class === 'switch off' || refusal?.class === 'rate'
+        const isOutage = isUnsent && (error.kind === 'connect' || refusal?.class === 'offline')
+        if (claim.mayWait && (isBarred || (isOutage && earlier.length > 0))) {
           this.#hold(chat, [parcel, ...waiting], claim)
-          break
+          return ids[0] ?? (fresh.length > 0 ? this.#idForHeld(chat) : undefined)
         }
         // Whoever is told of a plain failure sends it all again.
         if (ids.length === 0 || !isUnsent) throw error
@@ -152,7 +168,7 @@ export class Replies {
       try {
         const id = await this.#courier.post(chat, parcel, ticket?.trigger)
         if (ticket) ticket.left--
-        else line.switchOffUntil = 0
+        else this.noteSwitch(chat, true)
         return id
       } catch (error) {
         const reason = reasonOf(error)
@@ -171,17 +187,20 @@ export class Replies {
     return refusal
   }
 
-  #hold(chat: Chat, parcels: Parcel[], { answers, isLast }: Claim): undefined {
+  #hold(chat: Chat, parcels: Parcel[], { answers, isLast }: Claim): void {
     const kept = parcels.length > MOST_HELD ? merge(parcels) : parcels
     if (kept.length > MOST_HELD) throw switchOff(chat)
     this.#held.set(chat, kept)
     if (isLast) this.#bot.account.log.warn(`${describeChat(chat)}有消息现在发不出去，会随下一次回复发出`)
     const line = this.#line(chat)
     const own = line.tickets.find(({ message, left }) => message && message.id === answers && left > 0)
-    if (!own || isLast) return undefined
+    if (!own || isLast) return
     clearTimeout(line.lastCall)
     line.lastCall = setTimeout(() => this.#release(chat, answers), own.endsAt - LAST_CALL - Date.now()).unref()
-    return undefined
+  }
+
+  #idForHeld(chat: Chat): number {
+    return this.#bot.ledger.enter('held', chat, randomUUID())
   }
 
   #line(chat: Chat): Line {

@@ -1,6 +1,6 @@
-import { defineTables } from '../../store/database.ts'
+import { defineDerivedTables, erasedAs } from '../../store/erasure.ts'
 
-export const officialTables = defineTables('qq official', [
+export const officialTables = defineDerivedTables('qq official', [
   'CREATE TABLE official_ids (id INTEGER PRIMARY KEY, open_id TEXT NOT NULL) STRICT',
   `CREATE TABLE official_seats (
      account INTEGER NOT NULL,
@@ -27,4 +27,5 @@ export const officialTables = defineTables('qq official', [
      held_at INTEGER NOT NULL,
      parcel TEXT NOT NULL
    ) STRICT`,
+  erasedAs('held', 'official_held'),
 ])

@@ -40,7 +40,8 @@ export interface Honors {
 
 /** Groups, their members, and friends. */
 export interface MemberOperations {
-  listGroups?(freshness?: Freshness): Promise<Group[]>
+  /** `wanted` spares a back end that must ask about each group. Others may be listed all the same. */
+  listGroups?(freshness?: Freshness, wanted?: readonly number[]): Promise<Group[]>
   getGroup?(groupId: number, freshness?: Freshness): Promise<Group>
   /** Through `Roster.members`, which keeps the list for a while. */
   listMembers?(groupId: number, freshness?: Freshness): Promise<Member[]>

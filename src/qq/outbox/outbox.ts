@@ -4,7 +4,7 @@ import { maskStrings } from '../../core/secrets.ts'
 import { SECOND } from '../../core/time.ts'
 import { type Chat, chatKey, isSameChat } from '../chat.ts'
 import type { MessageEvent } from '../events.ts'
-import { Refusal } from '../refusal.ts'
+import { Refusal, type RefusalClass } from '../refusal.ts'
 import type { Segment } from '../segments.ts'
 import { BulkPace } from './bulk-pace.ts'
 import { HourlyCap } from './hourly-cap.ts'
@@ -14,6 +14,8 @@ import { type Pace, SendQueue } from './send-queue.ts'
 const RETRY_PAUSE = SECOND / 2
 /** QQ also says "failed to send" of words that it will never take, so an answer is not pressed on it for long. */
 const MOST_REFUSALS = 5
+/** With the queue's back-off these span a minute and a half, and most of QQ's limits are by the minute. */
+const MOST_RATE_REFUSALS = 8
 
 /** What the outbox needs of its account. */
 export interface OutboxAccount {
@@ -27,8 +29,17 @@ export interface OutboxAccount {
   record(message: MessageEvent): void
 }
 
+/** What a back end that can hold a message back needs to know of one try. */
+export interface Dispatch {
+  purpose?: Origin['purpose']
+  /** It answers a message in another chat, where its asker can be told that it did not go. */
+  isAside?: boolean
+  /** The outbox will try again if a rate limit refuses it. */
+  outlastsRate?: boolean
+}
+
 /** Puts a message on the wire at once, and returns its id if it has one. `answers` is a message in the same chat. */
-export type SendNow = (answers: number | undefined, purpose?: Origin['purpose']) => Promise<number | undefined>
+export type SendNow = (answers: number | undefined, dispatch?: Dispatch) => Promise<number | undefined>
 
 /** One message, in whatever form a back end takes it. */
 export interface Letter<Content> {
@@ -101,30 +112,33 @@ export class Outbox {
 
   async #persist<Content>(letter: Letter<Content>, { purpose = 'call', answers }: Origin): Promise<number> {
     const givesUpAt = performance.now() + PURPOSES[purpose].patience
-    let refusals = 0
+    const isAside = answers !== undefined && !isSameChat(answers.chat, letter.chat)
+    const isPatient = () => this.#isPatient && performance.now() < givesUpAt
+    let [refusals, rateRefusals] = [0, 0]
     for (;;) {
+      const outlastsRate = purpose === 'answer' && isPatient() && rateRefusals + 1 < MOST_RATE_REFUSALS
       try {
-        const answered = isSameChat(answers?.chat, letter.chat) ? answers?.id : undefined
-        return (await this.#attempt(letter, answered, purpose)) ?? 0
+        return (await this.#attempt(letter, isAside ? undefined : answers?.id, { purpose, isAside, outlastsRate })) ?? 0
       } catch (error) {
         // A logout shows first as a refusal, in any words, and only later in a heartbeat.
         const isUnexplained = error instanceof Refusal && error.class === undefined && this.#account.isOnline()
-        const isLoggedOut = isUnexplained && performance.now() < givesUpAt && (await this.#account.isLoggedOut())
+        const isLoggedOut = isUnexplained && isPatient() && (await this.#account.isLoggedOut())
         const mayPass =
           isOutage(error, this.#account.isOnline() && !isLoggedOut) ||
-          (purpose === 'answer' && isSendFailure(error) && ++refusals < MOST_REFUSALS)
-        if (!mayPass || !this.#isPatient || performance.now() >= givesUpAt) throw error
+          (purpose === 'answer' && isRefusal(error, 'send failed') && ++refusals < MOST_REFUSALS)
+        if (outlastsRate && isRefusal(error, 'rate')) rateRefusals++
+        else if (!mayPass || !isPatient() || letter.isCancelled?.()) throw error
         await sleep(RETRY_PAUSE)
         if (!this.#isPatient || letter.isCancelled?.()) throw error
       }
     }
   }
 
-  async #attempt<Content>(letter: Letter<Content>, answers: number | undefined, purpose: Origin['purpose']) {
+  async #attempt<Content>(letter: Letter<Content>, answers: number | undefined, dispatch: Dispatch) {
     const sendNow = await letter.prepare(letter.content)
     const inTurn = <T>(work: () => Promise<T>) =>
-      this.#queue.add(chatKey(letter.chat), work, letter.isCancelled, purpose === 'answer')
-    const send = () => sendNow(answers, purpose)
+      this.#queue.add(chatKey(letter.chat), work, letter.isCancelled, dispatch.purpose === 'answer')
+    const send = () => sendNow(answers, dispatch)
     return letter.isLengthy ? inTurn(async () => {}).then(send) : inTurn(send)
   }
 
@@ -148,8 +162,9 @@ export class Outbox {
 function isOutage(error: unknown, isOnline: boolean): boolean {
   if (!(error instanceof Failure) || error.outcomeUnknown) return false
   // Implementations word their refusals in many ways, but an account that is known to be offline explains them all.
-  if (!isOnline && (error instanceof Refusal || error.kind === 'timeout')) return true
-  return error.kind === 'connect' || (error instanceof Refusal && error.class === 'offline')
+  if (error instanceof Refusal) return !isOnline || error.class === 'offline'
+  // A line that stalls times out a call before any heartbeat is missed.
+  return error.kind === 'connect' || error.kind === 'timeout'
 }
 
-const isSendFailure = (error: unknown) => error instanceof Refusal && error.class === 'send failed'
+const isRefusal = (error: unknown, of: RefusalClass) => error instanceof Refusal && error.class === of
