@@ -33,23 +33,25 @@ export function faultPlan({ qq, model, notes, host, ledger }) {
     ledger.killedAt.push(Date.now())
     host.start()
   }
+  const refuseSends = async (retcode, wording) => {
+    const fault = { type: 'refuse', retcode, wording }
+    const stops = qq.sends.map((action) => sim.inject({ action, fault, times: Number.POSITIVE_INFINITY }))
+    await delay(2 * OUTAGE_MS)
+    for (const stop of stops) stop()
+  }
   const outages = Object.entries({
     ...faultsOf('the line to QQ', qq.line),
     'QQ takes sends and does not answer': async () => {
       for (const type of ['stall', 'drop']) sim.inject({ action: qq.sends[0], fault: { type } })
     },
-    'QQ refuses sends': async () => {
-      const fault = { type: 'refuse', retcode: qq.failedSend, wording: '发送失败' }
-      const stops = qq.sends.map((action) => sim.inject({ action, fault, times: Number.POSITIVE_INFINITY }))
-      await delay(2 * OUTAGE_MS)
-      for (const stop of stops) stop()
-    },
+    'QQ refuses sends': () => refuseSends(qq.failedSend, '发送失败'),
     'QQ logs out': async () => {
       sim.setOnline(false)
       await delay(OUTAGE_MS)
       sim.setOnline(true)
     },
     ...faultsOf('the model', model.line),
+    'QQ limits the rate of sends': () => refuseSends(qq.tooFast, '发送过于频繁'),
     ...faultsOf('the MCP service', notes.line, notes.forgetSessions),
     'the disk fills': async () => {
       host.fillDisk(true)

@@ -9,29 +9,35 @@ export const GROUPS = Array.from({ length: 200 }, (_, index) => 400_001 + index)
 export const MEMBERS = Array.from({ length: 40 }, (_, index) => 50_001 + index)
 
 /**
- * What differs between the protocols. `failedSend` is the code for a send that did not get through, and `isReady` says
- * whether a frame shows that events will now come.
+ * What differs between the protocols. `failedSend` and `tooFast` are the codes for a send that did not get through and
+ * for a rate limit. `isReady` says whether a frame shows that events will now come.
  */
 export const PROTOCOLS = {
   onebot: {
     entry: (address) => ({ ws_url: `ws://${address}`, timeout_ms: 2000 }),
     sends: ['send_group_msg', 'send_private_msg'],
     failedSend: 1200,
+    tooFast: 1200,
   },
   milky: {
     entry: (address) => ({ url: `http://${address}`, timeout_ms: 2000 }),
     sends: ['send_group_message', 'send_private_message'],
     failedSend: -500,
+    tooFast: -500,
   },
   qq_official: {
     entry: (address, sim) => ({ ...sim.config.qq_official[0], api_url: `http://${address}` }),
     sends: ['POST messages'],
     failedSend: 304080,
+    tooFast: 100017,
     isReady: (frame) => /"t":"(READY|RESUMED)"/.test(frame),
   },
 }
 
-/** The simulator, behind a server on which the soak can add events and learn how far the host has read. */
+/**
+ * The simulator, behind a server on which the soak can add events and learn how far the host has read. Its history lacks
+ * most of the flood, and the host must not take that for recalls.
+ */
 export async function startQq(protocol) {
   const { entry, isReady, ...traits } = PROTOCOLS[protocol]
   const sim = await startSimulator({ qq: protocol, heartbeatMs: 1000, switches: { hears: 'all', proactive: true } })
@@ -39,10 +45,6 @@ export async function startQq(protocol) {
     sim.world.addGroup({ id, name: `群${id}`, botRole: 'admin' })
     for (const userId of MEMBERS) sim.world.addMember(id, { userId, nickname: `群友${userId}` })
   }
-  // The simulator's history lacks most of the flood, which would say that those messages had been recalled.
-  const noHistory = { type: 'reply', data: { messages: [] } }
-  for (const action of ['get_group_msg_history', 'get_history_messages'])
-    sim.inject({ action, fault: noHistory, times: Number.POSITIVE_INFINITY })
 
   let current: { host: WebSocket; inner: WebSocket } | undefined
   const server = createServer((call, answer) => {

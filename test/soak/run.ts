@@ -1,8 +1,10 @@
 // npm run soak [-- EVENTS [PROTOCOL]]: floods the built program on loopback while everything around it fails. Linux only.
-import { spawnSync } from 'node:child_process'
+import { fork } from 'node:child_process'
+import { once } from 'node:events'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { createInterface } from 'node:readline'
 import { setTimeout as delay } from 'node:timers/promises'
 import { stringify } from 'yaml'
 import { foldersOf } from '../../src/core/home.ts'
@@ -18,6 +20,8 @@ import { hasPendingReminders, judge } from './verdict.ts'
 
 const TOTAL = Number(process.argv[2] ?? 1_000_000)
 const PROTOCOL = process.argv[3]
+/** What the protocols other than OneBot get by default. They all share the store that the million tests. */
+const SMALL_RUN = 20_000
 const BATCH = 25
 const MOST_PER_SECOND = 5000
 const REQUEST_EVERY_MS = 200
@@ -33,12 +37,15 @@ if (process.platform !== 'linux' || !Number.isInteger(TOTAL) || TOTAL < 10_000 |
 
 if (!(PROTOCOL in PROTOCOLS)) {
   if (PROTOCOL) throw new Error(`The protocols are ${Object.keys(PROTOCOLS).join(', ')}.`)
-  const runs = Object.keys(PROTOCOLS).map((protocol) => {
-    console.log(`\n${protocol}`)
-    const args = [...process.execArgv, process.argv[1], String(TOTAL), protocol]
-    return spawnSync(process.execPath, args, { stdio: 'inherit' }).status
+  // Side by side, since a small run mostly waits for its faults to pass.
+  const runs = Object.keys(PROTOCOLS).map(async (protocol) => {
+    const events = process.argv[2] || protocol === 'onebot' ? TOTAL : SMALL_RUN
+    const run = fork(process.argv[1], [String(events), protocol], { silent: true })
+    for (const input of [run.stdout, run.stderr])
+      createInterface({ input }).on('line', (line) => console.log(`${protocol.padEnd(12)}${line}`))
+    return (await once(run, 'close'))[0]
   })
-  process.exit(runs.every((status) => status === 0) ? 0 : 1)
+  process.exit((await Promise.all(runs)).every((status) => status === 0) ? 0 : 1)
 }
 
 const ledger = {
@@ -187,7 +194,9 @@ const interrupted = new Promise((_resolve, reject) => {
 })
 const failure = await Promise.race([soak(), deadline, interrupted]).catch((error) => error)
 await host.end('SIGKILL')
-rmSync(home, { recursive: true, force: true })
-if (failure) console.error(`${host.log}\nFAILED\n${failure.message}`)
-else say('passed')
+if (failure) console.error(`${host.log}\nFAILED, and the home is kept in ${home}\n${failure.message}`)
+else {
+  rmSync(home, { recursive: true, force: true })
+  say('passed')
+}
 process.exit(failure ? 1 : 0)
