@@ -3,11 +3,18 @@ import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
 
 // npm run bench -- [suite...] [--peer "command"] [--embeddings URL] [--embedding-model NAME]
+//   [--astrbot PROGRAM] [--headline]
 // A suite's default export resolves to figures: { name, value, unit, baseline?, atMost?, atLeast? }.
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { peer: { type: 'string' }, embeddings: { type: 'string' }, 'embedding-model': { type: 'string' } },
+  options: {
+    peer: { type: 'string' },
+    embeddings: { type: 'string' },
+    'embedding-model': { type: 'string' },
+    astrbot: { type: 'string' },
+    headline: { type: 'boolean' },
+  },
 })
 const available = readdirSync(new URL('suites', import.meta.url)).map((file) => file.replace(/\.ts$/, ''))
 const unknown = positionals.find((name) => !available.includes(name))

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { openHome } from './home.ts'
 
-const BAIBAO = fileURLToPath(new URL('../../dist/baibao.js', import.meta.url))
+export const BAIBAO = fileURLToPath(new URL('../../dist/baibao.js', import.meta.url))
 
 /** The built host in a process of its own, between a simulator and a scripted model in this one. */
 export async function startBuiltHost({ env, ...options }) {
