@@ -97,7 +97,7 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
     })
     const second = await startSimulator({ selfId: 3889001002 })
     onTestFinished(() => second.close())
-    await api.edit([['onebot'], [...config().onebot, { url: second.wsUrl }]])
+    await api.edit([['onebot'], [...config().onebot, { ws_url: second.wsUrl }]])
     await ask(MEMBER, '在吗')
     for (const [status, cause] of [
       [401, /密钥被拒绝.*api_key/],

@@ -63,11 +63,16 @@ test('each turn has a row, and so has each message that addressed the bot and go
   await becomes(/^skipped .*安静结束再回应/)
 
   const found = async (filter) => (await api.get('/turns', filter)).rows.map(({ said }) => said)
-  expect(await found({ user_id: MEMBER })).toEqual(
-    ['@你 二', '@你 一', null, null, '@你 打 5 折是 50%'].map((said) => said && expect.stringContaining(said.slice(3))),
-  )
+  expect(await found({ user_id: MEMBER })).toEqual([
+    '@机器人(10001) 二',
+    '@机器人(10001) 一',
+    null,
+    null,
+    '@机器人(10001) 打 5 折是 50%',
+  ])
   expect(await found({ group_id: OTHER_GROUP, outcome: 'spoke' })).toHaveLength(1)
   expect([await found({ words: '红红 在的' }), await found({ words: '%' })]).toEqual([[rows[0].said], [rows[0].said]])
+  expect(await found({ words: `${MANAGER}` })).toEqual(['@机器人(10001) 谢谢'])
   expect(await found({ until: '2020-01-01T00:00' })).toEqual([])
   expect(await api.get('/turns', { limit: 12, page: 2 })).toMatchObject({ rows: [{ id: rows[0].id }], hasMore: false })
 })
@@ -199,7 +204,7 @@ test('the status names each failing part with its cause and remedy, and a group�
   })
   await ask(MEMBER, '在吗')
   await ask(OWNER, '在吗', [{ status: 402, body: 'no money' }])
-  const { id } = await run('set_rule', { group_id: GROUP, on: 'join', reply: '欢迎' })
+  const { id } = await run('set_rule', { group_id: GROUP, on: 'join', say: '欢迎' })
   account.use(rules).update(account.use(rules).find(id), { status: 'lapsed', remark: '设它的人已不是管理员' })
   await expect
     .poll(

@@ -3,7 +3,7 @@ import { SKIP_REASONS } from '../../conversation/wake.ts'
 import { configuration } from '../../core/config.ts'
 import type { Source } from '../../core/provenance.ts'
 import { accountService, type Scope } from '../../core/scope.ts'
-import { maskedJson, maskSecrets } from '../../core/secrets.ts'
+import { maskSecrets, maskStrings } from '../../core/secrets.ts'
 import { DAY } from '../../core/time.ts'
 import type { TokenCount } from '../../llm/messages.ts'
 import { type Chat, chatKey } from '../../qq/chat.ts'
@@ -128,14 +128,14 @@ export class TurnLog {
     if (!isErased) {
       const lineage = `${heading.self_id} ${chatKey(info.chat)} ${history.since ?? source}`
       const detail: StoredDetail = {
-        steps,
+        steps: maskStrings(steps),
         tokens: ended.tokens,
         // Nothing could say when a history from 0.1.0 must be erased.
         requests: history.isTraced ? this.parts.store(promptsIn(events), id, lineage) : [],
         asked: info.request.map((message) => message.id),
         opening: turn.opening ?? [],
       }
-      this.db.run('INSERT INTO turn_details VALUES (?, ?)', id, maskedJson(detail))
+      this.db.run('INSERT INTO turn_details VALUES (?, ?)', id, JSON.stringify(detail))
     }
     this.#scope.use(erasure).derive(`turn record:${id}`, [source, ...sent])
   }

@@ -42,6 +42,7 @@ export class Parts {
   readonly #db: Database
   /** History and tools are the same objects from turn to turn, so most need no hashing. */
   #known = new WeakMap<object, { among: string; id: number }>()
+  #system = { text: '' }
 
   constructor(db: Database) {
     this.#db = db
@@ -59,7 +60,7 @@ export class Parts {
     let before: number[] = []
     return prompts.map(({ system = '', tools = [], messages }) => {
       const ids = [
-        this.#insert(today, system, null, day),
+        this.#idOf(this.#systemAs(system), today, () => this.#insert(today, system, null, day)),
         ...tools.map((tool) => this.#idOf(tool, today, () => this.#insert(today, tool, null, day))),
         ...messages.map((each) =>
           this.#idOf(each, lineage, () => this.#insert(lineage, showMessage(each), turnId, null)),
@@ -83,6 +84,12 @@ export class Parts {
       .map(({ body }) => JSON.parse(body))
     if (rest.length + 1 < ids.length) return undefined
     return { system, tools: rest.slice(0, request.toolCount), messages: rest.slice(request.toolCount) }
+  }
+
+  /** An object that stands for the system prompt for as long as that stays the same. */
+  #systemAs(text: string): object {
+    if (this.#system.text !== text) this.#system = { text }
+    return this.#system
   }
 
   #idOf(value: object, among: string, insert: () => number): number {

@@ -33,7 +33,7 @@ export interface TurnFilter {
   chat?: Chat
   userId?: number
   outcome?: Verdict['outcome']
-  /** Each must occur in the name, the words, the answer or the reason. */
+  /** Each must be the caller's number, or occur in their name, their words, the answer or the reason. */
   words?: string[]
   until?: number
 }
@@ -47,17 +47,20 @@ export interface TurnDetail {
 
 const ROWS = `SELECT ifnull(turn, 'skip ' || id) AS id, time, self_id, group_id, user_id, name, message_id, said, outcome,
   reason, wake, answer, tokens, milliseconds FROM turns LEFT JOIN turn_words USING (id)`
-const SEARCHED = `concat_ws(' ', name, user_id, said, answer, reason)`
+const SEARCHED = ['said', 'answer', 'name', 'reason']
 
-function rowsWhere(account: Scope, conditions: [string, SqlValue | undefined][], offset = 0, limit = 1): TurnRow[] {
+/** SQL and its values. It is left out if a value is undefined. */
+type Condition = [string, ...(SqlValue | undefined)[]]
+
+function rowsWhere(account: Scope, conditions: Condition[], offset = 0, limit = 1): TurnRow[] {
   const log = account.use(turnLog)
   log.flush()
-  const given = conditions.filter((each): each is [string, SqlValue] => each[1] !== undefined)
+  const given = conditions.filter((each): each is [string, ...SqlValue[]] => each[1] !== undefined)
   return log.db
     .all<Omit<TurnRow, 'time'> & { time: number }>(
       `${ROWS} WHERE ${['time >= ?', ...given.map(([sql]) => sql)].join(' AND ')}
        ORDER BY time DESC, turns.id DESC LIMIT ? OFFSET ?`,
-      ...[log.oldest, ...given.map(([, value]) => value), limit, offset],
+      ...[log.oldest, ...given.flatMap(([, ...values]) => values), limit, offset],
     )
     .map((row) => ({ ...row, time: new Date(row.time).toISOString() }))
 }
@@ -65,9 +68,10 @@ function rowsWhere(account: Scope, conditions: [string, SqlValue | undefined][],
 /** Finished turns and skips of every account that shares this one's database, newest first. */
 export function findTurns(account: Scope, filter: TurnFilter, offset: number, limit: number): TurnRow[] {
   const { chat, userId, outcome, words = [], until } = filter
-  const holds = (word: string): [string, string] => [
-    `${SEARCHED} LIKE ? ESCAPE '!'`,
-    `%${word.replace(/[!%_]/g, '!$&')}%`,
+  const holds = (word: string): Condition => [
+    `(${SEARCHED.map((column) => `${column} LIKE ? ESCAPE '!'`).join(' OR ')} OR user_id = ?)`,
+    ...SEARCHED.map(() => `%${word.replace(/[!%_]/g, '!$&')}%`),
+    Number(word) || null,
   ]
   return rowsWhere(
     account,

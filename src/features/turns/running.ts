@@ -4,10 +4,10 @@ import { messageSource, type Source } from '../../core/provenance.ts'
 import type { Scope } from '../../core/scope.ts'
 import { maskSecrets } from '../../core/secrets.ts'
 import { shortened } from '../../core/text.ts'
-import { transcriber } from '../../history/transcript.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { accountId } from '../../qq/account-id.ts'
 import type { Chat } from '../../qq/chat.ts'
+import { describeSegments } from '../../qq/describe.ts'
 import type { MessageEvent } from '../../qq/events.ts'
 import { displayName } from '../../qq/roster.ts'
 import { isServed } from '../../runtime/admission.ts'
@@ -24,16 +24,24 @@ export const sourcesOf = (messages: readonly MessageEvent[]): Source[] =>
 /** Who asked what, and where. As in the chat history, no words are kept from a chat that the bot does not serve. */
 export function headingOf(scope: Scope, chat: Chat, userId: number | undefined, messages: readonly MessageEvent[]) {
   const [first] = messages
+  const selfId = scope.use(accountId).known
   const groupId = chat.type === 'group' ? chat.id : null
-  const person = first?.sender ?? (groupId && userId ? scope.use(qqAccount).roster.peek(groupId, userId) : undefined)
+  const memberOf = (id: number | undefined) =>
+    groupId && id ? scope.use(qqAccount).roster.peek(groupId, id) : undefined
+  const nameOf = (id: number) => {
+    const member = memberOf(id)
+    return id === selfId ? '机器人' : member && displayName(member)
+  }
+  const person = first?.sender ?? memberOf(userId)
   const hasWords = first && isServed(scope, chat, first) && !scope.use(erasure).hasErasedAny(sourcesOf(messages))
+  const lines = hasWords ? messages.map(({ segments }) => describeSegments(segments, { brief: true, nameOf })) : []
   return {
-    self_id: scope.use(accountId).known,
+    self_id: selfId,
     group_id: groupId,
     user_id: userId ?? null,
     name: person ? maskSecrets(displayName(person)) : null,
     message_id: first?.id ?? null,
-    said: hasWords ? excerpt(messages.map((message) => scope.use(transcriber).content(message)).join('\n')) : null,
+    said: excerpt(lines.join('\n')) || null,
   }
 }
 

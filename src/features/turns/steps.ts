@@ -25,7 +25,8 @@ export type Step = { at: number } & (
     }
   | { type: 'no reply'; milliseconds: number }
   | ({ type: 'call'; isInScript: boolean } & ShownCall)
-  | { type: 'question'; text: string }
+  /** Its words are in the `spoke` before it. */
+  | { type: 'question' }
   | { type: 'answer'; isConfirmed: boolean }
   | { type: 'spoke'; chat: Chat | undefined; text: string }
   | { type: 'unsent'; cause: string }
@@ -76,7 +77,7 @@ export function stepsOf(events: TimedEvent[]): Step[] {
       })
     } else if (event.type === 'unsent')
       steps.push({ at, type: 'unsent', cause: maskSecrets(event.failure.explanation) })
-    else if (event.type === 'question') steps.push({ at, type: 'question', text: event.text })
+    else if (event.type === 'question') steps.push({ at, type: 'question' })
     else if (event.type === 'answer') steps.push({ at, type: 'answer', isConfirmed: event.isConfirmed })
     else if (event.type === 'ended') closeCalls(at, 'not run')
   }

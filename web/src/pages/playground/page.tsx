@@ -4,7 +4,7 @@ import { useState } from 'react'
 import type { Output } from '../../api/client.ts'
 import { useAction, useApi } from '../../api/hooks.ts'
 import { useGroups } from '../../api/names.ts'
-import { Empty, Loaded, Note, Page } from '../../components/layout.tsx'
+import { Empty, Loaded, Page } from '../../components/layout.tsx'
 import { PROTOCOL_KEYS, PROTOCOLS } from '../settings/connection/protocols.ts'
 import { Turn } from '../turns/turn.tsx'
 import { CAST, GROUP } from './cast.ts'
@@ -33,6 +33,16 @@ function Stage({ replayed }: Pick<Output<'GET /playground'>, 'replayed'>) {
   const { likeGroup, protocol } = scene.data ?? {}
   const actions = (
     <>
+      {replayed && (
+        <Button
+          variant="light"
+          leftSection={<Play size={16} />}
+          loading={replay.isPending}
+          onClick={() => replay.mutate({ id: replayed.turnId })}
+        >
+          再放一次
+        </Button>
+      )}
       <Select
         w={160}
         aria-label="模拟哪种连接"
@@ -64,24 +74,13 @@ function Stage({ replayed }: Pick<Output<'GET /playground'>, 'replayed'>) {
   return (
     <Page
       title="演练场"
-      description="模拟的 QQ，真实的模型、工具和权限。碰不到你的账号、数据和配置。"
+      description={
+        replayed
+          ? `正在重放 ${replayed.name} 的一轮，不带记忆和图片。可以改了角色或模型再放。`
+          : '模拟的 QQ，真实的模型、工具和权限。碰不到你的账号、数据和配置。'
+      }
       actions={actions}
     >
-      {replayed && (
-        <Group gap="xs" justify="space-between">
-          <Note flex="1 1 16rem">
-            正在重放 {replayed.name} 的一轮，带着当时的对话和背景，不带记忆和图片。改了角色或模型，可以回来再放一次。
-          </Note>
-          <Button
-            variant="light"
-            leftSection={<Play size={16} />}
-            loading={replay.isPending}
-            onClick={() => replay.mutate({ id: replayed.turnId })}
-          >
-            再放一次
-          </Button>
-        </Group>
-      )}
       <Loaded query={scene}>
         {(data) => (
           <div className={classes.layout}>

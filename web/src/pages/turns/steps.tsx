@@ -83,7 +83,7 @@ function describe(step: Step, turn: TurnAddress): ReactNode {
     case 'call':
       return <Call {...step} />
     case 'question':
-      return <Said title="请对方确认">{step.text}</Said>
+      return <Said title="请对方确认" />
     case 'answer':
       return <Said title={step.isConfirmed ? '对方确认了' : '对方取消了，或没有及时回答'} />
     case 'spoke':
