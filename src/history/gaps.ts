@@ -31,6 +31,8 @@ export class Gaps {
   readonly #queue = new PQueue({ concurrency: CHATS_AT_ONCE })
   /** By chat, since the last outage. Each resolves to whether the fill came to an end. */
   readonly #fills = new Map<string, Promise<boolean>>()
+  /** The chats whose fill has not begun. */
+  readonly #queued = new Set<string>()
   readonly #closing = new AbortController()
   /** Absent in a process that stores nothing. */
   #isRecorded: ((chat: Chat) => boolean) | undefined
@@ -70,6 +72,8 @@ export class Gaps {
   async fill(chat: Chat, patience = PATIENCE): Promise<void> {
     if (!this.#isRecorded?.(chat) || !this.#resumeIfHearing()) return
     const filling = this.#start(chat)
+    // After an outage every busy chat is in the queue, and only this one has someone waiting.
+    if (this.#queued.has(chatKey(chat))) this.#queue.setPriority(chatKey(chat), 1)
     let timer: NodeJS.Timeout | undefined
     const isDone = await Promise.race([
       filling,
@@ -123,15 +127,19 @@ export class Gaps {
   }
 
   #start(chat: Chat): Promise<boolean> {
-    const filling =
-      this.#fills.get(chatKey(chat)) ??
-      this.#queue
-        .add(() => untraced(() => this.#fill(chat)))
-        .catch((error: unknown) => {
-          if (!this.#closing.signal.aborted) this.#scope.use(logger).debug(`没能补上${describeChat(chat)}的记录`, error)
-          return false
-        })
-    this.#fills.set(chatKey(chat), filling)
+    const id = chatKey(chat)
+    const started = this.#fills.get(id)
+    if (started) return started
+    const fill = () => {
+      this.#queued.delete(id)
+      return untraced(() => this.#fill(chat))
+    }
+    this.#queued.add(id)
+    const filling = this.#queue.add(fill, { id }).catch((error: unknown) => {
+      if (!this.#closing.signal.aborted) this.#scope.use(logger).debug(`没能补上${describeChat(chat)}的记录`, error)
+      return false
+    })
+    this.#fills.set(id, filling)
     return filling
   }
 
