@@ -9,9 +9,10 @@ function paced(max_queued = 100) {
   const queue = new SendQueue(() => ({ chat_interval_ms: 800, account_interval_ms: 250, max_queued }))
   const started = performance.now()
   const sent = []
-  const add = (chat, label, { refuse, isCancelled } = {}) => {
+  const add = (chat, label, { refuse, takes, isCancelled } = {}) => {
     const send = async () => {
       sent.push({ chat, label, at: performance.now() - started })
+      if (takes) await new Promise((resolve) => setTimeout(resolve, takes))
       if (refuse) throw new ActionRefusal('send_group_msg', { retcode: 100, wording: refuse }, true)
     }
     return queue.add(chat, send, isCancelled).catch((failure) => failure.kind)
@@ -48,6 +49,15 @@ test('rate refusals slow the whole account, ever more, and are not retried', asy
   for (const chat of ['c', 'd']) add(chat, chat)
   await vi.runAllTimersAsync()
   expect(gaps(sent)).toEqual([1250, 2250, 250])
+})
+
+test('sends that meet a rate limit together slow the account once', async () => {
+  const { add, sent } = paced()
+  for (const chat of ['a', 'b', 'c']) add(chat, chat, { refuse: '发送过于频繁', takes: 600 })
+  await vi.advanceTimersByTimeAsync(1200)
+  add('d', 'd')
+  await vi.runAllTimersAsync()
+  expect(sent.map(({ at }) => at)).toEqual([0, 250, 500, 1750])
 })
 
 test('a message whose call has ended while it waited is never sent', async () => {

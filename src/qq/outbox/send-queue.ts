@@ -20,6 +20,7 @@ interface Job {
 interface Gate {
   opensAt: number
   penalty: number
+  refusedAt?: number
 }
 
 const FIRST_PENALTY = SECOND
@@ -99,7 +100,7 @@ export class SendQueue {
     } catch (error) {
       job.reject(error)
       if (error instanceof Refusal && error.class !== 'switch off')
-        backOff(error.class === 'rate' ? this.#account : chat)
+        backOff(error.class === 'rate' ? this.#account : chat, now)
     }
     this.#chats.set(job.chat, chat)
     this.#sending.delete(job.chat)
@@ -107,7 +108,10 @@ export class SendQueue {
   }
 }
 
-function backOff(gate: Gate): void {
+function backOff(gate: Gate, sentAt: number): void {
+  // Sends that were on their way together met one limit, and earn one penalty.
+  if (sentAt < (gate.refusedAt ?? 0)) return
+  gate.refusedAt = performance.now()
   gate.penalty = Math.min(gate.penalty * 2 || FIRST_PENALTY, LONGEST_PENALTY)
   gate.opensAt = Math.max(gate.opensAt, performance.now()) + gate.penalty
 }
