@@ -26,7 +26,7 @@ export const PROTOCOLS = {
     tooFast: -500,
   },
   qq_official: {
-    entry: (address, sim) => ({ ...sim.config.qq_official[0], api_url: `http://${address}` }),
+    entry: (address, sim) => ({ ...sim.config.qq_official[0], api_url: `http://${address}`, timeout_ms: 2000 }),
     sends: ['POST messages'],
     failedSend: 304080,
     tooFast: 100017,

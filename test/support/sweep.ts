@@ -186,14 +186,18 @@ export async function furnishedHost(dialect: string, { qq, config = {}, files = 
 
   const saidByPerson = (message: Speech['message']) => said(message, { userId: PERSON })
   const attachment = (type: string, file: string) => saidByPerson([{ type, data: { file } }])
+  const isOfficial = qq === 'qq_official'
   const fixtures = {
     text: await saidByPerson(SECRET),
     forward: await saidByPerson([{ type: 'node', data: { user_id: PERSON, content: SECRET } }]),
-    card: await saidByPerson([{ type: 'json', data: { data: JSON.stringify({ prompt: SECRET }) } }]),
+    // An official bot hears no cards and no stickers.
+    card: await saidByPerson(
+      isOfficial ? SECRET : [{ type: 'json', data: { data: JSON.stringify({ prompt: SECRET }) } }],
+    ),
     picture: await attachment('image', PIXEL),
     voice: await attachment('record', VOICE),
     // Napuketto reports no stickers over OneBot.
-    sticker: await (!qq && dialect === 'napuketto'
+    sticker: await (isOfficial || (!qq && dialect === 'napuketto')
       ? attachment('image', PIXEL)
       : saidByPerson([{ type: 'mface', data: { emoji_id: 'abc', emoji_package_id: 1, key: 'key' } }])),
     video: await attachment('video', VIDEO),

@@ -4,11 +4,11 @@ import { SECOND } from '../../core/time.ts'
 import { trustedHttp } from '../../net/trusted.ts'
 import type { Cancellation } from '../backend.ts'
 import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../refusal.ts'
+import { DEFAULT_TIMEOUT } from '../transport/settings.ts'
 import { asFields, asNumber, asText, type Fields } from '../values.ts'
 import { reasonOf, refusalIn } from './refusal.ts'
 import { apiUrlOf, type OfficialEntry, tokenUrlOf } from './settings.ts'
 
-const TIMEOUT = 10 * SECOND
 /** QQ gives the same token until its last minute. */
 const RENEW_BEFORE = 50 * SECOND
 const USUAL_LIFETIME_SECONDS = 7200
@@ -34,7 +34,7 @@ export async function exchange(
   method: string,
   url: string,
   body: object | undefined,
-  { authorization = '', timeoutMs = TIMEOUT, isWrite = false } = {},
+  { authorization = '', timeoutMs = DEFAULT_TIMEOUT, isWrite = false } = {},
 ): Promise<Fields> {
   const headers = { 'content-type': 'application/json', accept: 'application/json' }
   const { status, bytes } = await scope
@@ -84,7 +84,7 @@ export class Client {
 
   /** Throws an `ApiRefusal` when QQ says no. Only a call that was refused for its token is made again. */
   async call(method: string, path: string, body?: object, options: CallOptions = {}): Promise<Fields> {
-    const { cancellation, timeoutMs, isHarmless = method === 'GET' } = options
+    const { cancellation, timeoutMs = this.#entry.timeout_ms, isHarmless = method === 'GET' } = options
     for (let isRetry = false; ; isRetry = true) {
       const authorization = await this.authorization()
       cancellation?.throwIfAborted()

@@ -41,7 +41,8 @@ export class Inbox {
   }
 
   take(frame: Fields): void {
-    if (this.#waiting.length < MOST_WAITING && this.#waiting.push(frame) === 1) setImmediate(() => this.drain())
+    // Before the socket is read again, so that history stores it as soon as on the other protocols.
+    if (this.#waiting.length < MOST_WAITING && this.#waiting.push(frame) === 1) queueMicrotask(() => this.drain())
   }
 
   /** Frames that came together share a transaction, which is most of the cost of each. */

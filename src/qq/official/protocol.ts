@@ -1,5 +1,5 @@
-import { SECOND } from '../../core/time.ts'
 import type { Connection, Protocol } from '../backend.ts'
+import { DEFAULT_TIMEOUT } from '../transport/settings.ts'
 import { TENCENT } from './capabilities.ts'
 import { type OfficialEntry, officialSettings } from './settings.ts'
 
@@ -18,7 +18,7 @@ export function officialConnection(entry: OfficialEntry): Connection {
     entry,
     description: `QQ 官方机器人 AppID=${entry.app_id}${entry.listen ? ` listen=${entry.listen}` : ''}`,
     address: `qq_official ${entry.app_id}`,
-    timeoutMs: 10 * SECOND,
+    timeoutMs: entry.timeout_ms ?? DEFAULT_TIMEOUT,
     listensAt: entry.listen,
     implementation: TENCENT,
     open: async (account) => new (await import('./backend.ts')).OfficialBackend(entry, account),

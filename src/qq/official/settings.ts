@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { defineSettings, secret } from '../../core/config.ts'
-import { address } from '../transport/settings.ts'
+import { address, timeoutMs } from '../transport/settings.ts'
 
 export const TENCENT_API = 'https://api.bot.qq.com'
 const TOKEN_PATH = '/app/getAppAccessToken'
@@ -12,6 +12,7 @@ const entry = z.object({
   app_secret: secret.min(1, '不能为空').describe('机器人的 AppSecret'),
   api_url: webAddress.optional().describe(`接口地址；默认 ${TENCENT_API}`),
   token_url: webAddress.optional().describe(`取令牌的地址；默认是 api_url 下的 ${TOKEN_PATH}`),
+  timeout_ms: timeoutMs.optional().describe('单次调用的超时；默认 10000，传文件不受它限制'),
   listen: z
     .string()
     .regex(/^(\[[\da-f:]+\]|[\w.-]+):\d{1,5}$/i, '应形如 127.0.0.1:8080')
