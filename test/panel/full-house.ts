@@ -1,4 +1,7 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
 import { activity } from '../../src/activity/activity.ts'
+import { outputs } from '../../src/features/tasks/outputs.ts'
 import { tasks } from '../../src/features/tasks/tasks.ts'
 import { database } from '../../src/store/database.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP } from '../support/chat.ts'
@@ -18,6 +21,16 @@ const ENTITIES = {
   [MARKUP]: 'thing',
 }
 const RELATIONS = ['小红 住在 杭州', '小红 养了 团子', '小明 准备 考研', '小明 认识 小红', '小明 喜欢 摄影']
+
+/** A task that has delivered one file, without having run. */
+export async function finishedTask(account, name, text) {
+  const store = account.use(tasks)
+  const task = { creator: {}, isPrivate: false, goal: '汇总销售' }
+  const id = store.add(task, task.goal, (folder) => mkdirSync(join(folder, 'inputs'), { recursive: true }))
+  store.cancel(id)
+  await account.use(outputs).replace(id, [{ name, bytes: Buffer.from(text) }])
+  return id
+}
 
 /** A host with something on every page. */
 export async function fullHouse(config = {}) {
@@ -52,6 +65,7 @@ export async function fullHouse(config = {}) {
   }
   await run('kg_update_entity', { entity_id: 'e1', properties: { 职业: '设计师' } })
   await ask(MEMBER, '提醒我', [toolCall('set_reminder', { time: '每天8点', message: `吃药 ${MARKUP}` }), '好。'])
+  await run('set_rule', { group_id: GROUP, on: 'message', words: [MARKUP], recall: true })
 
   const store = account.use(tasks)
   const id = store.add(

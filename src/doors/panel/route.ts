@@ -1,8 +1,7 @@
-import type { Caller } from '../../runtime/caller.ts'
 import { type Route, type RouteContext, routeWith } from '../../runtime/panel/route.ts'
 import type { PanelHost } from './host.ts'
 
-export const PANEL_OWNER: Caller = { via: 'panel', role: 'owner' }
+export { PANEL_OWNER } from '../../runtime/panel/route.ts'
 
 export interface PanelContext extends RouteContext {
   host: PanelHost

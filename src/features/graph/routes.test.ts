@@ -10,3 +10,18 @@ test('a deleted entity is rolled back with its relations', async () => {
   await api.post('/graph/rollback', { id: 'e2', version: 1 })
   expect((await api.get('/graph')).edges).toEqual([{ id: 'r1', from: 'e1', to: 'e2', type: '住在' }])
 })
+
+test('an edit is a new version, and is refused over a newer one or onto a namesake', async () => {
+  const { api, run } = await testPanel()
+  for (const name of ['小红', '杭州']) await run('kg_save_entity', { name, type: 'thing', properties: { 旧: 1 } })
+  const edit = { id: 'e1', version: 1, name: '红姐', type: 'person', properties: { 年龄: 30 } }
+  await expect(api.put('/graph/record', { ...edit, name: '杭州' })).rejects.toThrow('已经有叫')
+  await api.put('/graph/record', edit)
+  expect((await api.ask('PUT', '/graph/record', edit)).status).toBe(409)
+  expect(await api.get('/graph/record', { id: 'e1' })).toMatchObject({
+    name: '红姐',
+    type: 'person',
+    properties: '{"年龄":30}',
+    version: 2,
+  })
+})

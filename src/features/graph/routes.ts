@@ -1,12 +1,14 @@
 import * as z from 'zod'
 import type { Scope } from '../../core/scope.ts'
 import { AUTHOR, placeText, reachOf } from '../../runtime/panel/places.ts'
-import { found, route } from '../../runtime/panel/route.ts'
+import { assertNoSecret } from '../../runtime/panel/revision.ts'
+import { Conflict, found, route } from '../../runtime/panel/route.ts'
+import { entityName, entityType, properties } from './fields.ts'
 import { graphReader } from './reader.ts'
 import { type Entity, isEntity, type Link, publicId } from './records.ts'
 import { graphWriter } from './writer.ts'
 
-const DRAWN_ENTITIES = 60
+const DRAWN_ENTITIES = 100
 const DEPTH = 2
 
 const id = z.string().max(20)
@@ -60,8 +62,29 @@ export const graphRoutes = {
   'GET /graph/record': route({ id }, (input, { account }) => {
     const record = recordOf(account, input.id)
     const name = isEntity(record) ? record.name : undefined
-    return { ...record, name, history: account.use(graphReader).history(record) }
+    const reader = account.use(graphReader)
+    const links = isEntity(record) ? reader.links('everything', [record.id], DRAWN_ENTITIES) : []
+    return {
+      ...record,
+      name,
+      relations: links.map((link) => ({
+        id: publicId(link),
+        text: `${link.source_name} ${link.type} ${link.target_name}`,
+      })),
+      history: reader.history(record),
+    }
   }),
+
+  /** `version` is the one that was edited. Of a relation only the properties change. */
+  'PUT /graph/record': route(
+    { id, version: z.int(), name: entityName.optional(), type: entityType.optional(), properties },
+    ({ id, version, ...state }, { account }) => {
+      const record = recordOf(account, id)
+      if (record.version !== version || record.deleted) throw new Conflict('它')
+      assertNoSecret(JSON.stringify(record))
+      account.use(graphWriter).update(record, isEntity(record) ? state : { properties: state.properties }, AUTHOR)
+    },
+  ),
 
   'POST /graph/rollback': route({ id, version: z.int().positive() }, (input, { account }) => {
     account.use(graphWriter).rollback(recordOf(account, input.id), input.version, AUTHOR)

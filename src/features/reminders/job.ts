@@ -36,6 +36,8 @@ export interface Job extends NewJob {
   remark?: string
   /** The task's turn has begun and no end is recorded, as after a crash. */
   isStarted: boolean
+  /** When it was last delivered, or its task last run. */
+  deliveredAt?: number
 }
 
 /** A reminder or a scheduled task, as the table holds it. */
@@ -59,6 +61,7 @@ export interface JobRow {
   status: JobStatus
   remark: string | null
   is_started: number
+  delivered_at: number | null
 }
 
 export function toJob(row: JobRow): Job {
@@ -80,5 +83,6 @@ export function toJob(row: JobRow): Job {
     status: row.status,
     remark: row.remark ?? undefined,
     isStarted: row.is_started === 1,
+    deliveredAt: row.delivered_at ?? undefined,
   }
 }

@@ -42,6 +42,8 @@ const jobTables = defineTables('schedule', [
   `UPDATE jobs SET repeat = json_set(json_remove(repeat, '$.days.weekdays'), '$.days.workdays', json('true'))
    WHERE phrase LIKE '%工作日%' AND repeat -> '$.days.weekdays' = '[1,2,3,4,5]'`,
   'ALTER TABLE jobs ADD COLUMN approved TEXT',
+  `ALTER TABLE jobs ADD COLUMN delivered_at INTEGER;
+   UPDATE jobs SET delivered_at = ended_at WHERE status = 'delivered'`,
 ])
 
 export interface JobQuery {
@@ -142,6 +144,16 @@ export class Jobs {
     return this.#db.all(sql, this.#selfId, limit)
   }
 
+  /** Its creator stays, so a changed task gains no rights. */
+  change(id: number, { text, phrase, dueAt, repeat }: Pick<Job, 'text' | 'phrase' | 'dueAt' | 'repeat'>): boolean {
+    const assignments = 'text = ?, phrase = ?, due_at = ?, attempt_at = ?, repeat = ?'
+    return this.#update(id, assignments, text, phrase, dueAt, dueAt, repeat ? JSON.stringify(repeat) : null)
+  }
+
+  markDelivered(id: number, time: number): void {
+    this.#db.run('UPDATE jobs SET delivered_at = ? WHERE id = ?', time, id)
+  }
+
   markStarted(id: number): void {
     this.#update(id, 'is_started = 1')
   }
@@ -163,7 +175,7 @@ export class Jobs {
   /** Takes back what such a clock did to other jobs: a reminder that went early is due again, and no retry waits for it. */
   rewindTo(time: number, longestWait: number): void {
     this.#db.run(
-      `UPDATE jobs SET status = 'pending', ended_at = NULL, remark = NULL, attempt_at = due_at
+      `UPDATE jobs SET status = 'pending', ended_at = NULL, delivered_at = NULL, remark = NULL, attempt_at = due_at
        WHERE self_id = ?1 AND kind = 'reminder' AND status = 'delivered' AND ended_at > ?2 AND due_at > ?2 AND created_at < ?2`,
       ...[this.#selfId, time],
     )

@@ -170,7 +170,12 @@ class Scheduler {
       const outcome = await deliver(job, { scope, qq, isLate, refusals: this.#refusals.get(job.id) ?? 0 }).catch(
         laterIfUnstored,
       )
-      this.#outcomes.add(await this.#recordOf(job, outcome), () => {
+      const [endedAt, recordOutcome] = [this.#now, await this.#recordOf(job, outcome)]
+      const record = () => {
+        if (outcome.result === 'done') this.#jobs.markDelivered(job.id, endedAt)
+        recordOutcome()
+      }
+      this.#outcomes.add(record, () => {
         this.#unrecorded.delete(job.id)
         this.#rouse()
       })

@@ -58,6 +58,9 @@ const ONLY_ON: { [Field in keyof Terms]?: Trigger[] } = {
   until: ['time'],
 }
 
+export const fieldsFor = (trigger: Trigger): string[] =>
+  Object.keys(termFields).filter((field) => ONLY_ON[field as keyof Terms]?.includes(trigger) ?? true)
+
 const ACTIONS = ['say', 'recall', 'mute', 'kick', 'approve', 'reject', 'notify', 'run'] as const
 
 function problemsWith(terms: Terms): string[] {

@@ -1,15 +1,15 @@
 import * as z from 'zod'
+import type { JsonSchema } from '../../core/json-schema.ts'
 import { qqNumber } from '../../core/settings.ts'
-import type { Caller } from '../../runtime/caller.ts'
-import { found, pageOf, pages, paging, route } from '../../runtime/panel/route.ts'
+import { found, PANEL_OWNER, pageOf, pages, paging, route } from '../../runtime/panel/route.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
-import { termFields } from './fields.ts'
+import { fieldsFor, termFields } from './fields.ts'
 import { firings } from './firings.ts'
 import { rowOf } from './listing.ts'
+import { TRIGGERS } from './rule.ts'
 import { rules } from './store.ts'
-import { describeRule } from './wording.ts'
+import { describeRule, STATUS_LABELS } from './wording.ts'
 
-const OWNER: Caller = { via: 'panel', role: 'owner' }
 const draft = { group_id: qqNumber, ...termFields }
 const id = z.int()
 
@@ -18,11 +18,16 @@ export const ruleRoutes = {
     rows: account
       .use(rules)
       .all.filter(({ groupId, status }) => groupId === (group_id ?? groupId) && status !== 'cancelled')
-      .map((rule) => rowOf(account, rule)),
+      .map((rule) => ({ ...rowOf(account, rule), label: STATUS_LABELS[rule.status] })),
+  })),
+
+  'GET /rules/form': route({}, () => ({
+    schema: z.toJSONSchema(z.object(termFields), { io: 'input' }) as JsonSchema,
+    fields: Object.fromEntries(TRIGGERS.map((trigger) => [trigger, fieldsFor(trigger)])),
   })),
 
   'POST /rules': route(draft, async (input, { account, signal }) => {
-    const created = await account.use(pipeline).run('set_rule', input, OWNER, signal)
+    const created = await account.use(pipeline).run('set_rule', input, PANEL_OWNER, signal)
     return created as { id: number; rule: string; when?: string; trial?: string; note?: string }
   }),
 
@@ -30,7 +35,7 @@ export const ruleRoutes = {
   'POST /rules/try': route(draft, async (input, { account }) => {
     const tools = account.use(pipeline)
     const [{ timesOf }, { tryRule }] = await Promise.all([import('./vetting.ts'), import('./trial.ts')])
-    const { args } = await tools.preview(found(tools.registry.builtin('set_rule'), '工具'), input, OWNER)
+    const { args } = await tools.preview(found(tools.registry.builtin('set_rule'), '工具'), input, PANEL_OWNER)
     const { terms } = args as { terms: Parameters<typeof describeRule>[0] }
     const times = timesOf(account, terms)
     const trial = await tryRule(account, input.group_id, terms)
@@ -38,11 +43,11 @@ export const ruleRoutes = {
   }),
 
   'POST /rules/pause': route({ id, paused: z.boolean() }, async (input, { account }) => {
-    await account.use(pipeline).run('pause_rule', input, OWNER)
+    await account.use(pipeline).run('pause_rule', input, PANEL_OWNER)
   }),
 
   'POST /rules/cancel': route({ id }, async (input, { account }) => {
-    await account.use(pipeline).run('cancel_rule', input, OWNER)
+    await account.use(pipeline).run('cancel_rule', input, PANEL_OWNER)
   }),
 
   'GET /rules/firings': route({ id, ...paging }, (input, { account }) => {

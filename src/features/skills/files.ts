@@ -10,7 +10,7 @@ import { identify, tooLarge } from '../../media/identify.ts'
 import type { Skill } from './skill.ts'
 import { LARGEST_SKILL_FILE, skills } from './skills.ts'
 
-const MOST_FILES = 1000
+export const MOST_FILES = 1000
 const LEADS_OUT = /^(\.\.(\/|$)|[/~]|[a-z]+:)/i
 
 /** Hidden files are left out: a cloned skill may hold `.git` or `.env`. */

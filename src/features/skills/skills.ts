@@ -14,7 +14,7 @@ import { tooLarge } from '../../media/identify.ts'
 import type { Skill } from './skill.ts'
 
 export const LARGEST_SKILL_FILE = MEGABYTE
-const MANIFESTS = ['skill.md', 'skill.yaml', 'skill.yml', 'skill.json']
+export const MANIFESTS = ['skill.md', 'skill.yaml', 'skill.yml', 'skill.json']
 const SINGLE_FILE = /\.skill\.(ya?ml|json)$/i
 
 export interface BrokenSkill {

@@ -3,6 +3,9 @@ import { Failure } from '../../core/failure.ts'
 import type { JsonSchema } from '../../core/json-schema.ts'
 import type { Scope } from '../../core/scope.ts'
 import { describeProblems, validate } from '../../core/validate.ts'
+import type { Caller } from '../caller.ts'
+
+export const PANEL_OWNER: Caller = { via: 'panel', role: 'owner' }
 
 export interface RouteContext {
   root: Scope

@@ -28,22 +28,38 @@ export function addressOf<Name extends Operation>(name: Name, input?: Input<Name
   return `api${name.split(' ')[1]}?${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}`
 }
 
-export async function api<Name extends Operation>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+function send<Name extends Operation>(name: Name, input: Input<Name>): Promise<Response> {
   const [method] = name.split(' ')
   const headers = {
     'content-type': 'application/json',
     'x-baibao-account': chosen.isPlayground ? 'playground' : chosen.account,
   }
-  const response = await (method === 'GET'
-    ? fetch(addressOf(name, input), { headers })
-    : fetch(addressOf(name), { method, headers, body: JSON.stringify(input) })
+  return (
+    method === 'GET'
+      ? fetch(addressOf(name, input), { headers })
+      : fetch(addressOf(name), { method, headers, body: JSON.stringify(input) })
   ).catch(() => {
     throw new ApiError(0, '连不上百宝，它可能已经停止了')
   })
+}
+
+async function dataOf(response: Response) {
   if (!response.headers.get('content-type')?.includes('json')) {
     throw new ApiError(response.status, `HTTP ${response.status} ${(await response.text()).slice(0, 200)}`)
   }
   const { code, data, message } = await response.json()
   if (code !== 0) throw new ApiError(response.status, message)
   return data
+}
+
+export const api = async <Name extends Operation>(name: Name, input: Input<Name>): Promise<Output<Name>> =>
+  dataOf(await send(name, input))
+
+/** Saves what an operation answers with. A plain link could neither name the account nor show a refusal. */
+export async function download<Name extends Operation>(name: Name, input: Input<Name>, fileName: string) {
+  const response = await send(name, input)
+  if (!response.ok) await dataOf(response)
+  const href = URL.createObjectURL(await response.blob())
+  Object.assign(document.createElement('a'), { href, download: fileName }).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60_000)
 }

@@ -8,6 +8,7 @@ import {
   Cpu,
   Drama,
   Footprints,
+  Gauge,
   Globe,
   KeyRound,
   LayoutDashboard,
@@ -21,6 +22,7 @@ import {
   ShieldCheck,
   Users,
   WandSparkles,
+  Workflow,
 } from 'lucide-react'
 import { type ComponentType, lazy } from 'react'
 
@@ -45,6 +47,7 @@ export const MENU = {
   能力: [
     page('/tools', '工具', Boxes, () => import('../pages/tools/page.tsx')),
     page('/permissions', '权限', ShieldCheck, () => import('../pages/permissions/page.tsx')),
+    page('/rules', '群规则', Workflow, () => import('../pages/rules/page.tsx')),
     page('/custom-tools', '自定义工具', Code, () => import('../pages/extensions/custom-tools.tsx')),
     page('/services', 'MCP 服务', Plug, () => import('../pages/extensions/services.tsx')),
     page('/endpoint', 'MCP 接入', KeyRound, () => import('../pages/extensions/endpoint.tsx')),
@@ -52,6 +55,7 @@ export const MENU = {
   设置: [
     page('/connections', 'QQ 连接', Cable, () => import('../pages/settings/connections.tsx')),
     page('/models', '模型', Cpu, () => import('../pages/settings/models.tsx')),
+    page('/eval', '模型评测', Gauge, () => import('../pages/eval/page.tsx')),
     page('/web', '网页', Globe, () => import('../pages/settings/web.tsx')),
     page('/groups', '群', Users, () => import('../pages/settings/groups.tsx')),
     page('/personas', '角色', Drama, () => import('../pages/personas/page.tsx')),

@@ -40,23 +40,37 @@ export const checkRoutes = {
     },
   ),
 
-  'POST /checks/model': route({ edits: configEdits, model: z.string() }, async ({ edits, model }, { root, signal }) => {
-    const config = previewEdits(root, [...edits, { path: ['models', 'chat'], value: [model] }])
-    const trial = new Scope(root)
-    trial.provide(configuration, config)
-    // Its own, so that a mistyped key raises no alert.
-    trial.provide(modelFallback, new Fallback(trial))
-    try {
-      const started = performance.now()
+  'POST /checks/model': route({ edits: configEdits, model: z.string() }, ({ edits, model }, { root, signal }) =>
+    timeTrial(root, [...edits, { path: ['models', 'chat'], value: [model] }], async (trial) => {
       const { message } = await trial.use(models).reply('chat', TOOL_TRIAL, { payer: {}, signal })
       if (!message.calls.some(({ name, malformed }) => name === 'ping' && !malformed)) {
         throw new Failure('service', `${model} 能连上，但没有调用工具`, {
           hint: '换一个支持工具调用（function calling）的模型，否则它只能聊天，不能办事',
         })
       }
-      return `${model} 正确地调用了工具，用时 ${((performance.now() - started) / 1000).toFixed(1)} 秒`
-    } finally {
-      await trial.close()
-    }
-  }),
+      return `${model} 正确地调用了工具`
+    }),
+  ),
+
+  'POST /checks/embedding': route({ edits: configEdits }, ({ edits }, { root, signal }) =>
+    timeTrial(root, edits, async (trial) => {
+      const { model, vectors } = await trial.use(models).embed(['你好'], { payer: {}, signal, skipsRetries: true })
+      return `${model} 给出了 ${vectors[0]?.length} 维的向量`
+    }),
+  ),
+}
+
+/** Tries the models on edited settings, and adds the time taken to what `attempt` reports. */
+async function timeTrial(root: Scope, edits: z.output<typeof configEdits>, attempt: (trial: Scope) => Promise<string>) {
+  const config = previewEdits(root, edits)
+  const trial = new Scope(root)
+  trial.provide(configuration, config)
+  // Its own, so that a mistyped key raises no alert.
+  trial.provide(modelFallback, new Fallback(trial))
+  try {
+    const started = performance.now()
+    return `${await attempt(trial)}，用时 ${((performance.now() - started) / 1000).toFixed(1)} 秒`
+  } finally {
+    await trial.close()
+  }
 }

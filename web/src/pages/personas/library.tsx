@@ -1,10 +1,9 @@
-import { Badge, Group, Select, Text } from '@mantine/core'
-import { BookOpen } from 'lucide-react'
+import { Select } from '@mantine/core'
 import { useState } from 'react'
-import { useApi } from '../../api/hooks.ts'
 import { useGroups } from '../../api/names.ts'
-import { Empty, Loaded, Name, Page, Problem, Row, Section } from '../../components/layout.tsx'
+import { Page, Section } from '../../components/layout.tsx'
 import { Shelf } from '../../components/shelf.tsx'
+import { Skills } from './skills.tsx'
 
 export default function Library() {
   const [group, setGroup] = useState('')
@@ -32,33 +31,5 @@ export default function Library() {
         <Skills />
       </Section>
     </Page>
-  )
-}
-
-function Skills() {
-  return (
-    <Loaded query={useApi('GET /skills', {})}>
-      {({ skills, problems }) => (
-        <>
-          <Problem>{problems.join('\n')}</Problem>
-          <div className="rows">
-            {skills.length === 0 && (
-              <Empty icon={BookOpen} title="还没有技能">
-                把带有 SKILL.md 的文件夹放进 data/skills，它立刻就能用。
-              </Empty>
-            )}
-            {skills.map(({ name, description, isPinned }) => (
-              <Row key={name}>
-                <Group gap="xs">
-                  <Name>{name}</Name>
-                  {isPinned && <Badge>每轮都加载</Badge>}
-                </Group>
-                <Text size="sm">{description}</Text>
-              </Row>
-            ))}
-          </div>
-        </>
-      )}
-    </Loaded>
   )
 }

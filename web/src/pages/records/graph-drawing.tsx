@@ -1,9 +1,7 @@
-import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force'
-import { type KeyboardEvent, useEffect, useMemo, useRef } from 'react'
-import type { Output } from '../../api/client.ts'
+import { useElementSize } from '@mantine/hooks'
+import { type KeyboardEvent, useMemo } from 'react'
 import classes from './graph.module.css'
-
-type Graph = Output<'GET /graph'>
+import { type Graph, layOut } from './graph-layout.ts'
 
 export const TYPES: Record<string, { label: string; color: string }> = {
   person: { label: '人', color: 'indigo' },
@@ -11,37 +9,6 @@ export const TYPES: Record<string, { label: string; color: string }> = {
   place: { label: '地点', color: 'orange' },
   concept: { label: '概念', color: 'grape' },
   event: { label: '事件', color: 'red' },
-}
-
-const MARGIN = 60
-const SETTLING_TICKS = 200
-const LABEL_CHARS = 10
-
-const short = (text: string) => ([...text].length > LABEL_CHARS ? `${[...text].slice(0, LABEL_CHARS).join('')}…` : text)
-
-/** Settled before it is shown, so that nothing moves under the pointer. */
-function layOut(graph: Graph) {
-  const nodes = graph.nodes.map((node) => ({ ...node, x: Number.NaN, y: Number.NaN }))
-  const byId = new Map(nodes.map((node) => [node.id, node]))
-  const edges = graph.edges.flatMap((edge) => {
-    const [source, target] = [byId.get(edge.from), byId.get(edge.to)]
-    return source && target ? { ...edge, source, target } : []
-  })
-  forceSimulation(nodes)
-    .force('links', forceLink(edges).distance(110))
-    .force('apart', forceManyBody().strength(-420))
-    .force('room', forceCollide(36))
-    .force('x', forceX().strength(0.04))
-    .force('y', forceY().strength(0.12))
-    .stop()
-    .tick(SETTLING_TICKS)
-  const span = (axis: 'x' | 'y') => {
-    const values = nodes.map((node) => node[axis])
-    const start = Math.min(...values) - MARGIN
-    return [start, Math.max(...values) + MARGIN - start] as const
-  }
-  const [[left, width], [top, height]] = [span('x'), span('y')]
-  return { nodes, edges, left, top, width, height }
 }
 
 export function GraphDrawing({
@@ -53,12 +20,11 @@ export function GraphDrawing({
   chosen: string | undefined
   onChoose(id: string): void
 }) {
-  const { nodes, edges, left, top, width, height } = useMemo(() => layOut(graph), [graph])
-  const frame = useRef<HTMLDivElement>(null)
-  useEffect(() => {
-    const { clientWidth = 0, clientHeight = 0 } = frame.current ?? {}
-    frame.current?.scrollTo((width - clientWidth) / 2, (height - clientHeight) / 2)
-  }, [width, height])
+  const { ref: frame, width } = useElementSize()
+  const { nodes, edges, height } = useMemo(
+    () => layOut(width > 0 ? graph : { ...graph, nodes: [] }, width),
+    [graph, width],
+  )
   const choosable = (id: string, label: string) => ({
     role: 'button',
     tabIndex: 0,
@@ -69,8 +35,8 @@ export function GraphDrawing({
   })
 
   return (
-    <div ref={frame} className={classes.frame}>
-      <svg className={classes.drawing} width={width} height={height} viewBox={`${left} ${top} ${width} ${height}`}>
+    <div ref={frame}>
+      <svg className={classes.drawing} width="100%" height={height}>
         <title>知识图谱</title>
         <marker
           id="arrow"
@@ -84,18 +50,22 @@ export function GraphDrawing({
         >
           <path d="M0 0 8 4 0 8z" />
         </marker>
-        {edges.map(({ id, type, source, target }) => (
+        {edges.map(({ id, type, label, spot, source, target }) => (
           <g key={id} className={classes.edge} {...choosable(id, `${source.name} ${type} ${target.name}`)}>
             <line x1={source.x} y1={source.y} x2={target.x} y2={target.y} markerEnd="url(#arrow)" />
-            <text x={(source.x + target.x) / 2} y={(source.y + target.y) / 2 + 4}>
-              {short(type)}
-            </text>
+            <title>{type}</title>
+            {spot && (
+              <text x={spot.x} y={spot.y + 4}>
+                {label}
+              </text>
+            )}
           </g>
         ))}
-        {nodes.map(({ id, name, type = '', x, y }) => (
+        {nodes.map(({ id, name, label, type = '', x, y }) => (
           <g key={id} className={classes.node} transform={`translate(${x} ${y})`} {...choosable(id, name)}>
             <circle r={11} fill={`var(--mantine-color-${TYPES[type]?.color ?? 'gray'}-5)`} />
-            <text y={27}>{short(name)}</text>
+            <text y={27}>{label}</text>
+            <title>{name}</title>
           </g>
         ))}
       </svg>

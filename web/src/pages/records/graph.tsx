@@ -5,6 +5,7 @@ import { useApi } from '../../api/hooks.ts'
 import { RowButton } from '../../components/buttons.tsx'
 import { Empty, Loaded, Note, Page, Section } from '../../components/layout.tsx'
 import { SearchBox } from '../../components/search-box.tsx'
+import { mayLeave } from '../../form/unsaved.ts'
 import { GraphDrawing, TYPES } from './graph-drawing.tsx'
 import { GraphRecord } from './graph-record.tsx'
 import { PlaceFilter } from './place-filter.tsx'
@@ -21,7 +22,7 @@ export default function Graph() {
   return (
     <Page
       title="知识图谱"
-      description="点一个实体或关系，查看它的历史，或回滚。"
+      description="点一个实体或关系，修改它、查看历史，或抹除。"
       actions={
         filter.centre && (
           <Button variant="default" onClick={() => centreOn('')}>
@@ -61,8 +62,21 @@ export default function Graph() {
           </Group>
         </Section>
       )}
-      <Drawer opened={chosen !== undefined} onClose={() => setChosen(undefined)} title="历史" size="md">
-        {chosen && <GraphRecord id={chosen} onCentre={() => centreOn(chosen)} onErased={() => centreOn('')} />}
+      <Drawer
+        opened={chosen !== undefined}
+        onClose={() => mayLeave() && setChosen(undefined)}
+        title="详情和历史"
+        size="md"
+      >
+        {chosen && (
+          <GraphRecord
+            key={chosen}
+            id={chosen}
+            onChoose={setChosen}
+            onCentre={() => centreOn(chosen)}
+            onErased={() => centreOn('')}
+          />
+        )}
       </Drawer>
     </Page>
   )
@@ -78,7 +92,7 @@ function Legend({ total, drawn }: { total: number; drawn: number }) {
         </Group>
       ))}
       <Note size="xs" ml="auto">
-        共 {total} 个实体{total > drawn && '，只画了最近的'}
+        共 {total} 个实体{total > drawn && '，只画了最近的，其余的可以按名字找'}
       </Note>
     </Group>
   )

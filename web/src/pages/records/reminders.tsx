@@ -1,14 +1,17 @@
-import { Badge, Card, Group, SegmentedControl, Text } from '@mantine/core'
+import { Badge, Card, Group, Modal, SegmentedControl, Text } from '@mantine/core'
 import { Bell } from 'lucide-react'
 import { useState } from 'react'
-import type { Output } from '../../api/client.ts'
-import { useAction, useApi } from '../../api/hooks.ts'
+import { api, type Output } from '../../api/client.ts'
+import { complain, useAction, useApi } from '../../api/hooks.ts'
 import { useClock } from '../../api/names.ts'
+import { RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
 import { Empty, Loaded, Note, Page, Row } from '../../components/layout.tsx'
 import { Pager } from '../../components/pager.tsx'
+import { RecordForm } from '../../form/record-form.tsx'
+import { mayLeave } from '../../form/unsaved.ts'
 import { toOptions } from '../../words.ts'
-import { useOrigin } from './origin.ts'
+import { Origin, Person } from './origin.tsx'
 
 const STATUSES = { pending: '未到期', delivered: '已送达', blocked: '没送到', cancelled: '已取消' }
 
@@ -48,14 +51,22 @@ export default function Reminders() {
   )
 }
 
-function Reminder(job: Output<'GET /reminders'>['rows'][number]) {
+type Job = Output<'GET /reminders'>['rows'][number]
+
+function Reminder(job: Job) {
   const cancel = useAction('POST /reminders/cancel', { done: '已取消' })
-  const [clock, origin] = [useClock(), useOrigin()]
+  const [isChanging, setChanging] = useState(false)
+  const clock = useClock()
+  const { chat, recipient, deliveredAt, remark } = job
   const actions = job.status === 'pending' && (
-    <ConfirmButton verb="取消提醒" onConfirm={() => cancel.mutate({ id: job.id })}>
-      {job.text}
-    </ConfirmButton>
+    <>
+      <RowButton onClick={() => setChanging(true)}>修改</RowButton>
+      <ConfirmButton verb="取消提醒" onConfirm={() => cancel.mutate({ id: job.id })}>
+        {job.text}
+      </ConfirmButton>
+    </>
   )
+  const person = chat?.type === 'private' ? chat.id : recipient
   return (
     <Row actions={actions}>
       <Group gap={6}>
@@ -68,7 +79,34 @@ function Reminder(job: Output<'GET /reminders'>['rows'][number]) {
       <Text size="sm" lineClamp={4} className="verbatim">
         {job.text}
       </Text>
-      <Note size="xs">{[origin(job), job.remark].filter(Boolean).join(' · ')}</Note>
+      <Note size="xs">
+        发给：{person ? <Person id={person} /> : chat ? '全群' : '第一位主人'}
+        {recipient && job.prefersPrivate && '，先试私聊'} · <Origin {...job} />
+      </Note>
+      <Note size="xs">
+        {deliveredAt ? `上次送达：${clock(deliveredAt)}` : '没有送达的记录'}
+        {remark && ` · ${remark}`}
+      </Note>
+      <Modal opened={isChanging} onClose={() => mayLeave() && setChanging(false)} title="修改提醒">
+        <Change job={job} onClose={() => setChanging(false)} />
+      </Modal>
     </Row>
   )
+}
+
+function Change({ job, onClose }: { job: Job; onClose(): void }) {
+  const now = `${useClock()(job.dueAt).slice(0, -3)}${job.repeat ? `（${job.phrase}）` : ''}`
+  const properties = {
+    text: { type: 'string', description: '内容' },
+    time: { type: 'string', description: `新的时间；如 明天下午3点、每周一9点。不填则仍是 ${now}` },
+  }
+  async function save({ text = '', time }: { text?: string; time?: string }) {
+    const { note } = await api('POST /reminders/change', {
+      id: job.id,
+      text: text === job.text ? undefined : text,
+      time,
+    })
+    if (note) complain(note)
+  }
+  return <RecordForm schema={{ properties }} initial={{ text: job.text }} save={save} onClose={onClose} />
 }

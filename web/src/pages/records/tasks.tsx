@@ -1,16 +1,19 @@
-import { Badge, Button, Card, Group, Stack, Text, TextInput } from '@mantine/core'
-import { ListChecks } from 'lucide-react'
+import { Badge, Button, Card, Group, Modal, Stack, Text, TextInput } from '@mantine/core'
+import { Download, ListChecks } from 'lucide-react'
 import { useState } from 'react'
-import type { Output } from '../../api/client.ts'
-import { useAction, useApi } from '../../api/hooks.ts'
+import { api, download, type Output } from '../../api/client.ts'
+import { useAction, useApi, useTask } from '../../api/hooks.ts'
 import { useClock } from '../../api/names.ts'
+import { RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
 import { Folded } from '../../components/folded.tsx'
 import { Empty, Loaded, Note, Page, Row } from '../../components/layout.tsx'
 import { Verbatim } from '../../components/output.tsx'
 import { Pager } from '../../components/pager.tsx'
+import { RecordForm } from '../../form/record-form.tsx'
+import { mayLeave } from '../../form/unsaved.ts'
 import { duration } from '../../words.ts'
-import { useOrigin } from './origin.ts'
+import { Origin } from './origin.tsx'
 
 const COLOURS = {
   queued: 'gray',
@@ -51,11 +54,16 @@ export default function Tasks() {
 function Task(task: Output<'GET /tasks'>['rows'][number]) {
   const { id, status, label, goal, report, isActive } = task
   const cancel = useAction('POST /tasks/cancel', { done: '已取消' })
-  const [clock, origin] = [useClock(), useOrigin()]
-  const actions = isActive && (
+  const save = useTask((file: { id: number; name: string }) =>
+    download('GET /tasks/file', { id, file: file.id }, file.name),
+  )
+  const clock = useClock()
+  const actions = isActive ? (
     <ConfirmButton verb="取消任务" onConfirm={() => cancel.mutate({ id })}>
       任务 {id} 会立刻停下。
     </ConfirmButton>
+  ) : (
+    <Continue id={id} />
   )
   return (
     <Stack gap="xs">
@@ -70,15 +78,46 @@ function Task(task: Output<'GET /tasks'>['rows'][number]) {
           {goal}
         </Text>
         <Note size="xs">
-          {clock(task.createdAt)} · {origin(task)} · 请求模型 {task.modelCalls} 次，用时 {duration(task.milliseconds)}
+          {clock(task.createdAt)} · <Origin {...task} /> · 请求模型 {task.modelCalls} 次，用时{' '}
+          {duration(task.milliseconds)}
         </Note>
       </Row>
       {report && <Verbatim height={160}>{report}</Verbatim>}
+      {task.files.length > 0 && (
+        <Group gap="xs">
+          {task.files.map((file) => (
+            <RowButton key={file.id} leftSection={<Download size={14} />} onClick={() => save.mutate(file)}>
+              {file.name}（{Math.ceil(file.size / 1024)} KB）
+            </RowButton>
+          ))}
+        </Group>
+      )}
       {status === 'waiting_input' && <Answer id={id} />}
       <Folded label="经过">
         <Steps id={id} isActive={isActive} />
       </Folded>
     </Stack>
+  )
+}
+
+const FURTHER_WORK = { properties: { text: { type: 'string', description: '接下来做什么；它还留着上次的文件和经过' } } }
+
+function Continue({ id }: { id: number }) {
+  const [isOpen, setOpen] = useState(false)
+  return (
+    <>
+      <RowButton onClick={() => setOpen(true)}>接着做</RowButton>
+      <Modal opened={isOpen} onClose={() => mayLeave() && setOpen(false)} title={`继续任务 ${id}`}>
+        <RecordForm
+          schema={FURTHER_WORK}
+          initial={{}}
+          verb="继续"
+          isOptional
+          save={(more) => api('POST /tasks/continue', { id, ...more })}
+          onClose={() => setOpen(false)}
+        />
+      </Modal>
+    </>
   )
 }
 

@@ -8,6 +8,7 @@ import { ConfirmButton } from '../../components/confirm.tsx'
 import { Empty, Name, Note, Page, Row, Section } from '../../components/layout.tsx'
 import { SettingsForm } from '../../form/settings-form.tsx'
 import { PartRow } from '../overview/health.tsx'
+import { Embeddings } from './embeddings.tsx'
 import { NewProvider, ProviderForm } from './provider-form.tsx'
 
 const LISTS = ['chat', 'vision', 'transcribe', 'speech', 'image', 'video', 'embedding']
@@ -51,7 +52,12 @@ export default function Models() {
         )}
         <div className="rows" hidden={names.length === 0}>
           {names.map((name) => {
-            const { protocol, base_url = '官方地址', api_key } = recordAt(values, ['models', 'providers', name])
+            const {
+              protocol,
+              base_url = '官方地址',
+              api_key,
+              options,
+            } = recordAt(values, ['models', 'providers', name])
             const actions = (
               <>
                 <RowButton onClick={() => setDialog({ name })}>编辑和测试</RowButton>
@@ -68,14 +74,20 @@ export default function Models() {
                   {!api_key && <Badge color="gray">没有密钥</Badge>}
                 </Group>
                 <Note>{String(base_url)}</Note>
+                {options !== undefined && (
+                  <Note size="xs" className="verbatim">
+                    请求参数：{JSON.stringify(options)}
+                  </Note>
+                )}
               </Row>
             )
           })}
         </div>
       </Section>
       <Section title="用途" description="每种用途可以写几个模型，前一个用不了时，自动换下一个。">
-        <SettingsForm path={['models']} only={[...LISTS, 'voice', 'timeout_seconds']} />
+        <SettingsForm path={['models']} only={[...LISTS, 'voice', 'timeout_seconds']} omit={['embedding']} />
       </Section>
+      <Embeddings />
       <Modal opened={dialog !== undefined} onClose={close} title={dialog?.name ?? '添加服务商'}>
         {dialog &&
           (dialog.name ? (
