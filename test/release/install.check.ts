@@ -1,14 +1,20 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { writeFileSync } from 'node:fs'
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { expect, onTestFinished, test } from 'vitest'
+import { stringify } from 'yaml'
+import { atSegment, textSegment } from '../../src/qq/segments.ts'
+import { modelServer, toolCall } from '../support/model-server.ts'
+import { docxOf } from '../support/office.ts'
+import { testSimulator } from '../support/simulator.ts'
 import { temporaryFolder } from '../support/temporary.ts'
 import { CHECKOUT, run, userEnvironment } from './run.ts'
 
+const PATIENTLY = { timeout: 60_000 }
 const CONFIG = 'panel: { port: 0 }\n'
 const TOOL = `import { defineTool, z } from 'baibao'
 export default defineTool({
@@ -18,7 +24,7 @@ export default defineTool({
 })`
 
 /** Starts the host as a user would, connects the client that it prints, and puts each unbundled part to work. */
-async function expectMainJob(command, cwd) {
+async function expectMainJob(command, cwd, home = join(cwd, 'home')) {
   const host = spawn(command, { cwd, shell: true, detached: true, env: userEnvironment() })
   const closed = once(host, 'close')
   onTestFinished(() => process.kill(-host.pid) && closed)
@@ -42,7 +48,26 @@ async function expectMainJob(command, cwd) {
   expect(await text('get_group_muted_list', { group_id: 300001 })).toContain('20004')
   expect(await text('generate_qrcode', { text: 'baibao', group_id: 300001 })).not.toContain('失败')
   expect(await text('run_script', { code: 'return tools.double({ value: 21 })' })).toBe('42')
+  mkdirSync(join(home, 'data/files'), { recursive: true })
+  writeFileSync(
+    join(home, 'data/files/rules.docx'),
+    docxOf({ heading: '群规', text: '不发广告', row: ['违者', '禁言'] }),
+  )
+  expect(await text('call_tool', { name: 'read_document', arguments: { path: 'rules.docx' } })).toContain('不发广告')
   expect(await (await fetch(/http:\/\/[\d.:]+/.exec(output)[0])).text()).toContain('<html')
+  await expectAnswerInChat(home)
+}
+
+/** Gives the running host an account and a model, and has a group admin ask for a mute. */
+async function expectAnswerInChat(home) {
+  const [sim, model] = [await testSimulator(), await modelServer()]
+  const settings = { ...sim.config, models: model.settings(), groups: { 300001: {} } }
+  appendFileSync(join(home, 'config.yaml'), `\n${stringify(settings)}`)
+  await expect.poll(() => sim.connections, PATIENTLY).toBeGreaterThan(0)
+  model.script(toolCall('mute_member', { user_id: 20004, duration: 600 }), '禁好了')
+  sim.say({ groupId: 300001, userId: 20002, message: [atSegment(sim.selfId), textSegment(' 把小明禁言十分钟')] })
+  await expect.poll(() => sim.sent.map(({ text }) => text), PATIENTLY).toEqual(['禁好了'])
+  expect(sim.received('set_group_ban')).toMatchObject([{ user_id: 20004, duration: 600 }])
 }
 
 const project = () =>
@@ -75,6 +100,6 @@ test('npm start works in a fresh clone', async () => {
   await run('mkdir -p data/tools', folder)
   writeFileSync(join(folder, 'config.yaml'), CONFIG)
   writeFileSync(join(folder, 'data/tools/double.ts'), TOOL)
-  await expectMainJob('npm start', folder)
+  await expectMainJob('npm start', folder, folder)
   expect(await run('git status --porcelain', folder)).toBe('')
 })
