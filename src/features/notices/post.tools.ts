@@ -10,7 +10,7 @@ import { Reference } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
 
 const PREVIEW_CHARS = 60
-const POST_NOTICE: Verb = { says: /(?:置顶)?的?群?公告/, with: /发布?|写|更新|^ *群?公告/ }
+const POST_NOTICE: Verb = { says: /(?:置顶)?的?群?公告/, with: /发布?|[写挂贴]|更新|^ *群?公告/ }
 
 export const sendGroupNotice = defineTool({
   name: 'send_group_notice',

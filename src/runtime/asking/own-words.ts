@@ -205,17 +205,21 @@ function orderIn(text: string, shape: string, clause: Span, verb: grammar.Verb, 
   return rest(described.replace(grammar.REASON, '')) === '' ? word : undefined
 }
 
-const inWeeks = (text: string) => text.replace(/个?(?:星期|礼拜)/g, '周')
+const inPlainUnits = (text: string) =>
+  text
+    .replace(/个?(?:星期|礼拜)/g, '周')
+    .replace(/俩(?=[小钟分天])/g, '两')
+    .replace(/仨(?=[小钟分天])/g, '三')
 
 function withoutDurations(text: string): string {
-  return durationsIn(inWeeks(text))
-    .reduce((rest, { phrase }) => rest.replace(phrase, ''), inWeeks(text))
+  return durationsIn(inPlainUnits(text))
+    .reduce((rest, { phrase }) => rest.replace(phrase, ''), inPlainUnits(text))
     .replace(/永久|永远/, '')
 }
 
 function secondsIn(text: string): number[] {
   if (/永久|永远/.test(text)) return [FOREVER]
-  const spans = durationsIn(inWeeks(text)).map(({ milliseconds }) => milliseconds / SECOND)
+  const spans = durationsIn(inPlainUnits(text)).map(({ milliseconds }) => milliseconds / SECOND)
   const bare = Number(/\d+/.exec(text)?.[0])
   // A bare number may be seconds or minutes.
   return spans.length > 0 ? spans.slice(0, 1) : bare ? [bare, bare * 60] : []
