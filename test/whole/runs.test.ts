@@ -17,7 +17,8 @@ const UNDRAWABLE = (await hasFont()) ? [] : ['send_markdown', 'ai_mindmap']
 /** In a group, credentials are refused and a picture may arrive after the call has returned. */
 const OUTSIDE_CHAT = /^(get_cookies|get_csrf_token|generate_(image|video)|use_image_preset|ai_image_edit)$/
 
-const removes = ({ name }) => Number(/^(kg_)?(delete|cancel|unload)_/.test(name))
+/** What changes a thing runs after what makes it, and what removes it runs last. */
+const lateness = ({ name }) => (/^(kg_)?(delete|cancel|unload)_/.test(name) ? 2 : Number(/^(close|pause)_/.test(name)))
 
 /** Runs each tool with the fewest arguments, then with all. Returns the tools that this implementation lacks. */
 async function runOn(dialect, tools) {
@@ -25,7 +26,7 @@ async function runOn(dialect, tools) {
   const quotingCard = await said([{ type: 'reply', data: { id: fixtures.card.id } }], { userId: 20005 })
   const lacking = []
   const failures = []
-  for (const tool of tools.toSorted((a, b) => removes(a) - removes(b))) {
+  for (const tool of tools.toSorted((a, b) => lateness(a) - lateness(b))) {
     const { name } = tool
     if (name.endsWith('_add_request')) {
       const userId = 21000 + tools.indexOf(tool)
@@ -64,12 +65,14 @@ test('`baibao call` runs every tool through the host, or says what it lacks', { 
     set_msg_emoji_like: { message_id: fixtures.text.id, emoji_id: '76' },
     kg_rollback: { entity_id: 'e1', version: 1 },
     delete_saved_emoji: { index: 0, group_id: GROUP },
+    set_rule: { group_id: GROUP, on: 'join', say: '欢迎' },
+    read_document: { url: PAGE },
     send_video: { url: VIDEO, group_id: GROUP },
     send_voice: { url: VOICE, group_id: GROUP },
   }
   const failures = []
   let succeeded = 0
-  for (const entry of catalog.entries.toSorted((a, b) => removes(a) - removes(b))) {
+  for (const entry of catalog.entries.toSorted((a, b) => lateness(a) - lateness(b))) {
     const [form] = entry.forms
     if (APART.includes(form.name)) continue
     const known = VOCABULARY.find(({ name }) => name === form.name)

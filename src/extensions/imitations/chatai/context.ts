@@ -26,9 +26,6 @@ const context = Object.defineProperties(
     get isMaster() {
       return isMaster()
     },
-    get event() {
-      return getEvent()
-    },
     ...{ bot, getEvent, getBotPermission, message: segment },
     getBot: () => bot,
     getApi: () => api,
@@ -38,7 +35,11 @@ const context = Object.defineProperties(
     isIcqq: () => false,
     isQQBot: () => false,
   },
-  Object.getOwnPropertyDescriptors(ownContext),
+  {
+    ...Object.getOwnPropertyDescriptors(ownContext),
+    // Both have this name: a rule's event when a rule runs the tool, and otherwise the message in Yunzai's shape.
+    event: { enumerable: true, get: () => ownContext.event ?? getEvent() },
+  },
 )
 
 const withCallableMaster = Object.create(context, { isMaster: { value: isMaster } })
