@@ -10,7 +10,15 @@ const QQ_CATEGORIES = 'user group message admin groupStats media bot voice qzone
 const IGNORABLE = /\.no_cache$|^set_group_add_request\.sub_type$|^get_group_msg_history\.count$/
 
 /** Tools of those categories that send nothing to OneBot, so that it does not matter if they never run. */
-const LOCAL = ['attention', 'decode_protobuf', 'deserialize_message', 'delete_saved_emoji']
+const LOCAL = [
+  'attention',
+  'decode_protobuf',
+  'deserialize_message',
+  'delete_saved_emoji',
+  'close_sign_up',
+  'cancel_rule',
+  'pause_rule',
+]
 
 function problemsOf({ action, params }, { name, actions }) {
   const declared = actions[action]
