@@ -1,23 +1,18 @@
 import { createHash } from 'node:crypto'
 import { existsSync, realpathSync } from 'node:fs'
-import { type Document, isCollection, isScalar, visit, YAMLMap } from 'yaml'
 import { Config } from './config.ts'
 import type { ConfigSchema } from './config-schema.ts'
 import { conform, type Problem } from './conform.ts'
 import { Failure } from './failure.ts'
 import { isRecord } from './json-schema.ts'
-import { openIdOf } from './open-id.ts'
 import { port } from './scope.ts'
-import { registerSecret } from './secrets.ts'
+import { registerSecret, URL_PASSWORD } from './secrets.ts'
 import { readOptionalFile, writePrivateFile } from './text-file.ts'
 import { describeProblems } from './validate.ts'
-import { asYamlPath, looksLikeList, YamlFile } from './yaml.ts'
+import { YamlFile } from './yaml.ts'
+import { editYaml, type YamlEdit } from './yaml-edit.ts'
 
-export interface ConfigEdit {
-  path: (string | number)[]
-  /** Undefined removes the key. */
-  value: unknown
-}
+export type ConfigEdit = YamlEdit
 
 const FILE_NAME = 'config.yaml'
 const VARIABLE = /\$\{(\w+)\}/g
@@ -53,7 +48,7 @@ export class ConfigFile {
   /** The configuration that saving these edits would give. */
   preview(edits: ConfigEdit[]): Config {
     const values = this.#validate(this.#edited(edits), 'edit')
-    this.schema.mapSecrets(values, registerSecret)
+    this.#registerSecrets(values)
     return new Config(values)
   }
 
@@ -75,20 +70,18 @@ export class ConfigFile {
   }
 
   #edited(edits: ConfigEdit[]): string {
-    const { document } = new YamlFile(this.#text, FILE_NAME)
-    for (const edit of edits) applyEdit(document, edit)
-    visit(document, {
-      Scalar(key, node) {
-        if (typeof key === 'number' && !node.range && looksLikeList(node.value)) node.type = 'QUOTE_DOUBLE'
-      },
-    })
-    return document.toString({ lineWidth: 0, flowCollectionPadding: false })
+    return editYaml(new YamlFile(this.#text, FILE_NAME), edits)
   }
 
   #adopt(text: string, values: Record<string, unknown>): void {
-    this.schema.mapSecrets(values, registerSecret)
+    this.#registerSecrets(values)
     this.#text = text
     this.config.replace(values)
+  }
+
+  #registerSecrets(values: Record<string, unknown>): void {
+    this.schema.mapSecrets(values, registerSecret)
+    for (const [password] of JSON.stringify(values).matchAll(URL_PASSWORD)) registerSecret(password)
   }
 
   #validate(text: string, source: 'file' | 'edit'): Record<string, unknown> {
@@ -108,32 +101,6 @@ export class ConfigFile {
 
 /** To save on an account's behalf, go through `editableConfig`. */
 export const configFile = port<ConfigFile>('config file')
-
-function applyEdit(document: Document, edit: ConfigEdit): void {
-  const path = asYamlPath(document, edit.path)
-  if (edit.value === undefined) {
-    if (document.hasIn(path)) document.deleteIn(path)
-    return
-  }
-  // A numeric key would otherwise start a list, and an empty section is null rather than a map.
-  if (!isCollection(document.contents)) document.contents = new YAMLMap()
-  for (let depth = 1; depth < path.length; depth++) {
-    const section = path.slice(0, depth)
-    if (!isCollection(document.getIn(section, true))) document.setIn(section, new YAMLMap())
-  }
-  const value = withOpenIds(edit.value)
-  const keepsComment = isScalar(document.getIn(path, true)) && typeof value !== 'object'
-  document.setIn(path, keepsComment ? value : document.createNode(value))
-}
-
-/** Short ids are written as their OpenIDs, without which the bot could not write to them once the database is lost. */
-function withOpenIds(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withOpenIds)
-  if (!isRecord(value)) return (typeof value === 'number' && openIdOf(value)) || value
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [openIdOf(Number(key)) ?? key, withOpenIds(item)]),
-  )
-}
 
 export function expandVariables(value: unknown, path: PropertyKey[], unset: Problem[]): unknown {
   if (Array.isArray(value)) return value.map((item, index) => expandVariables(item, [...path, index], unset))

@@ -14,6 +14,12 @@ const WORD = /^(?!.*[^aeiouy]{5})[A-Za-z][a-z]{5,8}$/
 /** What comes before a credential in a URL, a header or a configuration file. */
 const LABEL = String.raw`(?<=(?:[Tt]oken|TOKEN|[Kk]ey|KEY|[Ss]ecret|SECRET|[Pp]assword|PASSWORD)\\?["']?[=:] ?\\?["']?|Bearer |://[^\s/:]{0,64}:)`
 
+/** The password in `https://user:password@host`, unless it is a `${NAME}`. */
+export const URL_PASSWORD = /(?<=:\/\/[^\s/:"]{0,64}:)(?!\$\{)[^\s/"]+(?=@)/g
+
+/** Masks a password in an address however short it is, since there it cannot be an ordinary word. */
+export const maskUrlPasswords = (text: string): string => text.replace(URL_PASSWORD, MASK)
+
 const isPlaceholder = (secret: string) =>
   PLACEHOLDER.test(secret) || KEYBOARD_RUNS.includes(secret) || /^((.{1,3})\2+|\d0+)$/.test(secret)
 
@@ -51,7 +57,7 @@ export function maskSecrets(text: string): string {
 
 /** Whoever edits a text that holds a secret saw stars in its place, and those must not replace it. */
 export function refuseMaskedEdit(what: string, before: string, after: string, hint = '把它重新输入一遍'): void {
-  if (!after.includes(MASK) || maskSecrets(before) === before) return
+  if (!after.includes(MASK) || maskUrlPasswords(maskSecrets(before)) === before) return
   throw new Failure('param', `${what}里的 ${MASK} 是被隐去的密钥，不能这样存回去`, { hint })
 }
 

@@ -17,6 +17,18 @@ const TYPE_NAMES: Record<string, string> = {
   record: '对象',
 }
 
+const FORMAT_NAMES: Record<string, string> = { url: '完整的网址', date: ' 2025-01-31 这样的日期' }
+const UNITS: Record<string, string> = { string: '个字', array: '项' }
+
+function explainBound(issue: z.core.$ZodRawIssue<z.core.$ZodIssueTooSmall | z.core.$ZodIssueTooBig>): string {
+  const isLow = issue.code === 'too_small'
+  const bound = isLow ? issue.minimum : issue.maximum
+  const unit = UNITS[issue.origin]
+  if (unit) return isLow && bound === 1 ? '不能为空' : `${isLow ? '至少' : '最多'} ${bound} ${unit}`
+  if (issue.inclusive === false) return `应${isLow ? '大于' : '小于'} ${bound}`
+  return `不能${isLow ? '小于' : '大于'} ${bound}`
+}
+
 const explainIssue: z.core.$ZodErrorMap = (issue) => {
   if (issue.input === undefined && issue.code !== 'custom') return '缺少这一必填项'
   if (issue.code === 'invalid_type') {
@@ -29,6 +41,8 @@ const explainIssue: z.core.$ZodErrorMap = (issue) => {
     return `只能是 ${allowed.join('、')}${guess ? `，是不是想写 ${guess}？` : ''}`
   }
   if (issue.code === 'invalid_key') return issue.issues[0]?.message
+  if (issue.code === 'too_small' || issue.code === 'too_big') return explainBound(issue)
+  if (issue.code === 'invalid_format' && FORMAT_NAMES[issue.format]) return `应为${FORMAT_NAMES[issue.format]}`
   return chineseMessages().localeError(issue)
 }
 

@@ -38,11 +38,14 @@ export const looksLikeList = (value: unknown): boolean => typeof value === 'stri
 /** YAML that a person typed, able to say on which line a value stands. */
 export class YamlFile {
   readonly document: Document
+  /** What was parsed, which the nodes' ranges point into. */
+  readonly text: string
   readonly #lines = new LineCounter()
 
   constructor(typed: string, name: string) {
     // Text copied from a web page or a chat often holds invisible characters.
     const text = withBracketsIndented(typed.replaceAll('\u00a0', ' ').replace(/[\u200b\ufeff]/g, ''))
+    this.text = text
     // Pretty errors quote the source line, which may hold a secret.
     this.document = parseDocument(text, { lineCounter: this.#lines, prettyErrors: false })
     visit(this.document, {
@@ -112,7 +115,9 @@ export class YamlFile {
 
 function keepHashWords(node: Scalar, text: string): void {
   const rest = node.type === 'PLAIN' && HASH_WORD.exec(text.slice(node.range?.[1]).split('\n', 1)[0] ?? '')
-  if (rest) Object.assign(node, { value: `${node.source}${rest[0]}`.trim(), type: 'QUOTE_DOUBLE', comment: undefined })
+  if (!rest || !node.range) return
+  node.range[1] += rest[0].length
+  Object.assign(node, { value: `${node.source}${rest[0]}`.trim(), type: 'QUOTE_DOUBLE', comment: undefined })
 }
 
 /** In YAML, `300001:` and `"300001":` are different keys. Picks the spelling that the document has, and for a

@@ -5,7 +5,7 @@ import { Failure, messageOf } from '../../core/failure.ts'
 import { isRecord } from '../../core/json-schema.ts'
 import { withShortIds } from '../../core/open-id.ts'
 import type { Scope } from '../../core/scope.ts'
-import { refuseMaskedEdit } from '../../core/secrets.ts'
+import { maskUrlPasswords, refuseMaskedEdit } from '../../core/secrets.ts'
 import { Conflict } from '../../runtime/panel/route.ts'
 import { panelSettings } from './settings.ts'
 
@@ -29,7 +29,8 @@ export const configEdits = z
 /** The file as it was written, with its references and without its secrets. */
 export function publicValues(file: ConfigFile): Record<string, unknown> {
   const hide = (secret: string): StoredSecret => ({ stored: true, reference: /^\$\{\w+\}$/.exec(secret)?.[0] })
-  const values = file.schema.mapSecrets(file.unexpanded, hide) as Record<string, unknown>
+  const hidden = JSON.stringify(file.schema.mapSecrets(file.unexpanded, hide))
+  const values: Record<string, unknown> = JSON.parse(maskUrlPasswords(hidden))
   if (!isRecord(values.groups)) return values
   // Everywhere else in the panel a group goes by its short id, and edits find its OpenID again.
   const groups = Object.entries(values.groups).map(([id, entry]) => [withShortIds(id), entry])
