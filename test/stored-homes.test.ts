@@ -47,7 +47,7 @@ async function readEverything({ account: { use }, run }) {
           .map((file) => use(outputs).read(file)),
       ),
     ),
-    audit: searchAudit({ use }, { tool: 'set_reminder', limit: 1 }),
+    audit: searchAudit({ use }, { tools: ['set_reminder'], limit: 1 }),
     knowledge: await run('knowledge', { query: '广告' }),
     files: await run('read_file', { file_path: 'plan.txt' }),
     tools: await run('greet', { name: '小红' }),

@@ -27,7 +27,7 @@ function fillAudit(account) {
       `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${ROWS})
        INSERT INTO audit SELECT NULL, ${Date.now() - DAYS * DAY} + i * ${Math.floor((DAYS * DAY) / ROWS)}, 10001, 'chat',
          iif(i % 2, 20000, 20001 + i / 2 % 1000), 'group:' || (300000 + i % 51), iif(i % 2, 'tool_' || (i % 299), 'say'),
-         iif(i % 7, 'read', 'write'), '{"text":"今天天气怎么样，顺便查一下明天的"}', iif(i % 97, 'ok', 'denied'), NULL, 1.5 FROM n`,
+         iif(i % 7, 'read', 'write'), '{"text":"今天天气怎么样，顺便查一下明天的"}', iif(i % 97, 'ok', 'denied'), NULL, 1.5, NULL, NULL FROM n`,
     )
     for (const [dimension, subject] of [
       ['user', 'caller'],
@@ -44,11 +44,11 @@ function fillAudit(account) {
 const REQUESTS = {
   '1,000,000 audit rows, newest page': ['/audit'],
   '1,000,000 audit rows, slowest single filter': [
-    ...['tool=say', 'tool=none', 'caller=20500', 'chat=group:300007', 'only=failed', 'only=changes'],
+    ...['tool=say', 'tool=none', 'person=20500', 'chat=group:300007', 'only=failed', 'only=changes'],
     `day=${dayInZone(Date.now() - 80 * DAY, 'Asia/Shanghai')}`,
   ].map((filter) => `/audit?${filter}`),
   '1,000,000 audit rows, slowest request with several filters': [
-    ...['tool=say&caller=20000', 'tool=say&caller=20000&only=changes', 'caller=20500&chat=group:300007&only=failed'],
+    ...['tool=say&person=20000', 'tool=say&person=20000&only=changes', 'person=20500&chat=group:300007&only=failed'],
   ].map((filter) => `/audit?${filter}`),
   'Overview of 90 days, slowest chart': [
     '/overview/days?days=90',

@@ -50,6 +50,7 @@ export const auditTables = defineDerivedTables('audit', [
      ), NULL) WHERE id = CAST(new.id AS INTEGER)`,
   ),
   'ALTER TABLE audit ADD COLUMN rule INTEGER',
+  'ALTER TABLE audit ADD COLUMN targets TEXT',
 ])
 
 /** Writes an account's audit records to SQLite. On a full disk the records wait, and the calls go on. */
@@ -74,7 +75,7 @@ function insert(scope: Scope, selfId: number, record: AuditRecord): void {
   const { id } = scope
     .use(auditTables)
     .run(
-      'INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       record.time,
       selfId,
       record.via,
@@ -87,6 +88,7 @@ function insert(scope: Scope, selfId: number, record: AuditRecord): void {
       record.message ? maskSecrets(record.message).slice(0, MAX_MESSAGE_CHARS) : null,
       record.milliseconds,
       record.rule ?? null,
+      record.targets?.join(' ') || null,
     )
   scope.use(erasure).derive(`audit:${id}`, record.sources ?? [])
   record.onStored?.(id)

@@ -11,6 +11,8 @@ export interface AuditRecord {
   rule?: number
   caller: string
   chat: Chat | undefined
+  /** The members and chats that it acted on, by number, however its arguments named them. */
+  targets?: number[]
   tool: string
   /** Undefined when the tool does not exist. */
   effect: string | undefined

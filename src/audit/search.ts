@@ -1,17 +1,19 @@
 import type { Scope } from '../core/scope.ts'
-import type { Database } from '../store/database.ts'
+import type { Database, SqlValue } from '../store/database.ts'
 import { auditTables } from './audit-log.ts'
 import type { AuditRecord } from './record.ts'
 
-/** An index serves one condition. With several, a search gives up after this many rows and says where to go on. */
-const ROWS_AT_ONCE = 100_000
+/** Where no one index serves it, a search gives up after this many rows and says where to go on. */
+const ROWS_AT_ONCE = 50_000
 
 const KINDS = { failed: `outcome != 'ok'`, changes: `effect != 'read'` }
 
 export interface AuditFilter {
-  tool?: string
-  caller?: string
-  /** As `group:300001`. */
+  /** Any of these names. */
+  tools?: string[]
+  /** Any of these numbers or tokens' names, as the caller or the target. */
+  people?: string[]
+  /** As `group:300001`: where the call was made, or what it acted on. */
   chat?: string
   only?: keyof typeof KINDS
   /** Leaves out what happened from this instant on. */
@@ -26,6 +28,7 @@ export interface AuditRow extends Pick<AuditRecord, 'time' | 'via' | 'caller' | 
   self_id: number
   rule: number | null
   chat: string | null
+  targets: string | null
   effect: string | null
   arguments: string | null
   message: string | null
@@ -40,15 +43,33 @@ export function searchAudit(scope: Scope, filter: AuditFilter): { rows: AuditRow
     ) ?? {}
   const end = filter.before ?? (filter.until === undefined ? last + 1 : firstFrom(db, filter.until, first, last + 1))
 
-  const columns = (['tool', 'caller', 'chat'] as const).filter((column) => filter[column])
-  const conditions = [...columns.map((column) => `${column} = ?`), ...(filter.only ? [KINDS[filter.only]] : [])]
-  const start = conditions.length > 1 ? Math.max(first, end - ROWS_AT_ONCE) : first
+  const { tools, people, chat, only } = filter
+  const conditions: Condition[] = []
+  if (tools) conditions.push([`tool IN (${tools.map(() => '?')})`, ...tools])
+  if (people) conditions.push(involving('caller', people))
+  if (chat) conditions.push(involving('chat', [chat]))
+  if (only) conditions.push([KINDS[only]])
+  const start = conditions.length > 1 || people || chat ? Math.max(first, end - ROWS_AT_ONCE) : first
+  conditions.push(['id >= ? AND id < ?', start, end])
   const rows = db.all<AuditRow>(
-    `SELECT * FROM audit WHERE ${[...conditions, 'id >= ? AND id < ?'].join(' AND ')} ORDER BY id DESC LIMIT ?`,
-    ...[...columns.map((column) => filter[column] ?? ''), start, end, filter.limit],
+    `SELECT * FROM audit WHERE ${conditions.map(([sql]) => sql).join(' AND ')} ORDER BY id DESC LIMIT ?`,
+    ...conditions.flatMap(([, ...values]) => values),
+    filter.limit,
   )
   const reached = rows.length === filter.limit ? (rows.at(-1)?.id ?? start) : start
   return { rows, next: reached > first ? reached : undefined }
+}
+
+type Condition = [sql: string, ...values: SqlValue[]]
+
+/** A call that was refused before its targets were resolved has them only in its arguments. */
+function involving(column: string, keys: string[]): Condition {
+  const numbers = keys.flatMap((key) => /^(?:\w+:)?(\d+)$/.exec(key)?.[1] ?? [])
+  const mentions = numbers.map(
+    () => ` OR (instr(targets, ?) OR instr(arguments, ?)) AND printf(' %s %s ', targets, arguments) GLOB ?`,
+  )
+  const values = numbers.flatMap((number) => [number, number, `*[^0-9]${number}[^0-9]*`])
+  return [`(${column} IN (${keys.map(() => '?')})${mentions.join('')})`, ...keys, ...values]
 }
 
 /** Rows are in time order, so bisecting their ids spares an index. */

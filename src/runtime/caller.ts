@@ -18,6 +18,8 @@ export interface Undo {
   call: { name: string; arguments: Record<string, unknown> }
   /** False once someone has changed the same state again. */
   isUnchanged(): Promise<boolean>
+  /** The same for just some members of a batch. */
+  only(ids: number[]): Undo
 }
 
 /**
@@ -65,6 +67,8 @@ export interface Firing {
 
 /** On whose behalf a call runs. Built by a door from what it verified, never from what a model said. */
 export interface Caller {
+  /** Its call takes another back, and cannot be taken back in turn. */
+  isUndoing?: boolean
   via: 'cli' | 'stdio' | 'http' | 'panel' | 'chat' | 'schedule' | 'task' | 'rule'
   /** The name of an MCP token. */
   name?: string

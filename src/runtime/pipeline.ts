@@ -64,6 +64,12 @@ interface Preview {
   describe(): Proposal
 }
 
+/** What a running call leaves for its audit record. */
+interface Recording {
+  plan?: CallPlan
+  keepUndo(undo: Undo): void
+}
+
 interface Prepared {
   plan: CallPlan
   definition: ToolCode
@@ -118,8 +124,10 @@ export class Pipeline {
     const started = performance.now()
     let tool = caller.builtinOnly ? this.registry.builtin(name) : (caller.tools?.get(name) ?? this.registry.find(name))
     let onStored: ((id: number) => void) | undefined
-    const recordUndo = (undo: Undo) => {
-      onStored = (id) => this.scope.use(recordedUndos).keep(id, undo)
+    const recording: Recording = {
+      keepUndo: (undo) => {
+        onStored = (id) => this.scope.use(recordedUndos).keep(id, undo)
+      },
     }
     const record = (failure?: Failure) => {
       const isLogged = tool !== undefined && !hasTrait(tool.entry, 'unlogged')
@@ -129,6 +137,7 @@ export class Pipeline {
         rule: caller.firing?.ruleId,
         caller: callerName(caller),
         chat: caller.chat,
+        targets: isLogged ? recording.plan?.targets : undefined,
         tool: name,
         effect: tool?.entry.effect,
         args: isLogged ? input : undefined,
@@ -143,7 +152,7 @@ export class Pipeline {
     let finished: Finished
     try {
       tool ??= await this.#summon(name, caller)
-      finished = await this.#execute(tool, input ?? {}, caller, signal, recordUndo)
+      finished = await this.#execute(tool, input ?? {}, caller, signal, recording)
     } catch (error) {
       const failure = toFailure(error)
       if (failure.kind === 'internal') this.scope.use(logger).error(`工具 ${name} 出错`, failure)
@@ -186,16 +195,17 @@ export class Pipeline {
     input: unknown,
     caller: Caller,
     signal: AbortSignal | undefined,
-    recordUndo: (undo: Undo) => void,
+    recording: Recording,
   ): Promise<Finished> {
     const deadline = new Deadline(signal)
     let prepared = await this.#prepare(tool, input, caller, deadline)
+    recording.plan = prepared.plan
     if (caller.turn) prepared = await this.#confirm(prepared, input, deadline, signal)
 
     const { plan, definition, args, given } = prepared
     deadline.throwIfAborted()
     for (const charge of plan.charges) charge()
-    const context = new ToolContext(plan, deadline, recordUndo)
+    const context = new ToolContext(plan, deadline, recording.keepUndo)
     caller.turn?.privacy.inherit(plan.result)
     notePersonal(plan.role !== 'member' && (plan.effect === 'read' || plan.tool.entry.source !== 'builtin'))
 

@@ -97,6 +97,11 @@ export class CallPlan {
     return this.chats[0] ?? this.caller.chat
   }
 
+  /** The numbers of the members and chats that it is known to act on. */
+  get targets(): number[] {
+    return [...this.names.keys(), ...this.chats.map(({ id }) => id)]
+  }
+
   get groupId(): number {
     const group = this.chats.find(({ type }) => type === 'group') ?? this.caller.chat
     if (group?.type !== 'group') throw new Failure('param', 'group_id：缺少这一必填项（现在不在群里，无法默认）')

@@ -92,6 +92,12 @@ export function requireGroupOwner(plan: CallPlan, what: string): void {
   }
 }
 
+/** What QQ's ranks would refuse whatever the arguments. `sameNeed` spares a look-up for each of many tools. */
+export async function foreseeRanks(plan: CallPlan, sameNeed = plan): Promise<void> {
+  if (plan.botRole === 'owner') requireGroupOwner(plan, `${plan.tool.form.name} `)
+  if (plan.botRole && plan.qq.account.online) await checkBotRank(sameNeed)
+}
+
 /** For what the bot may do to itself whatever its rank. */
 export async function waiveBotRoleForSelf(plan: CallPlan, userIds: number[]): Promise<void> {
   const isOnlyBot = userIds.length === 1 && (await checksAhead(plan)) && userIds[0] === (await plan.qq.selfId())

@@ -42,8 +42,11 @@ export class CustomTools {
     return readTextFile(this.#existingPath(file))
   }
 
-  /** Saves a file and puts it into service. A source that fails to load is refused, and nothing changes. */
-  write(name: string, source: string): Promise<ToolFileStatus> {
+  /**
+   * Saves a file and puts it into service. A source that fails to load is refused, and nothing changes.
+   * `vet` is shown the names of its tools, and may refuse it too.
+   */
+  write(name: string, source: string, vet?: (names: string[]) => void): Promise<ToolFileStatus> {
     return this.#queue.add(async () => {
       const file = this.#files.get(name) ?? this.#newFile(name)
       const process = this.#spawn()
@@ -51,6 +54,7 @@ export class CustomTools {
       try {
         const obstacle = file.obstacle(attempt)
         if (obstacle) throw new Failure('param', `没有保存，因为它加载不了：${obstacle}`)
+        vet?.(attempt.specs?.map((spec) => spec.name) ?? [])
         writePrivateFile(existsSync(file.path) ? realpathSync(file.path) : file.path, source)
       } catch (error) {
         await process.end()

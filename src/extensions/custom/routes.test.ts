@@ -14,6 +14,9 @@ test('a tool file is not overwritten when it is newer, or when it was shown with
   await expect(api.put('/custom-tools/source', { file: 'a.js', source, revision })).rejects.toThrow('被改过')
   await expect(api.put('/custom-tools/source', { file: 'a.js', source })).rejects.toThrow('被改过')
   await expect(api.get('/custom-tools/source', { file: '../../config.yaml' })).rejects.toThrow('不能作为工具文件名')
+  const namesake = { file: 'c.js', source: tool('mute_member'), asksFirst: true }
+  expect(await api.put('/custom-tools/source', namesake)).toEqual({ wouldReplace: ['mute_member'] })
+  await expect(api.get('/custom-tools/source', { file: 'c.js' })).rejects.toThrow('没有叫')
 
   const { isEditable, ...hidden } = await api.get('/custom-tools/source', { file: 'b.js' })
   expect([isEditable, hidden.source]).toEqual([false, tool('b', '// ***')])

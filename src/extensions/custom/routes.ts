@@ -3,6 +3,7 @@ import { Failure } from '../../core/failure.ts'
 import { refuseMaskedEdit } from '../../core/secrets.ts'
 import { holdsSecret, revisionOf } from '../../runtime/panel/revision.ts'
 import { Conflict, route } from '../../runtime/panel/route.ts'
+import { registry } from '../../runtime/registry.ts'
 import { customTools } from './custom-tools.ts'
 import { NEW_TOOL_NAME } from './folder.ts'
 import { starterSource } from './templates.ts'
@@ -25,17 +26,27 @@ export const customToolRoutes = {
     return starter
   }),
 
-  /** Without a revision, the file must be new. */
+  /** Without a revision, the file must be new. With `asksFirst`, one that would replace a built-in is not saved. */
   'PUT /custom-tools/source': route(
-    { file, source: z.string().max(1_000_000), revision: z.string().optional() },
+    { file, source: z.string().max(1_000_000), revision: z.string().optional(), asksFirst: z.boolean().optional() },
     async (input, { root }) => {
       const tools = root.use(customTools)
       const current = tools.has(input.file) ? tools.read(input.file) : undefined
       if (input.revision !== (current === undefined ? undefined : revisionOf(current)))
         throw new Conflict(`${input.file} `)
       refuseMaskedEdit(`${input.file} `, current ?? '', input.source, '直接编辑这个文件')
-      await tools.write(input.file, input.source)
-      return { revision: revisionOf(tools.read(input.file)) }
+      const had = tools.list().find((each) => each.file === input.file)?.tools ?? []
+      let wouldReplace: string[] = []
+      const vet = (names: string[]) => {
+        wouldReplace = names.filter(
+          (name) => root.use(registry).builtin(name) && !had.some((tool) => tool.name === name),
+        )
+        if (wouldReplace.length > 0) throw new Failure('param', '它会替换内置工具')
+      }
+      await tools.write(input.file, input.source, input.asksFirst ? vet : undefined).catch((error) => {
+        if (wouldReplace.length === 0) throw error
+      })
+      return wouldReplace.length > 0 ? { wouldReplace } : { revision: revisionOf(tools.read(input.file)) }
     },
   ),
 

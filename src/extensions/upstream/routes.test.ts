@@ -15,4 +15,7 @@ test('imported services keep their credentials to themselves', async () => {
   await expect(api.edit([['mcp', 'notes', 'transport', 'command'], 'another'])).rejects.toThrow('API_KEY')
   expect(await api.post('/services/reconnect', { name: 'notes' })).toMatchObject({ state: 'failed' })
   expect(configText()).toContain('role: admin')
+  expect(configText()).toContain('enabled: true')
+  await api.post('/services/disconnect', { name: 'notes' })
+  expect(configText()).toContain('enabled: false')
 })

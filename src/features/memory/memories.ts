@@ -111,6 +111,15 @@ export class Memories {
     }
   }
 
+  /** All that hold every word of the query, newest first. */
+  listMatches(reach: Reach, query: string, { offset = 0, limit = 20 }): { rows: Memory[]; total: number } {
+    const expression = matchAll(query)
+    if (!expression) return { rows: [], total: 0 }
+    const [from, ...values] = this.#matches(reach, expression, '')
+    const total = this.#db.get<{ count: number }>(`SELECT count(*) AS count ${from}`, ...values)?.count ?? 0
+    return { rows: this.#matching(reach, expression, '', limit, offset), total }
+  }
+
   /** Those that hold every word of the query, then those that share any part of it. */
   search(reach: Reach, query: string, { category = '', partly = true } = {}): Memory[] {
     const whole = this.#matching(reach, matchAll(query), category)
@@ -233,9 +242,15 @@ export class Memories {
     )
   }
 
-  /** The newest matches. Tags only make the index quick; the condition on the rows is what confines them. */
-  #matching(reach: Reach, expression: string, category: string, limit = CANDIDATES): Memory[] {
+  /** The newest matches. */
+  #matching(reach: Reach, expression: string, category: string, limit = CANDIDATES, offset = 0): Memory[] {
     if (!expression) return []
+    const [from, ...values] = this.#matches(reach, expression, category)
+    return this.#read(`SELECT m.* ${from} ORDER BY memory_text.rowid DESC LIMIT ? OFFSET ?`, ...values, limit, offset)
+  }
+
+  /** Tags only make the index quick; the condition on the rows is what confines them. */
+  #matches(reach: Reach, expression: string, category: string): [string, ...SqlValue[]] {
     const tags =
       reach === 'everything' || 'group' in reach
         ? []
@@ -243,14 +258,13 @@ export class Memories {
           ? [tag('u', reach.person)]
           : reach.map(placeTag)
     const [where, ...values] = this.#within(reach, 'm')
-    return this.#read(
-      `SELECT m.* FROM memory_text CROSS JOIN memories m ON m.id = memory_text.rowid
-       WHERE memory_text MATCH ? AND ${where} AND ? IN ('', m.category) ORDER BY memory_text.rowid DESC LIMIT ?`,
+    return [
+      `FROM memory_text CROSS JOIN memories m ON m.id = memory_text.rowid
+       WHERE memory_text MATCH ? AND ${where} AND ? IN ('', m.category)`,
       tags.length > 0 ? `(${tags.join(' OR ')}) AND (${expression})` : expression,
       ...values,
       category,
-      limit,
-    )
+    ]
   }
 
   #within(reach: Reach, table?: string) {

@@ -22,11 +22,8 @@ export const memoryRoutes = {
     { place: placeText.optional(), query: z.string().trim().max(200).optional(), ...paging },
     ({ place, query, page }, { account }) => {
       const store = account.use(memories)
-      const { offset, limit } = pageOf(page)
-      const matches = query ? store.search(reachOf(place), query, { partly: false }) : undefined
-      const { rows, total } = matches
-        ? { rows: matches.slice(offset, offset + limit), total: matches.length }
-        : store.list(reachOf(place), { offset, limit })
+      const reach = reachOf(place)
+      const { rows, total } = query ? store.listMatches(reach, query, pageOf(page)) : store.list(reach, pageOf(page))
       return { rows, total, pages: pages(total) }
     },
   ),

@@ -48,8 +48,12 @@ export async function undoably<A extends Aspect, Result>(
     reported.set(kind.aspect, subject, after)
     if (before !== undefined) changes.push({ id: subject.at(-1) ?? 0, subject, before, after })
   })
-  if (changes.length === 0) return result
-  offerUndo({
+  if (changes.length > 0) offerUndo(undoOf(kind, qq, changes))
+  return result
+}
+
+function undoOf<A extends Aspect>(kind: Reversible<A>, qq: QQ, changes: Changed<A>[]): Undo {
+  return {
     label: `${kind.label} ${changes.map(({ id }) => id).join('、')}`,
     // Built when used, since what is left of an earlier mute shrinks meanwhile.
     get call() {
@@ -57,8 +61,13 @@ export async function undoably<A extends Aspect, Result>(
     },
     // By then this call's own `qq` has been cancelled.
     isUnchanged: () => stillStand(kind, new QQ(qq.account), changes),
-  })
-  return result
+    only: (ids) =>
+      undoOf(
+        kind,
+        qq,
+        changes.filter(({ id }) => ids.includes(id)),
+      ),
+  }
 }
 
 /** Not being able to read a state is no reason to refuse changing it. */

@@ -121,4 +121,10 @@ export function failuresIn(value: unknown): string[] {
   return isRecord(value) && Array.isArray(value.results) ? describeFailed(value.results) : []
 }
 
+/** The members for whom a batch failed, if the value is a batch's. */
+export function failedMembersIn(value: unknown): number[] {
+  const items: object[] = isRecord(value) && Array.isArray(value.results) ? value.results : []
+  return items.filter(hasFailed).map(({ user_id }) => Number(user_id))
+}
+
 const describeFailed = (items: object[]) => items.filter(hasFailed).map(({ user_id, error }) => `${user_id}：${error}`)

@@ -10,6 +10,8 @@ export const placeText = z.string().trim().max(60)
 export function toPlace(text: string): Place {
   const place = parsePlace(text)
   if (place) return place
+  const [, group] = /^group:([^:]*[^\d:][^:]*)/.exec(text) ?? []
+  if (group) throw new Failure('param', `${group} 不是群号`)
   const [, person] = /user:(.*\D.*)$/.exec(text) ?? []
   if (person) throw new Failure('param', `${person} 不是 QQ 号`)
   throw new Failure('param', `看不懂作用域 ${text}`, {

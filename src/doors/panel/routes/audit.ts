@@ -2,18 +2,25 @@ import * as z from 'zod'
 import { searchAudit } from '../../../audit/search.ts'
 import { configuration } from '../../../core/config.ts'
 import { Failure } from '../../../core/failure.ts'
+import type { Scope } from '../../../core/scope.ts'
 import { coreSettings } from '../../../core/settings.ts'
 import { DAY, zoneOffset } from '../../../core/time.ts'
+import { namesOf } from '../../../runtime/catalog.ts'
+import { failedMembersIn } from '../../../runtime/fields/batch.ts'
 import { pipeline } from '../../../runtime/pipeline.ts'
 import { recordedUndos } from '../../../runtime/recorded-undos.ts'
+import { registry } from '../../../runtime/registry.ts'
 import { undoReport } from '../../../runtime/undo-report.ts'
 import { PANEL_OWNER, route } from '../route.ts'
+import { findPeople } from './people.ts'
 
 const word = z.string().trim().max(200).optional()
 
 const filter = {
+  /** A tool's name, an alias, or words such as 禁言. */
   tool: word,
-  caller: word,
+  /** The caller or the target, by number or name. */
+  person: word,
   chat: word,
   only: z.enum(['failed', 'changes']).optional(),
   /** The last day to show. */
@@ -27,14 +34,37 @@ function endOf(day: string, zone: string): number {
   return inUtc - zoneOffset(inUtc, zone)
 }
 
+/** Every name under which the tools that these words mean may have been recorded. */
+function toolsMeant(account: Scope, words: string): string[] {
+  const tools = account.use(registry)
+  const named = tools.find(words)
+  const entries = named
+    ? [named.entry]
+    : tools.entries.filter(({ forms }) =>
+        forms.some(({ name, description }) => `${name} ${description}`.includes(words)),
+      )
+  return [words, ...entries.flatMap(namesOf)]
+}
+
+async function peopleMeant(account: Scope, words: string): Promise<string[]> {
+  if (/^\d+$/.test(words)) return [words]
+  return [words, ...(await findPeople(account, words)).map(({ userId }) => String(userId))]
+}
+
 export const auditRoutes = {
-  'GET /audit': route(filter, ({ day, ...rest }, { account, host }) => {
+  'GET /audit': route(filter, async ({ day, tool, person, ...rest }, { account, host }) => {
     const until = day ? endOf(day, account.use(configuration).read(coreSettings).timezone) : undefined
-    const { rows, next } = searchAudit(account, { ...rest, until })
+    const tools = tool ? toolsMeant(account, tool) : undefined
+    const people = person ? await peopleMeant(account, person) : undefined
+    const { rows, next } = searchAudit(account, { ...rest, tools, people, until })
     const stores = host.accounts.active.map((each) => each.use(recordedUndos))
     return {
       next,
-      rows: rows.map((row) => ({ ...row, undo: stores.find(({ get }) => get(row.id))?.get(row.id)?.label })),
+      rows: rows.map((row) => ({
+        ...row,
+        undo: stores.find(({ get }) => get(row.id))?.get(row.id)?.label,
+        isUndone: stores.some(({ isUndone }) => isUndone(row.id)),
+      })),
     }
   }),
 
@@ -45,12 +75,20 @@ export const auditRoutes = {
     if (!account || !undos || !undo) throw new Failure('param', '这条记录不能撤销：它撤销过了，或 baibao 之后重启过')
     // Taken at once, so that a second click cannot run it again.
     undos.forget(id)
+    let result: unknown
     try {
       if (!(await undo.isUnchanged())) throw new Failure('param', `没有撤销“${undo.label}”：它后来又被改过了`)
-      return undoReport(undo, await account.use(pipeline).run(undo.call.name, undo.call.arguments, PANEL_OWNER))
+      result = await account.use(pipeline).run(undo.call.name, undo.call.arguments, { ...PANEL_OWNER, isUndoing: true })
     } catch (error) {
       if (!(error instanceof Failure && error.outcomeUnknown)) undos.keep(id, undo)
       throw error
     }
+    const left = failedMembersIn(result)
+    if (left.length > 0) {
+      undos.keep(id, undo.only(left))
+      throw new Failure('onebot', undoReport(undo, result).replace(/\[失败:\w+\] /g, ''))
+    }
+    undos.markUndone(id)
+    return undoReport(undo, result)
   }),
 }

@@ -2,6 +2,7 @@ import { auditRoutes } from './audit.ts'
 import { checkRoutes } from './checks.ts'
 import { configRoutes } from './config.ts'
 import { overviewRoutes } from './overview.ts'
+import { peopleRoutes } from './people.ts'
 import { permissionRoutes } from './permissions.ts'
 import { playgroundRoutes } from './playground.ts'
 import { statusRoutes } from './status.ts'
@@ -16,6 +17,7 @@ export const panelRoutes = {
   ...playgroundRoutes,
   ...toolRoutes,
   ...switchRoutes,
+  ...peopleRoutes,
   ...permissionRoutes,
   ...overviewRoutes,
   ...auditRoutes,

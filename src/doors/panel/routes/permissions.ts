@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { configuration } from '../../../core/config.ts'
+import { Failure } from '../../../core/failure.ts'
 import type { Scope } from '../../../core/scope.ts'
 import { qqNumber } from '../../../core/settings.ts'
 import { personaRestriction } from '../../../features/personas/restriction.ts'
@@ -8,9 +9,11 @@ import { qqAccount } from '../../../qq/account.ts'
 import { groupChat } from '../../../qq/chat.ts'
 import { QQ } from '../../../qq/qq.ts'
 import type { Caller } from '../../../runtime/caller.ts'
-import type { NamedTool } from '../../../runtime/catalog.ts'
+import { categoriesOf, type NamedTool, namesOf } from '../../../runtime/catalog.ts'
 import { pipeline } from '../../../runtime/pipeline.ts'
+import { CallPlan } from '../../../runtime/plan.ts'
 import type { Policy } from '../../../runtime/policy.ts'
+import { foreseeRanks } from '../../../runtime/ranks.ts'
 import { ROLE_LABELS } from '../../../runtime/roles.ts'
 import { route } from '../route.ts'
 
@@ -20,6 +23,16 @@ const person = { group: qqNumber, user: qqNumber, rank: z.enum(['member', 'admin
 async function lookUp(account: Scope, group: number, user: number) {
   const client = account.use(qqAccount)
   return client.online ? new QQ(client).api.findMember(group, user).catch(() => undefined) : undefined
+}
+
+async function refusalOf(check: () => unknown): Promise<string | undefined> {
+  try {
+    await check()
+    return undefined
+  } catch (error) {
+    if (error instanceof Failure) return error.message
+    throw error
+  }
 }
 
 function whyAllowed(policy: Policy, tool: NamedTool, caller: Caller): string {
@@ -39,7 +52,7 @@ export const permissionRoutes = {
     )
   }),
 
-  /** What one person can do in a group, as the policy itself answers. */
+  /** What one person can do in a group, as the policy, QQ's ranks and the model's quota answer. */
   'GET /permissions/person': route(person, async ({ group, user, rank }, { account }) => {
     const { registry, policy } = account.use(pipeline)
     const member = await lookUp(account, group, user)
@@ -52,20 +65,36 @@ export const permissionRoutes = {
       groupRole,
       restrictions: [personaRestriction(account, chat)],
     }
-    const tools = registry.entries.flatMap((entry) => {
+    const usage = account.use(modelUsage)
+    const overQuota = await refusalOf(() => usage.admit({ groupId: group, userId: user }, true))
+    const plans = registry.entries.flatMap((entry) => {
       const names = registry.namedTools(entry)
       const tool = names.find((named) => !policy.obstacle(named, caller)) ?? names[0]
-      if (!tool) return []
-      const obstacle = policy.obstacle(tool, caller)
-      const why = obstacle?.message ?? whyAllowed(policy, tool, caller)
-      return { name: entry.name, description: tool.form.description, isAllowed: !obstacle, why }
+      return tool ? new CallPlan(tool, caller, account, policy) : []
     })
-    const usage = account.use(modelUsage)
+    const tools = await Promise.all(
+      plans.map(async (plan) => {
+        const { tool, botRole } = plan
+        const { entry, form } = tool
+        const sameNeed = plans.find((each) => each.botRole === botRole)
+        const obstacle =
+          policy.obstacle(tool, caller)?.message ?? (await refusalOf(() => foreseeRanks(plan, sameNeed))) ?? overQuota
+        return {
+          name: entry.name,
+          /** What a rule or a grant may call it. */
+          keys: [...namesOf(entry), ...categoriesOf(tool)],
+          description: form.description,
+          isAllowed: !obstacle,
+          why: obstacle ?? whyAllowed(policy, tool, caller),
+        }
+      }),
+    )
     return {
       name: member && (member.card || member.nickname),
       groupRole,
       role: policy.roleOf(caller),
       isServed: account.use(configuration).isListed(group),
+      overQuota,
       today: usage.today('user_id', user),
       limits: usage.limits(group, user),
       tools,
