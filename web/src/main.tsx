@@ -7,15 +7,16 @@ import { QueryClientProvider } from '@tanstack/react-query'
 import { setNonce } from 'get-nonce'
 import { createRoot } from 'react-dom/client'
 import { Router } from 'wouter'
-import { useHashLocation } from 'wouter/use-hash-location'
+import { usePageLocation } from './api/address.ts'
 import { queryClient } from './api/hooks.ts'
-import { askBeforeLeaving } from './form/unsaved.ts'
+import { askBeforeGoingBack, askBeforeLeaving } from './form/unsaved.ts'
 import { STYLE_NONCE } from './nonce.ts'
 import { Gate } from './shell/gate.tsx'
 import { readableColours, theme } from './theme.ts'
 
 // Dialogs lock the page's scrolling with a style element of their own.
 setNonce(STYLE_NONCE)
+askBeforeGoingBack()
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <MantineProvider
@@ -26,7 +27,7 @@ createRoot(document.getElementById('root') as HTMLElement).render(
   >
     <QueryClientProvider client={queryClient}>
       <Notifications position="top-center" limit={3} />
-      <Router hook={useHashLocation} aroundNav={askBeforeLeaving}>
+      <Router hook={usePageLocation} aroundNav={askBeforeLeaving}>
         <Gate />
       </Router>
     </QueryClientProvider>

@@ -3,7 +3,7 @@ import type { ConfigEdit } from '../../../src/core/config-file.ts'
 import { isRecord, type JsonSchema, objectSchemaFor, schemaOfKey } from '../../../src/core/json-schema.ts'
 import type { StoredSecret } from '../../../src/doors/panel/config-edits.ts'
 import { api, type Output } from './client.ts'
-import { complain, queryClient, useApi, useTask } from './hooks.ts'
+import { announce, complain, queryClient, useApi, useTask } from './hooks.ts'
 
 export type Edit = ConfigEdit
 export type Path = Edit['path']
@@ -47,8 +47,20 @@ export const useConfigSchema = () =>
 
 const KEY = ['GET /config', {}]
 
+let lastSave: Promise<unknown> = Promise.resolve()
+
+/** One at a time, since each needs the revision that the last one made. `done` is said only if all of it took effect. */
+export async function saveEdits(edits: Edit[], base: Snapshot | undefined, done?: string): Promise<Snapshot> {
+  const saving = lastSave.then(() => send(edits, base))
+  lastSave = saving.catch(() => {})
+  const saved = await saving
+  if (saved.warning) complain(`已保存，但没能生效：${saved.warning}`)
+  else if (done) announce(done)
+  return saved
+}
+
 /** The host refuses edits whose base is not its revision. A newer one will do if it differs only elsewhere. */
-export async function saveEdits(edits: Edit[], base?: Snapshot): Promise<void> {
+async function send(edits: Edit[], base: Snapshot | undefined) {
   const latest = queryClient.getQueryData<Snapshot>(KEY)
   const isUntouched = ({ path }: Edit) => {
     // An entry of a list is known only by its position, so all of it must be the same.
@@ -57,12 +69,19 @@ export async function saveEdits(edits: Edit[], base?: Snapshot): Promise<void> {
   }
   const revision = (base && !edits.every(isUntouched) ? base : latest)?.revision ?? ''
   const saved = await api('PATCH /config', { revision, edits })
+  // A read that began before this save would bring the older revision back.
+  await queryClient.cancelQueries({ queryKey: KEY })
   queryClient.setQueryData(KEY, saved)
-  if (saved.warning) complain(`已保存，但没能生效：${saved.warning}`)
+  return saved
 }
 
 /** For controls that save as soon as they change. */
-export const useSave = (done?: string) => useTask((edits: Edit[]) => saveEdits(edits), { done })
+export function useSave(done?: string) {
+  const shown = useConfig().data
+  // A position in a list means the entry that was shown there.
+  const isByPosition = ({ path }: Edit) => path.some((key) => typeof key === 'number')
+  return useTask((edits: Edit[]) => saveEdits(edits, edits.some(isByPosition) ? shown : undefined, done))
+}
 
 export function randomToken(): string {
   return Array.from(crypto.getRandomValues(new Uint8Array(20)), (byte) => byte.toString(16).padStart(2, '0')).join('')

@@ -53,7 +53,7 @@ export const complain = (message: string) =>
 export const refresh = () => queryClient.invalidateQueries({ predicate: ({ queryKey }) => !SLOW.includes(queryKey[0]) })
 
 /** These wait for QQ, or never change. */
-const SLOW: unknown[] = ['GET /qq/groups', 'GET /qq/members', 'GET /config/schema']
+const SLOW: unknown[] = ['GET /qq/groups', 'GET /qq/members', 'GET /qq/people', 'GET /qq/names', 'GET /config/schema']
 
 interface ActionOptions {
   done?: string

@@ -1,3 +1,4 @@
+import type { Place } from '../../../src/runtime/place.ts'
 import { recordAt, useConfig } from './config.ts'
 import { useApi } from './hooks.ts'
 import { useStatus } from './status.ts'
@@ -14,6 +15,22 @@ export function useGroups() {
     labelOf,
     configured: toOptions(configured),
     all: toOptions([...configured, ...joined.map(({ group_id }) => String(group_id))]),
+  }
+}
+
+/** The names of the people in a list's rows, asked for together. */
+export function usePeople(numbers: (number | string | null | undefined)[]) {
+  const ids = [...new Set(numbers.map(Number).filter(Boolean))].sort().join()
+  const names = useApi('GET /qq/names', { ids }, { smooth: true, enabled: ids !== '' }).data ?? {}
+  return { labelOf: (id: number | string) => (names[id] ? `${names[id]}（${id}）` : String(id)) }
+}
+
+/** Says where each of these records belongs, by name. */
+export function usePlaces(places: Place[]) {
+  const [groups, people] = [useGroups(), usePeople(places.map(({ user_id }) => user_id))]
+  return ({ group_id, user_id }: Place) => {
+    if (!group_id) return user_id ? `${people.labelOf(user_id)} 的私聊` : '全局'
+    return user_id ? `${groups.labelOf(group_id)} 里的 ${people.labelOf(user_id)}` : groups.labelOf(group_id)
   }
 }
 

@@ -2,9 +2,9 @@ import { Button, Stack } from '@mantine/core'
 import { ChevronDown, ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 
-/** What most people never need. It is not built until it is opened. */
+/** What most people never need. It is not built until it is opened, and then stays, with any draft in it. */
 export function Folded({ label, children }: { label: string; children: ReactNode }) {
-  const [isOpen, setOpen] = useState(false)
+  const [isOpen, setOpen] = useState<boolean>()
   const Chevron = isOpen ? ChevronDown : ChevronRight
   return (
     <Stack gap="xs">
@@ -14,13 +14,17 @@ export function Folded({ label, children }: { label: string; children: ReactNode
         color="gray"
         mr="auto"
         fw={400}
-        aria-expanded={isOpen}
+        aria-expanded={isOpen === true}
         leftSection={<Chevron size={14} />}
         onClick={() => setOpen(!isOpen)}
       >
         {label}
       </Button>
-      {isOpen && children}
+      {isOpen !== undefined && (
+        <Stack gap="xs" display={isOpen ? undefined : 'none'}>
+          {children}
+        </Stack>
+      )}
     </Stack>
   )
 }

@@ -3,6 +3,7 @@ import { useState } from 'react'
 import { typesOf } from '../../../src/core/json-schema.ts'
 import { isSame, isStoredSecret } from '../api/config.ts'
 import { asNumberIfAny, choicesOf, type FieldProps } from './field.ts'
+import { useTypedList } from './use-typed-list.ts'
 
 const isNumeric = (types: string[]) =>
   !types.includes('string') && types.some((type) => /^(number|integer)$/.test(type))
@@ -83,12 +84,14 @@ export function ListField({ name, schema, value, onChange, caption }: FieldProps
     const isDefault = texts.length === 0 && !(Array.isArray(schema.default) && schema.default.length > 0)
     onChange(isDefault ? undefined : texts.map((text) => (numeric ? asNumberIfAny(text) : text)))
   }
+  const { props } = useTypedList(list, change, (text, settled) =>
+    numeric && settled.includes(text) ? undefined : text,
+  )
   if (items.enum) return <MultiSelect {...caption} data={choicesOf(name, items)} value={list} onChange={change} />
   return (
     <TagsInput
       {...caption}
-      value={list}
-      onChange={change}
+      {...props}
       allowDuplicates={!numeric}
       splitChars={numeric ? [',', '，', ' ', '、'] : []}
       placeholder="输入后按回车"

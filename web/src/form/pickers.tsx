@@ -1,46 +1,85 @@
-import { MultiSelect, Select } from '@mantine/core'
-import { useState } from 'react'
+import { MultiSelect, Select, Stack, Switch } from '@mantine/core'
+import { type ComponentType, useState } from 'react'
 import { useApi } from '../api/hooks.ts'
 import { useGroups, useToolOptions } from '../api/names.ts'
 import { asNumberIfAny, type FieldProps } from './field.ts'
+import { isQQNumber, meantBy, type Option } from './finders.tsx'
+import { useTypedList } from './use-typed-list.ts'
 
-/** Groups by name, or by number when QQ cannot list them. */
-export function GroupsField({ value, onChange, caption }: FieldProps) {
-  const { all, labelOf } = useGroups()
-  const [typed, setTyped] = useState('')
+interface PickerProps extends FieldProps {
+  placeholder: string
+  options: Option[]
+  /** The value that typed words stand for, if any. */
+  read(text: string): string | undefined
+  labelOf?(value: string): string
+}
+
+/** Several things, picked or typed. */
+function Picker({ value, onChange, caption, placeholder, options, read, labelOf = String }: PickerProps) {
   const chosen = [value ?? []].flat().map(String)
-  const ids = new Set([
-    ...all.map((option) => option.value),
-    ...chosen,
-    ...(/^[1-9]\d{4,}$/.test(typed) ? [typed] : []),
-  ])
+  const { props, typed, settle } = useTypedList(
+    chosen,
+    (next) => onChange(next.length > 0 ? next.map(asNumberIfAny) : undefined),
+    (text, settled) => [read(text)].find((each) => each !== undefined && !settled.includes(each)),
+  )
+  const isListed = (id: string) => options.some((option) => option.value === id)
+  const unlisted = chosen.filter((id) => !isListed(id) && (id !== typed || isQQNumber(id)))
+  const data = [...unlisted.map((id) => ({ value: id, label: labelOf(id) })), ...options]
   return (
     <MultiSelect
       {...caption}
+      {...props}
       searchable
-      placeholder="选择，或输入群号"
-      data={[...ids].map((id) => ({ value: id, label: labelOf(id) }))}
-      value={chosen}
-      searchValue={typed}
-      onSearchChange={setTyped}
-      onChange={(next) => onChange(next.length > 0 ? next.map(asNumberIfAny) : undefined)}
+      hidePickedOptions
+      limit={60}
+      placeholder={placeholder}
+      data={data}
+      onKeyDown={({ key, currentTarget, nativeEvent }) => {
+        const isOnOption = currentTarget.hasAttribute('aria-activedescendant')
+        if (key === 'Enter' && !nativeEvent.isComposing && !isOnOption && data.some((each) => each.value === typed))
+          settle()
+      }}
     />
   )
 }
 
+/** Groups by name, or by number when QQ cannot list them. Words that name no group are left for the host to refuse. */
+export function GroupsField(field: FieldProps) {
+  const { all, labelOf } = useGroups()
+  const read = (text: string) => meantBy(text, all) ?? text
+  return <Picker {...field} placeholder="选择，或输入群号" options={all} read={read} labelOf={labelOf} />
+}
+
 /** Tools by name or purpose, since a mistyped name would be saved and do nothing. */
-export function ToolsField({ value, onChange, caption }: FieldProps) {
-  return (
-    <MultiSelect
-      {...caption}
-      searchable
-      limit={60}
-      placeholder="搜索工具"
-      data={useToolOptions().at(-1)?.items}
-      value={[value ?? []].flat().map(String)}
-      onChange={(names) => onChange(names.length > 0 ? names : undefined)}
-    />
-  )
+export function ToolsField(field: FieldProps) {
+  const options = useToolOptions().at(-1)?.items ?? []
+  const read = (text: string) => options.find(({ value }) => value === meantBy(text, options))?.value
+  return <Picker {...field} placeholder="搜索工具" options={options} read={read} />
+}
+
+/**
+ * For a list whose absence means "all". That takes a switch, so that emptying the list never widens anything.
+ * Where an empty list would mean "all" too, the last item stays in force until the switch is used.
+ */
+export function limiting(List: ComponentType<FieldProps>, all: string, { isEmptyAll = false } = {}) {
+  return function Limit({ value, onChange, caption, ...field }: FieldProps) {
+    const [lastList, setLastList] = useState<unknown>()
+    const isAll = value === undefined || (isEmptyAll && String(value) === '')
+    const change = (next: unknown) => {
+      if (next !== undefined || !isEmptyAll) onChange(next ?? [])
+    }
+    const toggle = () => {
+      if (!isAll) setLastList(value)
+      onChange(isAll ? (lastList ?? []) : undefined)
+    }
+    const description = !isAll && String(value) === '' ? '一个也没选，就是都不允许' : undefined
+    return (
+      <Stack gap="xs">
+        <List {...field} caption={{ ...caption, description }} value={value} onChange={change} />
+        <Switch label={all} checked={isAll} disabled={isAll && isEmptyAll && !lastList} onChange={toggle} />
+      </Stack>
+    )
+  }
 }
 
 export function PersonaField({ schema, value, onChange, caption }: FieldProps) {

@@ -32,10 +32,11 @@ export function useDraft(path: Path, initial?: unknown) {
 
   const saving = useTask(
     async (more: Edit[]) => {
-      await saveEdits([...edits, ...more], base)
-      setDraft(undefined)
+      const saved = await saveEdits([...edits, ...more], base, '已保存')
+      // What was typed during the save is a new draft.
+      setDraft((now) => (!now || isSame(now.value, value) ? undefined : { base: saved, value: now.value }))
     },
-    { done: '已保存', quiet: true },
+    { quiet: true },
   )
 
   return {

@@ -1,13 +1,15 @@
-import { Badge, Group, Modal, Stack, Text } from '@mantine/core'
+import { Badge, Group, Stack, Text } from '@mantine/core'
 import { KeyRound } from 'lucide-react'
 import { useState } from 'react'
 import { listAt, randomToken, useConfig, useSave } from '../../api/config.ts'
+import { useGroups } from '../../api/names.ts'
 import { useStatus } from '../../api/status.ts'
 import { AddButton, RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
+import { Dialog } from '../../components/dialog.tsx'
 import { Empty, Note, Page, Row, Section, Success } from '../../components/layout.tsx'
 import { Copyable } from '../../components/output.tsx'
-import { GroupsField } from '../../form/pickers.tsx'
+import { GroupsField, limiting } from '../../form/pickers.tsx'
 import { DraftFields, SaveBar } from '../../form/settings-form.tsx'
 import { useDraft } from '../../form/use-draft.ts'
 import { ROLES } from '../../words.ts'
@@ -20,6 +22,8 @@ interface Token {
   groups?: number[]
 }
 
+const INPUTS = { groups: limiting(GroupsField, '不限群') }
+
 const ADDRESS = new URL('mcp', location.href).href
 
 const clientConfig = (server: object) => JSON.stringify({ mcpServers: { baibao: server } }, null, 2)
@@ -27,6 +31,7 @@ const clientConfig = (server: object) => JSON.stringify({ mcpServers: { baibao: 
 export default function Endpoint() {
   const tokens = listAt<Token>(useConfig().data?.values, ['mcp_tokens'])
   const [editing, setEditing] = useState<number>()
+  const { labelOf } = useGroups()
   const revoke = useSave('已吊销')
   const close = () => setEditing(undefined)
   return (
@@ -65,7 +70,7 @@ export default function Endpoint() {
                 </Group>
                 <Note>
                   权限同“{ROLES[role]}”，工具集 {tools}
-                  {groups && `，只限群 ${groups.join('、')}`}
+                  {groups ? `，只限 ${groups.map(labelOf).join('、') || '（一个群也没有）'}` : '，不限群'}
                 </Note>
               </Row>
             )
@@ -75,9 +80,9 @@ export default function Endpoint() {
       <Section title="在同一台机器上" description="不需要令牌，客户端有主人的权限。在参数里加 --read-only 就只能读。">
         <Copyable label="客户端的配置">{clientConfig(useStatus().stdio)}</Copyable>
       </Section>
-      <Modal opened={editing !== undefined} onClose={close} title="MCP 令牌">
+      <Dialog opened={editing !== undefined} onClose={close} title="MCP 令牌">
         {editing !== undefined && <TokenForm index={editing} isNew={editing === tokens.length} onDone={close} />}
-      </Modal>
+      </Dialog>
     </Page>
   )
 }
@@ -95,7 +100,7 @@ function TokenForm({ index, isNew, onDone }: { index: number; isNew: boolean; on
     </Stack>
   ) : (
     <Stack>
-      <DraftFields draft={draft} omit={['token']} inputs={{ groups: GroupsField }} />
+      <DraftFields draft={draft} omit={['token']} inputs={INPUTS} />
       <SaveBar draft={draft} onSaved={token ? () => setIssued(true) : onDone} />
     </Stack>
   )

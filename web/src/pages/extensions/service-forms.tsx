@@ -8,6 +8,7 @@ import { Loaded, Problem, Success } from '../../components/layout.tsx'
 import { GroupsField } from '../../form/pickers.tsx'
 import { SchemaForm } from '../../form/schema-form.tsx'
 import { DraftFields, SaveBar } from '../../form/settings-form.tsx'
+import { useUnsaved } from '../../form/unsaved.ts'
 import { useDraft } from '../../form/use-draft.ts'
 
 const ACCESS = { only: ['role', 'groups'], inputs: { groups: GroupsField } }
@@ -18,6 +19,7 @@ export function ServiceForm({ existing, onSaved }: { existing?: string; onSaved(
   const [name, setName] = useState(existing ?? '')
   const isTaken = name in recordAt(useConfig().data?.values, ['mcp']) && !existing
   const draft = useDraft(['mcp', name], existing ? undefined : { transport: { type: 'stdio' } })
+  useUnsaved(name !== (existing ?? ''))
   return (
     <Stack>
       {!existing && (
@@ -47,6 +49,7 @@ export function ImportForm() {
   const [json, setJson] = useState('')
   const [access, setAccess] = useState<Omit<Input<'POST /services/import'>, 'json'>>({})
   const { mutate, data, error, isPending } = useAction('POST /services/import', { quiet: true })
+  useUnsaved(json.trim() !== '' && !data)
   return (
     <Stack>
       <Textarea

@@ -1,4 +1,4 @@
-import { Badge, Button, Card, Modal } from '@mantine/core'
+import { Badge, Button, Card } from '@mantine/core'
 import { Plug } from 'lucide-react'
 import { useState } from 'react'
 import type { Output } from '../../api/client.ts'
@@ -7,6 +7,7 @@ import { useAction, useApi } from '../../api/hooks.ts'
 import { useGroups } from '../../api/names.ts'
 import { AddButton, RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
+import { Dialog } from '../../components/dialog.tsx'
 import { Folded } from '../../components/folded.tsx'
 import { Empty, Loaded, Page, Problem, Section } from '../../components/layout.tsx'
 import { Verbatim } from '../../components/output.tsx'
@@ -50,14 +51,14 @@ export default function Services() {
           )
         }
       </Loaded>
-      <Modal
+      <Dialog
         opened={dialog !== undefined}
         onClose={close}
         size="xl"
         title={dialog === 'import' ? '导入 MCP 服务' : (dialog?.name ?? '添加 MCP 服务')}
       >
         {dialog === 'import' ? <ImportForm /> : dialog && <ServiceForm existing={dialog.name} onSaved={close} />}
-      </Modal>
+      </Dialog>
     </Page>
   )
 }

@@ -1,7 +1,8 @@
 import { Alert, Button, Divider, Group, Stack, Text } from '@mantine/core'
 import { lazy, Suspense, useState } from 'react'
 import type { Output } from '../../api/client.ts'
-import { useAction } from '../../api/hooks.ts'
+import { announce, useAction } from '../../api/hooks.ts'
+import { ConfirmDialog } from '../../components/confirm.tsx'
 import { Name, Note, Problem, Section, Waiting } from '../../components/layout.tsx'
 import { EffectBadge, Verbatim } from '../../components/output.tsx'
 import { ToolTrial } from '../../components/tool-trial.tsx'
@@ -26,20 +27,27 @@ interface ToolEditorProps {
 export function ToolEditor({ opened: { file, isEditable = true, ...initial }, status, onClose }: ToolEditorProps) {
   const [source, setSource] = useState(initial.source)
   const [saved, setSaved] = useState(initial)
-  const saving = useAction('PUT /custom-tools/source', { done: '已保存并生效', quiet: true })
+  const saving = useAction('PUT /custom-tools/source', { quiet: true })
   const isDirty = source !== saved.source || !saved.revision
-  const save = () =>
+  const save = (asksFirst = true) =>
     saving.mutate(
-      { file, source, revision: saved.revision },
-      { onSuccess: ({ revision }) => setSaved({ source, revision }) },
+      { file, source, revision: saved.revision, asksFirst },
+      {
+        onSuccess({ revision }) {
+          if (!revision) return
+          setSaved({ source, revision })
+          announce('已保存并生效')
+        },
+      },
     )
+  const wouldReplace = saving.data?.wouldReplace
   useUnsaved(isDirty)
   const actions = (
     <>
       <Button variant="default" onClick={onClose}>
         {isDirty ? '放弃修改' : '返回'}
       </Button>
-      <Button disabled={!isDirty} loading={saving.isPending} onClick={save}>
+      <Button disabled={!isDirty} loading={saving.isPending} onClick={() => save()}>
         保存
       </Button>
     </>
@@ -52,10 +60,15 @@ export function ToolEditor({ opened: { file, isEditable = true, ...initial }, st
           <Alert color="yellow">这个文件里写着配置中的一个密钥，它显示为 ***，所以不能在这里修改。</Alert>
         )}
         <Suspense fallback={<Waiting />}>
-          <CodeEditor source={source} readOnly={!isEditable} onChange={setSource} onSave={save} />
+          <CodeEditor source={source} readOnly={!isEditable} onChange={setSource} onSave={() => save()} />
         </Suspense>
         <Problem>{saving.error?.message ?? status?.error}</Problem>
       </Section>
+      {wouldReplace && (
+        <ConfirmDialog verb="替换" onConfirm={() => save(false)} onClose={saving.reset}>
+          已经有叫 {wouldReplace.join('、')} 的内置工具。保存后，机器人改用你写的这个；不想这样，就换个名字。
+        </ConfirmDialog>
+      )}
       {status && (
         <Section title="试用">
           {status.tools.map(({ name, description, effect }) => (

@@ -5,8 +5,8 @@ import type { Input, Output } from '../../api/client.ts'
 import { useApi } from '../../api/hooks.ts'
 import { Empty, Loaded, Name, Note, Row } from '../../components/layout.tsx'
 import { SearchBox } from '../../components/search-box.tsx'
+import { isQQNumber, PersonInput } from '../../form/finders.tsx'
 import { count, RANKS, ROLES, toOptions } from '../../words.ts'
-import { isQQNumber, MemberInput } from './member-input.tsx'
 
 type Rank = Input<'GET /permissions/person'>['rank']
 
@@ -18,7 +18,7 @@ export function Person({ group }: { group: string }) {
   return (
     <Stack>
       <div className="fields">
-        <MemberInput label="查谁" group={group} value={user} onChange={setUser} />
+        <PersonInput label="查谁" group={group} value={user} onChange={setUser} />
         <NativeSelect
           label="他在群里的身份"
           data={[{ value: '', label: '按 QQ 里实际的' }, ...toOptions(RANKS)]}
@@ -36,7 +36,16 @@ export function Person({ group }: { group: string }) {
   )
 }
 
-function Abilities({ name, groupRole, role, isServed, today, limits, tools }: Output<'GET /permissions/person'>) {
+function Abilities({
+  name,
+  groupRole,
+  role,
+  isServed,
+  overQuota,
+  today,
+  limits,
+  tools,
+}: Output<'GET /permissions/person'>) {
   const [side, setSide] = useState('allowed')
   const [query, setQuery] = useState('')
   const allowed = tools.filter(({ isAllowed }) => isAllowed).length
@@ -46,11 +55,12 @@ function Abilities({ name, groupRole, role, isServed, today, limits, tools }: Ou
   const outOf = (limit: number) => (limit > 0 && role !== 'owner' ? `（上限 ${count(limit)}）` : '')
   return (
     <>
-      <Alert role="status" color={isServed ? 'indigo' : 'yellow'}>
+      <Alert role="status" color={isServed && !overQuota ? 'indigo' : 'yellow'}>
         {name ? `${name} 是` : '没能在群里查到这个人，假定他是'}
         {RANKS[groupRole]}，权限是“{ROLES[role]}”一级。今天对话 {today.turns} 轮{outOf(limits.userTurns)}，用了{' '}
-        {count(today.charged)} token
-        {outOf(limits.userTokens)}。{!isServed && '这个群没有启用，下面是启用后的情形。'}
+        {count(today.input + today.output)} token，计入额度的是 {count(today.charged)}
+        {outOf(limits.userTokens)}，因为命中缓存的只算一成。{overQuota && '额度用完了，今天机器人不会再回应他。'}
+        {!isServed && '这个群没有启用，下面是启用后的情形。'}
       </Alert>
       <Group gap="xs">
         <SegmentedControl

@@ -13,7 +13,7 @@ export function Rules({ group }: { group: string }) {
   const categories = useApi('GET /tools/categories', {})
   const inEffect = useApi('GET /permissions/roles', { group: Number(group) }).data ?? {}
   const [open, setOpen] = useState<string | null>(null)
-  const save = useSave('已生效')
+  const save = useSave('已保存')
 
   const ruleFor = (key: string, label: string, otherwise: string) => (
     <NativeSelect
@@ -63,6 +63,14 @@ export function Rules({ group }: { group: string }) {
                           return (
                             <Row key={tool.name} actions={ruleFor(ruled ?? tool.name, ` ${tool.name}`, otherwise)}>
                               <Name>{tool.name}</Name>
+                              {ruled &&
+                                inEffect[tool.name] &&
+                                rules[ruled] !== inEffect[tool.name] &&
+                                !save.isPending && (
+                                  <Badge color="orange">
+                                    规则没有生效，实际是：{LEVELS[inEffect[tool.name] ?? tool.role]}
+                                  </Badge>
+                                )}
                               <Note size="xs" lineClamp={2}>
                                 {tool.description}
                               </Note>

@@ -1,17 +1,19 @@
-import { Button, Card, Group, NativeSelect, Select, SimpleGrid, Text, TextInput } from '@mantine/core'
-import { useInfiniteQuery } from '@tanstack/react-query'
+import { Badge, Button, Card, Group, NativeSelect, SimpleGrid, Text, TextInput } from '@mantine/core'
+import { useInfiniteQuery, useMutation } from '@tanstack/react-query'
 import { ScrollText } from 'lucide-react'
-import { useEffect, useState } from 'react'
+import { useEffect } from 'react'
+import { useFilters } from '../../api/address.ts'
 import { api, type Input, type Output } from '../../api/client.ts'
-import { useAction } from '../../api/hooks.ts'
-import { useClock, useGroups } from '../../api/names.ts'
+import { useClock, useGroups, usePeople } from '../../api/names.ts'
 import { RowButton } from '../../components/buttons.tsx'
-import { Empty, Loaded, Name, Note, Page, Row } from '../../components/layout.tsx'
+import { Empty, Loaded, Name, Note, Page, Problem, Row } from '../../components/layout.tsx'
 import { OutcomeBadge } from '../../components/output.tsx'
 import { SearchBox } from '../../components/search-box.tsx'
+import { GroupInput } from '../../form/finders.tsx'
 import { duration, toOptions } from '../../words.ts'
 
 type Filter = Input<'GET /audit'>
+type AuditRow = Output<'GET /audit'>['rows'][number]
 
 const PAGE_SIZE = 50
 const KINDS = { '': '全部调用', failed: '只看失败的', changes: '只看写操作' }
@@ -43,32 +45,28 @@ function useAudit(filter: Filter) {
 }
 
 export default function Audit() {
-  const [filter, setFilter] = useState<Filter>({})
-  const narrow = (more: Filter) => setFilter((current) => ({ ...current, ...more }))
-  const { query, rows } = useAudit(filter)
+  const [{ group, only, ...words }, narrow] = useFilters('tool', 'person', 'group', 'only', 'day')
+  const { query, rows } = useAudit({ ...words, only: only as Filter['only'], chat: group && `group:${group}` })
   const groups = useGroups()
+  const people = usePeople(rows.flatMap((row) => [row.caller, ...targetsOf(row)]))
   return (
     <Page title="调用记录" description="每一次工具调用，不论从哪里来。只记参数，不记结果。">
       <SimpleGrid cols={{ base: 2, md: 5 }} spacing="xs">
-        <SearchBox hint="完整的工具名" onSearch={(tool) => narrow({ tool })} />
-        <SearchBox hint="QQ 号或令牌名" onSearch={(caller) => narrow({ caller })} />
-        <Select
-          aria-label="群"
-          placeholder="哪个群"
-          searchable
-          data={groups.all}
-          onChange={(id) => narrow({ chat: id ? `group:${id}` : '' })}
-        />
+        <SearchBox hint="工具名或用途" value={words.tool} onSearch={(tool) => narrow({ tool })} />
+        <SearchBox hint="谁做的，或对谁" value={words.person} onSearch={(person) => narrow({ person })} />
+        <GroupInput value={group} onChange={(id) => narrow({ group: id })} />
         <NativeSelect
           aria-label="种类"
           data={toOptions(KINDS)}
-          onChange={(event) => narrow({ only: event.currentTarget.value as Filter['only'] })}
+          value={only}
+          onChange={(event) => narrow({ only: event.currentTarget.value })}
         />
         <TextInput
           type="date"
           leftSection={<Note size="xs">截至</Note>}
           leftSectionWidth={40}
           aria-label="到哪一天为止"
+          value={words.day}
           onChange={(event) => narrow({ day: event.currentTarget.value })}
         />
       </SimpleGrid>
@@ -76,7 +74,9 @@ export default function Audit() {
         {() => (
           <Card className="rows">
             {rows.length === 0 && <Empty icon={ScrollText} title={query.hasNextPage ? '还在往前找……' : '没有记录'} />}
-            <Records rows={rows} labelOf={groups.labelOf} />
+            {rows.map((row) => (
+              <Call key={row.id} row={row} labelOf={(id) => (groups.nameOf(id) ? groups : people).labelOf(id)} />
+            ))}
           </Card>
         )}
       </Loaded>
@@ -89,45 +89,57 @@ export default function Audit() {
   )
 }
 
-function Records({ rows, labelOf }: { rows: Output<'GET /audit'>['rows']; labelOf(id: string): string }) {
-  const undo = useAction('POST /audit/undo', { done: '已撤销' })
+const targetsOf = ({ targets }: AuditRow) => targets?.split(' ') ?? []
+
+function Call({ row, labelOf }: { row: AuditRow; labelOf(id: string): string }) {
+  // The list is not read again, or the undo's own record would push every row down.
+  const undo = useMutation({ mutationFn: () => api('POST /audit/undo', { id: row.id }) })
   const clock = useClock()
   const place = (chat: string | null) =>
     chat && (chat.startsWith('group:') ? labelOf(chat.slice('group:'.length)) : '私聊')
-  return rows.map((row) => {
-    const actions = row.undo && (
-      <RowButton aria-label={`撤销${row.undo}`} onClick={() => undo.mutate({ id: row.id })}>
-        撤销
-      </RowButton>
+  const actions =
+    row.isUndone || undo.isSuccess ? (
+      <Badge color="gray">已撤销</Badge>
+    ) : (
+      row.undo && (
+        <RowButton
+          aria-label={undo.isError ? undefined : `撤销${row.undo}`}
+          loading={undo.isPending}
+          onClick={() => undo.mutate()}
+        >
+          {undo.isError ? '再试一次' : '撤销'}
+        </RowButton>
+      )
     )
-    return (
-      <Row key={row.id} actions={actions}>
-        <Group gap={8}>
-          <Name>{row.tool}</Name>
-          <OutcomeBadge outcome={row.outcome} />
-          <Note size="xs">
-            {[
-              clock(row.time),
-              row.rule ? `规则 ${row.rule}` : DOORS[row.via],
-              place(row.chat),
-              row.caller,
-              duration(row.milliseconds),
-            ]
-              .filter(Boolean)
-              .join(' · ')}
-          </Note>
-        </Group>
-        {row.arguments && row.arguments !== '{}' && (
-          <Text size="xs" ff="monospace" className="verbatim">
-            {row.arguments}
-          </Text>
-        )}
-        {row.message && (
-          <Text size="xs" c="var(--mantine-color-error)" className="verbatim">
-            {row.message}
-          </Text>
-        )}
-      </Row>
-    )
-  })
+  return (
+    <Row actions={actions}>
+      <Group gap={8}>
+        <Name>{row.tool}</Name>
+        <OutcomeBadge outcome={row.outcome} />
+        <Note size="xs">
+          {[
+            clock(row.time),
+            row.rule ? `规则 ${row.rule}` : DOORS[row.via],
+            place(row.chat),
+            labelOf(row.caller),
+            row.targets && `对 ${targetsOf(row).map(labelOf).join('、')}`,
+            duration(row.milliseconds),
+          ]
+            .filter(Boolean)
+            .join(' · ')}
+        </Note>
+      </Group>
+      {row.arguments && row.arguments !== '{}' && (
+        <Text size="xs" ff="monospace" className="verbatim">
+          {row.arguments}
+        </Text>
+      )}
+      {row.message && (
+        <Text size="xs" c="var(--mantine-color-error)" className="verbatim">
+          {row.message}
+        </Text>
+      )}
+      <Problem>{undo.error?.message}</Problem>
+    </Row>
+  )
 }

@@ -1,15 +1,17 @@
-import { Badge, Button, Card, Group, Modal, Stack, Text, Textarea } from '@mantine/core'
+import { Badge, Button, Card, Group, Stack, Switch, Text, Textarea } from '@mantine/core'
 import { Brain } from 'lucide-react'
 import { useState } from 'react'
+import { useFilters } from '../../api/address.ts'
 import { api, type Output } from '../../api/client.ts'
 import { useAction, useApi, useTask } from '../../api/hooks.ts'
-import { useClock } from '../../api/names.ts'
+import { useClock, usePlaces } from '../../api/names.ts'
 import { AddButton, RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
+import { Dialog } from '../../components/dialog.tsx'
 import { Empty, Loaded, Note, Page, Problem, Row } from '../../components/layout.tsx'
 import { Pager } from '../../components/pager.tsx'
 import { SearchBox } from '../../components/search-box.tsx'
-import { describePlace } from '../../words.ts'
+import { useUnsaved } from '../../form/unsaved.ts'
 import { PlaceFilter } from './place-filter.tsx'
 
 type Memory = Output<'GET /memories'>['rows'][number]
@@ -24,8 +26,10 @@ const CATEGORIES: Record<string, string> = {
 }
 
 export default function Memories() {
-  const [filter, setFilter] = useState({ place: '', query: '', page: 1 })
-  const memories = useApi('GET /memories', filter, { smooth: true })
+  const [filter, narrow] = useFilters('place', 'query', 'page')
+  const page = Number(filter.page) || 1
+  const memories = useApi('GET /memories', { ...filter, page }, { smooth: true })
+  const describePlace = usePlaces(memories.data?.rows ?? [])
   const [dialog, setDialog] = useState<{ memory?: Memory }>()
   const close = () => setDialog(undefined)
   return (
@@ -35,12 +39,18 @@ export default function Memories() {
       actions={<AddButton onClick={() => setDialog({})}>记一条</AddButton>}
     >
       <Group gap="xs">
-        <SearchBox flex="2 1 14rem" hint="搜索记忆" onSearch={(query) => setFilter({ ...filter, query, page: 1 })} />
-        <PlaceFilter onChange={(place) => setFilter({ ...filter, place, page: 1 })} />
+        <SearchBox
+          flex="2 1 14rem"
+          hint="搜索记忆"
+          value={filter.query}
+          onSearch={(query) => narrow({ query, page: '' })}
+        />
+        <PlaceFilter value={filter.place} onChange={(place) => narrow({ place, page: '' })} />
       </Group>
       <Loaded query={memories}>
-        {({ rows, pages }) => (
+        {({ rows, total, pages }) => (
           <>
+            {total > 0 && <Note>共 {total} 条</Note>}
             <Card className="rows">
               {rows.length === 0 && (
                 <Empty icon={Brain} title={filter.place || filter.query ? '没有符合条件的记忆' : '还没有记忆'}>
@@ -48,25 +58,30 @@ export default function Memories() {
                 </Empty>
               )}
               {rows.map((memory) => (
-                <MemoryRow key={memory.id} memory={memory} onEdit={() => setDialog({ memory })} />
+                <MemoryRow
+                  key={memory.id}
+                  memory={memory}
+                  place={describePlace(memory)}
+                  onEdit={() => setDialog({ memory })}
+                />
               ))}
             </Card>
-            <Pager total={pages} value={filter.page} onChange={(page) => setFilter({ ...filter, page })} />
+            <Pager total={pages} value={page} onChange={(next) => narrow({ page: String(next) })} />
           </>
         )}
       </Loaded>
-      <Modal
+      <Dialog
         opened={dialog !== undefined}
         onClose={close}
         title={dialog?.memory ? describePlace(dialog.memory) : '记一条'}
       >
         {dialog && <MemoryForm memory={dialog.memory} onSaved={close} />}
-      </Modal>
+      </Dialog>
     </Page>
   )
 }
 
-function MemoryRow({ memory, onEdit }: { memory: Memory; onEdit(): void }) {
+function MemoryRow({ memory, place, onEdit }: { memory: Memory; place: string; onEdit(): void }) {
   const forget = useAction('DELETE /memories', { done: '已忘掉' })
   const clock = useClock()
   const actions = (
@@ -85,7 +100,7 @@ function MemoryRow({ memory, onEdit }: { memory: Memory; onEdit(): void }) {
       <Group gap={6}>
         <Badge>{CATEGORIES[memory.category] ?? memory.category}</Badge>
         <Note size="xs">
-          {describePlace(memory)} · {clock(memory.updated)}
+          {place} · {clock(memory.updated)}
         </Note>
       </Group>
     </Row>
@@ -95,22 +110,24 @@ function MemoryRow({ memory, onEdit }: { memory: Memory; onEdit(): void }) {
 function MemoryForm({ memory, onSaved }: { memory?: Memory; onSaved(): void }) {
   const [content, setContent] = useState(memory?.content ?? '')
   const [place, setPlace] = useState('')
+  const [isGlobal, setGlobal] = useState(false)
+  useUnsaved(content !== (memory?.content ?? ''))
   const history = useApi('GET /memories/history', { id: memory?.id ?? 0 }, { enabled: memory !== undefined }).data ?? []
   const clock = useClock()
   const write = () =>
     memory
       ? api('PUT /memories', { id: memory.id, updated: memory.updated, content })
-      : api('POST /memories', { place: place || 'global', content })
+      : api('POST /memories', { place: isGlobal ? 'global' : place, content })
   const save = useTask(write, { done: '已保存', quiet: true })
   return (
     <Stack>
       {!memory && (
-        <div>
-          <PlaceFilter onChange={setPlace} />
-          <Note size="xs" mt={4}>
-            都不填，就是所有会话都看得到的记忆。
-          </Note>
-        </div>
+        <>
+          <div hidden={isGlobal}>
+            <PlaceFilter value={place} onChange={setPlace} />
+          </div>
+          <Switch label="所有会话都看得到" checked={isGlobal} onChange={() => setGlobal(!isGlobal)} />
+        </>
       )}
       <Textarea
         data-autofocus
@@ -123,7 +140,7 @@ function MemoryForm({ memory, onSaved }: { memory?: Memory; onSaved(): void }) {
       <Problem>{save.error?.message}</Problem>
       <Button
         ml="auto"
-        disabled={!content.trim()}
+        disabled={!content.trim() || !(memory || place || isGlobal)}
         loading={save.isPending}
         onClick={() => save.mutate(undefined, { onSuccess: onSaved })}
       >

@@ -1,36 +1,22 @@
-import { Group, Select } from '@mantine/core'
+import { Group } from '@mantine/core'
 import { useState } from 'react'
-import { useGroups } from '../../api/names.ts'
-import { SearchBox } from '../../components/search-box.tsx'
+import { GroupInput, PersonInput } from '../../form/finders.tsx'
 
 /** Narrows to a group, a person, or a person in a group. With neither it reports the empty text. */
-export function PlaceFilter({ onChange }: { onChange(place: string): void }) {
-  const [parts, setParts] = useState({ group: '', user: '' })
-  const change = (more: Partial<typeof parts>) => {
-    const next = { ...parts, ...more }
-    setParts(next)
-    onChange(
-      Object.entries(next)
-        .flatMap(([kind, id]) => (id ? `${kind}:${id}` : []))
-        .join(':'),
-    )
+export function PlaceFilter({ value, onChange }: { value?: string; onChange(place: string): void }) {
+  const [own, setOwn] = useState('')
+  const [, group = '', user = ''] = /^(?:group:(.*?))?(?::?user:(.*))?$/.exec(value ?? own) ?? []
+  const change = (more: { group?: string; user?: string }) => {
+    const place = Object.entries({ group, user, ...more })
+      .flatMap(([kind, id]) => (id ? `${kind}:${id}` : []))
+      .join(':')
+    setOwn(place)
+    onChange(place)
   }
   return (
     <Group gap="xs" grow flex="1 1 18rem" wrap="nowrap">
-      <Select
-        aria-label="群"
-        placeholder="哪个群"
-        searchable
-        data={useGroups().all}
-        onChange={(id) => change({ group: id ?? '' })}
-      />
-      <SearchBox
-        hint="谁的 QQ 号"
-        leftSection={null}
-        inputMode="numeric"
-        delay={0}
-        onSearch={(user) => change({ user: user.normalize('NFKC') })}
-      />
+      <GroupInput value={group} onChange={(id) => change({ group: id })} />
+      <PersonInput aria-label="谁" value={user} onChange={(id) => change({ user: id.normalize('NFKC').trim() })} />
     </Group>
   )
 }

@@ -1,13 +1,13 @@
-import { Badge, Button, Card, Group, Modal, Text } from '@mantine/core'
+import { Badge, Button, Card, Group, Text } from '@mantine/core'
 import { Cable } from 'lucide-react'
 import { useState } from 'react'
 import { listAt, useConfig, useSave } from '../../api/config.ts'
 import { useStatus } from '../../api/status.ts'
 import { AddButton, RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
+import { Dialog } from '../../components/dialog.tsx'
 import { Empty, Name, Note, Page, Row, Section } from '../../components/layout.tsx'
 import { SettingsForm } from '../../form/settings-form.tsx'
-import { mayLeave } from '../../form/unsaved.ts'
 import { ConnectionForm, NewConnection } from './connection/form.tsx'
 import { OwnerCode } from './connection/owner-code.tsx'
 import { type Place, PROTOCOL_KEYS, PROTOCOLS } from './connection/protocols.ts'
@@ -57,13 +57,13 @@ export default function Connections() {
       <Section title="发消息的节奏" description="发得太快，QQ 可能限制这个账号。">
         <SettingsForm path={['sending']} />
       </Section>
-      <Modal opened={editing !== undefined} onClose={() => mayLeave() && close()} title="QQ 连接" size="56rem">
+      <Dialog opened={editing !== undefined} onClose={close} title="QQ 连接" size="56rem">
         {editing === 'new' ? (
           <NewConnection onSaved={close} />
         ) : (
           editing && <ConnectionForm {...editing} onSaved={close} />
         )}
-      </Modal>
+      </Dialog>
     </Page>
   )
 }

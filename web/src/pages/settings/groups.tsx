@@ -1,4 +1,4 @@
-import { Badge, Button, Card, Drawer, Group, Switch, Text, TextInput } from '@mantine/core'
+import { Badge, Button, Card, Group, Switch, Text, TextInput } from '@mantine/core'
 import { Users } from 'lucide-react'
 import { useState } from 'react'
 import { type Edit, recordAt, useConfig, useSave } from '../../api/config.ts'
@@ -6,6 +6,7 @@ import { useGroups } from '../../api/names.ts'
 import { useStatus } from '../../api/status.ts'
 import { RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
+import { Dialog } from '../../components/dialog.tsx'
 import { Empty, Page, Row } from '../../components/layout.tsx'
 import { PersonaField } from '../../form/pickers.tsx'
 import { SettingsForm } from '../../form/settings-form.tsx'
@@ -86,12 +87,7 @@ export default function Groups() {
           )
         })}
       </Card>
-      <Drawer
-        closeOnClickOutside={false}
-        opened={editing !== undefined}
-        onClose={close}
-        title={editing && labelOf(editing)}
-      >
+      <Dialog isSide opened={editing !== undefined} onClose={close} title={editing && labelOf(editing)}>
         {editing && (
           <SettingsForm
             path={['groups', editing]}
@@ -100,7 +96,7 @@ export default function Groups() {
             onSaved={close}
           />
         )}
-      </Drawer>
+      </Dialog>
     </Page>
   )
 }

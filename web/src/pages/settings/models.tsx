@@ -1,10 +1,11 @@
-import { Badge, Group, Modal } from '@mantine/core'
+import { Badge, Group } from '@mantine/core'
 import { Cpu } from 'lucide-react'
 import { useState } from 'react'
 import { type Edit, listAt, recordAt, useConfig, useSave } from '../../api/config.ts'
 import { useStatus } from '../../api/status.ts'
 import { AddButton, RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
+import { Dialog } from '../../components/dialog.tsx'
 import { Empty, Name, Note, Page, Row, Section } from '../../components/layout.tsx'
 import { SettingsForm } from '../../form/settings-form.tsx'
 import { PartRow } from '../overview/health.tsx'
@@ -88,14 +89,14 @@ export default function Models() {
         <SettingsForm path={['models']} only={[...LISTS, 'voice', 'timeout_seconds']} omit={['embedding']} />
       </Section>
       <Embeddings />
-      <Modal opened={dialog !== undefined} onClose={close} title={dialog?.name ?? '添加服务商'}>
+      <Dialog opened={dialog !== undefined} onClose={close} title={dialog?.name ?? '添加服务商'}>
         {dialog &&
           (dialog.name ? (
             <ProviderForm name={dialog.name} onSaved={close} />
           ) : (
             <NewProvider offer="model" onSaved={close} />
           ))}
-      </Modal>
+      </Dialog>
     </Page>
   )
 }

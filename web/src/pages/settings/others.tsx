@@ -3,7 +3,8 @@ import { useState } from 'react'
 import { useConfigSchema } from '../../api/config.ts'
 import { Loaded, Page, Section } from '../../components/layout.tsx'
 import { splitDescription } from '../../form/field.ts'
-import { PersonaField, ToolsField } from '../../form/pickers.tsx'
+import { ListField } from '../../form/inputs.tsx'
+import { limiting, PersonaField, ToolsField } from '../../form/pickers.tsx'
 import { SettingsForm } from '../../form/settings-form.tsx'
 
 const ELSEWHERE = [
@@ -28,14 +29,15 @@ const TITLES: Record<string, string> = {
 
 const INPUTS = {
   persona: PersonaField,
-  allowedTools: ToolsField,
+  allowedTools: limiting(ToolsField, '不限工具', { isEmptyAll: true }),
+  enabledCategories: limiting(ListField, '不限类别'),
   disabledTools: ToolsField,
   skip_confirmation: ToolsField,
 }
 
 /** Whatever has no page of its own, so that a new setting needs no new form. */
 export default function Others() {
-  const [open, setOpen] = useState<string | null>(null)
+  const [opened, setOpened] = useState<string[]>([])
   return (
     <Page title="其他设置" description="保存后立即生效。留空的用默认值。">
       <Loaded query={useConfigSchema()}>
@@ -47,7 +49,12 @@ export default function Others() {
               <Section title="常规">
                 <SettingsForm path={[]} only={loose} inputs={INPUTS} />
               </Section>
-              <Accordion variant="contained" value={open} onChange={setOpen}>
+              {/* Merely hidden when folded, so that a draft still counts as unsaved. */}
+              <Accordion
+                variant="contained"
+                keepMountedMode="display-none"
+                onChange={(key) => key && setOpened([...opened, key])}
+              >
                 {rest
                   .filter(([key]) => !loose.includes(key))
                   .map(([key, { description }]) => (
@@ -59,7 +66,7 @@ export default function Others() {
                         </Text>
                       </Accordion.Control>
                       <Accordion.Panel>
-                        <SettingsForm path={[key]} inputs={INPUTS} />
+                        {opened.includes(key) && <SettingsForm path={[key]} inputs={INPUTS} />}
                       </Accordion.Panel>
                     </Accordion.Item>
                   ))}

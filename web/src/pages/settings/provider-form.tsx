@@ -7,6 +7,7 @@ import { Problem, Success } from '../../components/layout.tsx'
 import type { FieldProps } from '../../form/field.ts'
 import { TextField } from '../../form/inputs.tsx'
 import { DraftFields } from '../../form/settings-form.tsx'
+import { useUnsaved } from '../../form/unsaved.ts'
 import { useDraft } from '../../form/use-draft.ts'
 
 const PROVIDERS = ['models', 'providers']
@@ -39,6 +40,10 @@ export function NewProvider({ offer, onSaved }: NewProviderProps) {
   const [chosen, setChosen] = useState<string>()
   const preset = offered.find(({ name }) => name === chosen) ?? offered[0]
   if (!preset) return null
+  // A web service uses one connection, so a second key for it replaces the first.
+  const existing = Object.keys(taken).find(
+    (key) => isForWeb(preset) && valueAt(taken, [key, 'protocol']) === preset.protocol,
+  )
   let name = preset.name
   for (let number = 2; name in taken; number++) name = `${preset.name}${number}`
 
@@ -55,7 +60,12 @@ export function NewProvider({ offer, onSaved }: NewProviderProps) {
           </Group>
         </Chip.Group>
       )}
-      <ProviderForm key={name} name={name} preset={preset} onSaved={onSaved} />
+      <ProviderForm
+        key={existing ?? name}
+        name={existing ?? name}
+        preset={existing ? undefined : preset}
+        onSaved={onSaved}
+      />
     </Stack>
   )
 }
@@ -87,6 +97,7 @@ export function ProviderForm({ name, preset, onSaved }: { name: string; preset?:
       : isRenamed
         ? [{ path: ['models', 'chat', chatModels.indexOf(`${name}/${inUse}`)], value: fullName }]
         : []
+  useUnsaved(preset ? model !== (preset.model ?? '') : isRenamed)
   const trial = { edits: draft.edits, model: fullName }
   const tested = isSame(check.variables, trial) ? check : undefined
 

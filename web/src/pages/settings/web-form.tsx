@@ -1,8 +1,9 @@
-import { Button, Fieldset, Group, Modal, Stack, Switch, TextInput } from '@mantine/core'
+import { Button, Fieldset, Group, Stack, Switch, TextInput } from '@mantine/core'
 import { useDisclosure } from '@mantine/hooks'
 import { useState } from 'react'
 import { valueAt } from '../../api/config.ts'
 import { useAction } from '../../api/hooks.ts'
+import { Dialog } from '../../components/dialog.tsx'
 import { Folded } from '../../components/folded.tsx'
 import { TrialResult } from '../../components/tool-trial.tsx'
 import { DraftFields, SaveBar } from '../../form/settings-form.tsx'
@@ -73,11 +74,11 @@ export function AddWebKey() {
   return (
     <>
       <Button variant="default" onClick={dialog.open}>
-        添加网页服务的密钥
+        添加或更换密钥
       </Button>
-      <Modal opened={isOpen} onClose={dialog.close} title="添加网页服务的密钥">
+      <Dialog opened={isOpen} onClose={dialog.close} title="网页服务的密钥">
         <NewProvider offer="web" onSaved={dialog.close} />
-      </Modal>
+      </Dialog>
     </>
   )
 }
