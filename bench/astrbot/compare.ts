@@ -10,6 +10,7 @@ import { mention, mute, overhear, sum } from './scenes.ts'
 assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'AstrBot runs only where there is nothing but loopback')
 
 const [program, extent] = process.argv.slice(2)
+const isWhole = extent === 'all'
 // AstrBot stalls a group after 30 messages in a minute, so the crowd is wide and each other scene has a group to itself.
 const [GREETED, MODERATED, TALKATIVE, STEPPED, ...CROWD] = GROUPS
 const TOPICS = ['周末去爬山还是看电影好', '晚饭吃什么', '你觉得呢', '哈哈哈你说得对', '再讲详细一点']
@@ -43,7 +44,7 @@ const medianWait = (rounds) => median(rounds.map(({ wait }) => wait))
 
 async function headline() {
   // The first start makes the database, and Python's bytecode.
-  const starts = await inTurns(2, (bot) => bot.restart())
+  const starts = await inTurns(isWhole ? 4 : 2, (bot) => bot.restart())
   const firsts = await inTurns(1, (bot) => mention(bot, [GREETED]))
   const mentions = await inTurns(5, (bot) => mention(bot, [GREETED]))
   const jobs = await inTurns(3, (bot, round) => mute(bot, MODERATED, [MEMBERS[round]]))
@@ -53,7 +54,7 @@ async function headline() {
   compare('Input for that job, with no history', jobs, ([first]) => first.input, 'tokens', 0.5)
   compare('Memory after 1,000 messages', heard, ({ memory }) => memory, 'MB', 0.4)
   compare('CPU for a message not addressed to it', heard, ({ cpu }) => cpu, 'ms', 0.2)
-  compare('Start-up', starts, ([, second]) => second, 'ms', 0.15)
+  compare('Start-up', starts, ([, ...later]) => median(later), 'ms', 0.15)
   compare('The first mention after a start', firsts, medianWait, 'ms')
 }
 
@@ -72,11 +73,14 @@ async function longerScenes() {
   compare('30 groups at once, the first answer', crowds, ([{ waits }]) => Math.min(...waits), 'ms')
   compare('The median answer', crowds, ([{ waits }]) => median(waits), 'ms')
   compare('The last answer', crowds, ([{ wait }]) => wait, 'ms')
+
+  const rush = await inTurns(1, (bot) => overhear(bot, CROWD, { isRush: true }))
+  compare('CPU for a message not addressed to it, when 1,000 come at once', rush, ([{ cpu }]) => cpu, 'ms')
 }
 
 try {
   await headline()
-  if (extent === 'all') await longerScenes()
+  if (isWhole) await longerScenes()
 } finally {
   await Promise.all(bots.map((bot) => bot.close()))
 }

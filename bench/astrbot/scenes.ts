@@ -47,13 +47,13 @@ export async function mute(bot, groupId, targets) {
   return { wait, input: sum(inputs), requests: inputs.length }
 }
 
-/** 1,000 messages that are not for the bot, one at a time. Returns its processor time for each, and its memory after. */
-export async function overhear({ sim, model, pid }, groups) {
+/** 1,000 messages that are not for the bot. Returns its processor time for each, and its memory after. */
+export async function overhear({ sim, model, pid }, groups, { isRush = false } = {}) {
   const [before, hits] = [await cpuOnceIdle(pid()), model.hits]
   for (let index = 0; index < 1000; index++) {
     const message = `${CHATTER[index % CHATTER.length]} ${index}`
     sim.say({ groupId: groups[index % groups.length], userId: MEMBERS[index % MEMBERS.length], message })
-    await sleep(5)
+    if (!isRush) await sleep(5)
   }
   const cpu = ((await cpuOnceIdle(pid())) - before) / 1000
   assert.deepEqual([sim.connections, model.hits], [1, hits])
