@@ -6,7 +6,6 @@ import { nextMessage, startBuiltHost } from '../support/built-host.ts'
 import { median, tokens } from '../support/measure.ts'
 
 // What a person waits, from their message to the answer, with default pauses and a scripted model that takes 1 s.
-// AstrBot's figures were taken once with such a model, and are not measured here.
 
 const [OWNER, GROUP, TARGET] = [20001, 300001, 20004]
 const MODEL_MS = 1000
@@ -48,11 +47,11 @@ export default async function waits() {
   const job = await rounds('把小明禁言十分钟', toolCall('call_tool', mute))
   assert.equal(job.mutes, ROUNDS + 1)
   return [
-    { name: 'A mention, median', value: mention.wait, unit: 'ms', baseline: 'AstrBot 1,030', atMost: MODEL_MS + 15 },
+    { name: 'A mention, median', value: mention.wait, unit: 'ms', atMost: MODEL_MS + 15 },
     { name: 'The first mention after a start', value: mention.first.milliseconds, unit: 'ms' },
-    { name: 'A mute, median', value: job.wait, unit: 'ms', baseline: 'AstrBot 2,040', atMost: 1060 },
+    { name: 'A mute, median', value: job.wait, unit: 'ms', atMost: 1060 },
     { name: 'The first mute after a start', value: job.first.milliseconds, unit: 'ms' },
-    { name: 'Requests for a mute', value: job.first.requests, baseline: 'AstrBot 2', atMost: 1 },
-    { name: 'Input for a mute', value: job.first.input, unit: 'tokens', baseline: 'AstrBot 3,619', atMost: 1750 },
+    { name: 'Requests for a mute', value: job.first.requests, atMost: 1 },
+    { name: 'Input for a mute', value: job.first.input, unit: 'tokens', atMost: 1750 },
   ]
 }
