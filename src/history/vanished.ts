@@ -18,6 +18,8 @@ const RECALL_WINDOW = 2 * MINUTE
 const SEND_DELAY = 10 * SECOND
 /** When more than this are missing from a chat, it is likelier that the implementation's history has holes. */
 const MOST_PRESUMED = 3
+/** Implementations forget an account's oldest messages, NapCat after 5,000. None forgets one of its last so many. */
+const SURELY_REMEMBERED = 500
 
 export interface Listing {
   /** QQ's history, oldest first, up to its newest message. Nothing may have been filtered out. */
@@ -45,8 +47,6 @@ export async function eraseVanished(scope: Scope, qq: QQ, chat: Chat, listing: L
     signs.set(message, copy ? signOf(copy, message) : signAmong(unmatched, message, selfId))
   }
   const withSign = (sign: Sign) => stored.filter((message) => signs.get(message) === sign)
-  const first = withSign('present')[0]
-  if (!first) return
 
   // An implementation may go on listing a recalled message, and yet refuse it by id.
   const asked = withSign('present')
@@ -56,9 +56,13 @@ export async function eraseVanished(scope: Scope, qq: QQ, chat: Chat, listing: L
   if (answers.some(([, sign]) => sign === 'present' || sign === 'blank'))
     for (const [message, sign] of answers) if (sign !== 'unknown') signs.set(message, sign)
 
-  // An implementation may have lost all that is older than the first message that it has.
-  const isCovered = ({ record, time }: StoredMessage) =>
-    (record >= first.record && time >= first.time) || (listing.isWhole && +time >= +first.time - RECALL_WINDOW)
+  const first = withSign('present')[0]
+  if (!first) return
+  // An implementation may have lost all that is older than the first message that it has, unless the chat is brand new.
+  const isFresh = ({ record, time }: StoredMessage) =>
+    +time >= +first.time - RECALL_WINDOW && record > listing.upToRecord - SURELY_REMEMBERED
+  const isNewChat = listing.isWhole && stored.every(isFresh)
+  const isCovered = ({ record, time }: StoredMessage) => isNewChat || (record > first.record && time >= first.time)
   const absent = withSign('absent').filter(isCovered)
   // What the bot sent proves nothing: an implementation may keep that and no more.
   const witnesses = withSign('present').filter(({ sender }) => sender.userId !== selfId)

@@ -306,6 +306,7 @@ test('a message that QQ stops listing during an outage goes, but not what QQ has
 
 test.each([
   { flaw: 'has holes', spoil: (message, index) => index % 3 > 0 && Object.assign(message, { chat: groupChat(1) }) },
+  { flaw: 'starts late', spoil: (message, index) => index < 2 && Object.assign(message, { chat: groupChat(1) }) },
   { flaw: 'ends early', spoil: (message, index) => index > 4 && Object.assign(message, { chat: groupChat(1) }) },
   {
     flaw: 'is numbered anew',
@@ -313,9 +314,11 @@ test.each([
   },
 ])('a history that $flaw erases nothing', async ({ spoil }) => {
   const host = await testPanel()
-  const { say, sim, heard, account } = host
+  const { sim, heard, account } = host
   const words = Array.from({ length: 9 }, (_, index) => `第${index}句`)
-  const ids = words.map((text) => say(OTHER, text))
+  const ids = words.map((message, index) =>
+    sim.say({ groupId: GROUP, userId: OTHER, message, time: Date.now() - (10 - index) * 90_000 }),
+  )
   await heard()
   for (const [index, id] of ids.entries()) spoil(sim.world.messages.get(id), index)
   sim.dropConnections()
