@@ -5,9 +5,14 @@ import { failOnSkips } from './test/support/no-skips.ts'
 /** Exhaustive sweeps, and the panel's lesser journeys. They would take `npm test` past three minutes on a slow machine. */
 const LONG = '{src,test}/**/*.long.test.ts'
 
+const MODES: Record<string, { include: string[] }> = {
+  long: { include: [LONG] },
+  screenshots: { include: ['test/**/*.screenshots.ts'] },
+}
+
 export default defineConfig(({ mode }) => ({
   test: {
-    ...(mode === 'long' ? { include: [LONG] } : { include: ['{src,test}/**/*.test.ts'], exclude: [LONG] }),
+    ...(MODES[mode] ?? { include: ['{src,test}/**/*.test.ts'], exclude: [LONG] }),
     reporters: process.env.CI ? ['default', failOnSkips] : ['default'],
     setupFiles: ['test/support/setup.ts'],
     // Nothing in baibao is global, so test files can share loaded modules.

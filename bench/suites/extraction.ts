@@ -17,7 +17,7 @@ const GROUPS = [
 export default async function extraction() {
   const pages = loadPages()
   if (!pages) {
-    console.warn('SKIPPED extraction: ../shared/pages/pages.jsonl.gz is absent (see docs/page-reader.md)')
+    console.warn('SKIPPED extraction: ../shared/pages/pages.jsonl.gz is absent (see docs/architecture.md)')
     return []
   }
   const extractor = new Extractor()

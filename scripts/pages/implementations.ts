@@ -56,50 +56,47 @@ export const qqTools = ({ entries }: Catalog) =>
 function support(entry: ToolEntry, { id, implementation }: Known): string {
   if (entry.unsupportedOn.includes(id)) return '-'
   const had = capabilitiesOf(entry).filter((capability) => implementation.has(capability))
-  if (ALSO_USES[entry.name] === 'getCookies') return had.length > 0 ? 'web, history' : 'history'
-  if (had.length === 0 && USES_WEB_PAGES.includes(entry.forms[0].category)) return 'web'
-  if (had.length === 0 && !entry.needs.through) return 'fallback'
+  if (ALSO_USES[entry.name] === 'getCookies') return had.length > 0 ? '网页、本地' : '本地'
+  if (had.length === 0 && USES_WEB_PAGES.includes(entry.forms[0].category)) return '网页'
+  if (had.length === 0 && !entry.needs.through) return '变通'
   const callsBehind: (capability: Capability) => string[] = id.startsWith('milky/') ? apisBehind : actionsBehind
   const own = had.flatMap(callsBehind)
   const calls = own.length === 0 && hasTrait(entry, 'speaks') ? callsBehind('group messages') : own
-  return calls.some((call) => succeeded.get(id)?.includes(call)) ? 'recorded' : 'source'
+  return calls.some((call) => succeeded.get(id)?.includes(call)) ? '录制' : '源码'
 }
 
 const protocolOf = ({ id }: Known) => PROTOCOLS.find(({ key }) => id.startsWith(`${key}/`))?.label
 
 export default function implementationsPage(catalog: Catalog): string {
   const tools = qqTools(catalog)
-  const labels = KNOWN.map((known) => `${known.implementation.label} (${protocolOf(known)})`)
+  const labels = KNOWN.map((known) => `${known.implementation.label}（${protocolOf(known)}）`)
   const versions = KNOWN.map(({ implementation }) => implementation.version)
   const served = KNOWN.map((known) => tools.filter((entry) => support(entry, known) !== '-').length)
-  const sections = Object.keys(CATEGORIES).flatMap((category) => {
+  const sections = Object.entries(CATEGORIES).flatMap(([category, label]) => {
     const rows = tools
       .filter(({ forms }) => forms[0].category === category)
       .map((entry) => [code(entry.name), ...KNOWN.map((known) => support(entry, known))])
-    return rows.length > 0 ? `## ${category}\n\n${markdownTable(['Tool', ...labels], rows)}` : []
+    return rows.length > 0 ? `## ${label}（${category}）\n\n${markdownTable(['工具', ...labels], rows)}` : []
   })
   return [
-    '# Tools by implementation',
-    'Which implementation of each protocol serves each tool that talks to QQ, and on what evidence. None of it was run against QQ itself. An alias is served wherever its tool is.',
+    '# 各协议端的支持情况',
+    '要和 QQ 打交道的工具在哪些协议端上能用，依据是什么。都没有在真实的 QQ 上试过。别名和它的工具一样。',
     markdownTable(
-      ['Mark', 'Meaning'],
+      ['标记', '含义'],
       [
-        [
-          'recorded',
-          "The tool's main action is in `test/fixtures/wire/`, recorded from the implementation's own protocol layer with an invented QQ beneath it",
-        ],
-        ['source', "Checked only against the implementation's source or documentation, and the simulator"],
-        ['web', "Through QQ's private web pages, with the implementation's cookies. Tested only against a stand-in"],
-        ['history', 'From the messages that baibao stored'],
-        ['fallback', 'The action is missing, so the tool depends on another way, such as the link in the message'],
-        ['-', 'Fails as `unsupported`, and is left out of search'],
+        ['录制', '主要的操作在 `test/fixtures/wire/` 里有录制数据，录自协议端自己的协议层，底下的 QQ 是虚构的'],
+        ['源码', '只对照过协议端的源码或文档，在模拟器上跑过'],
+        ['网页', '带着协议端的 Cookie 访问 QQ 的非公开网页，只在替身上试过'],
+        ['本地', '取自百宝存下的消息'],
+        ['变通', '协议端没有这个操作，靠别的办法，比如消息里的链接'],
+        ['-', '报 `unsupported`，搜索时也不出现'],
       ],
     ),
     markdownTable(
       ['', ...labels],
       [
-        ['Version read', ...versions],
-        [`Served, of ${tools.length}`, ...served.map(String)],
+        ['对照的版本', ...versions],
+        [`${tools.length} 个里能用的`, ...served.map(String)],
       ],
     ),
     ...sections,

@@ -12,4 +12,4 @@ if (major < 20 || (major === 20 && minor < 20)) {
 // From Node 22.8 on, compiled code is kept between runs.
 if ('enableCompileCache' in module && typeof module.enableCompileCache === 'function') module.enableCompileCache()
 
-void import('./program.ts')
+void import('./program.ts').then(({ program }) => program.parseAsync())

@@ -34,7 +34,7 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 
 const account = new Option('--account <qq>', '用哪个 QQ 账号（默认第一个）')
 
-const program = inChinese(new Command('baibao'))
+export const program = inChinese(new Command('baibao'))
   .description('百宝：让语言模型在 QQ 里动手做事')
   .version(VERSION, '-V, --version', '显示版本')
   .option('--home <folder>', '配置和数据所在的目录（默认 BAIBAO_HOME 或 ~/.baibao）')
@@ -129,5 +129,3 @@ program
   .option('--milky-port <port>', 'Milky 的端口（默认任选）', '0')
   .option('--official-port <port>', '官方机器人 API 的端口（默认任选）', '0')
   .action(lazily(async () => (await import('./commands/simulator.ts')).simulator))
-
-void program.parseAsync()

@@ -280,7 +280,7 @@ test('a custom tool is a hook, and cannot punish a manager', async () => {
 })
 
 test('the manual’s hook turns away a new account, and leaves an old one waiting', async () => {
-  const [, hook] = /```js\n(.*?)```/s.exec(readFileSync('docs/rules.md', 'utf8'))
+  const [, hook] = /```js .*?\n(.*?)```/s.exec(readFileSync('docs/rules.md', 'utf8'))
   // Everyone in the simulated Milky is of level 1.
   const { set, sim, route } = await onDuty({ qq: 'milky', files: { 'data/tools/screen.js': hook } })
   for (const least of [1, 8]) {

@@ -7,7 +7,7 @@ import { expect, onTestFinished } from 'vitest'
 
 function pathIn(variable: string, what: string): string {
   const path = process.env[variable]
-  if (!path || !existsSync(path)) throw new Error(`Set ${variable} to the path of ${what}. See docs/models.md.`)
+  if (!path || !existsSync(path)) throw new Error(`Set ${variable} to the path of ${what}. See docs/architecture.md.`)
   return path
 }
 

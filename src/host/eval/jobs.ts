@@ -53,7 +53,7 @@ const job = z.object({
 
 export type ExpectedCall = z.output<typeof call>
 
-/** One line of a jobs file. docs/eval.md explains the fields. */
+/** One line of a jobs file. docs/reference/models.md explains the fields. */
 export interface Job extends Omit<z.output<typeof job>, 'expect' | 'also' | 'says'> {
   /** Each must be met, by any one of its calls. */
   steps: ExpectedCall[][]
