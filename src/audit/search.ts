@@ -49,7 +49,9 @@ export function searchAudit(scope: Scope, filter: AuditFilter): { rows: AuditRow
   if (people) conditions.push(involving('caller', people))
   if (chat) conditions.push(involving('chat', [chat]))
   if (only) conditions.push([KINDS[only]])
-  const start = conditions.length > 1 || people || chat ? Math.max(first, end - ROWS_AT_ONCE) : first
+  // A name may stand for many people, and each of them adds to the cost of a row.
+  const stretch = Math.floor(ROWS_AT_ONCE / Math.ceil((people?.length || 1) / 4))
+  const start = conditions.length > 1 || people || chat ? Math.max(first, end - stretch) : first
   conditions.push(['id >= ? AND id < ?', start, end])
   const rows = db.all<AuditRow>(
     `SELECT * FROM audit WHERE ${conditions.map(([sql]) => sql).join(' AND ')} ORDER BY id DESC LIMIT ?`,
