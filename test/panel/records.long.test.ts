@@ -27,7 +27,7 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
     await sees(page, '生效中')
     sim.say({ groupId: GROUP, userId: MEMBER, message: '快加微信' })
     await press(page, '命中了 1 次')
-    await sees(page, String(MEMBER))
+    await sees(page, `红红（${MEMBER}）`)
     await press(page, '暂停')
     await sees(page, '已暂停')
     expect((await api.get('/rules')).rows).toMatchObject([{ words: ['加微信'], recall: true, status: 'paused' }])
@@ -74,11 +74,13 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
           const bottom = innerWidth > 1000 ? innerHeight : Number.POSITIVE_INFINITY
           return {
             entities: drawing.querySelectorAll('circle').length,
+            lines: [...drawing.querySelectorAll('g path')].filter((line) => getComputedStyle(line).stroke !== 'none')
+              .length,
             overlapping: boxes.filter((a) => boxes.some((b) => meet(a, b))).length,
             outOfView: boxes.filter((box) => box.left < 0 || box.right > innerWidth || box.bottom > bottom).length,
           }
         })
-      await expect.poll(faults, { timeout: 10_000 }).toEqual({ entities: 76, overlapping: 0, outOfView: 0 })
+      await expect.poll(faults, { timeout: 10_000 }).toEqual({ entities: 76, lines: 75, overlapping: 0, outOfView: 0 })
     }
     await page.getByRole('button', { name: '小红0', exact: true }).locator('circle').click()
     await press(page, '修改')
@@ -97,7 +99,7 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
   test('a reminder says whom it is for, and is changed', async () => {
     const { page, ask, api } = await openPanel('提醒')
     await ask(MEMBER, '提醒我', [toolCall('set_reminder', { time: '每天8点', message: '吃药' }), '好。'])
-    await sees(page, new RegExp(`发给：.*${MEMBER}`))
+    await sees(page, `发给：红红（${MEMBER}）`)
     await press(page, '修改')
     await page.getByLabel('新的时间').fill('随便哪天')
     await press(page, '保存')

@@ -1,17 +1,17 @@
-import { Badge, Drawer, Group, Modal, Stack, Text, Textarea } from '@mantine/core'
+import { Badge, Group, Stack, Text, Textarea } from '@mantine/core'
 import { BookOpen } from 'lucide-react'
 import { useState } from 'react'
 import { api } from '../../api/client.ts'
 import { useAction, useApi } from '../../api/hooks.ts'
 import { AddButton, RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
+import { Dialog } from '../../components/dialog.tsx'
 import { Folded } from '../../components/folded.tsx'
 import { Empty, Loaded, Name, Note, Problem, Row } from '../../components/layout.tsx'
 import { Verbatim } from '../../components/output.tsx'
 import { Uploader } from '../../components/uploader.tsx'
 import type { FieldProps } from '../../form/field.ts'
 import { RecordForm } from '../../form/record-form.tsx'
-import { mayLeave } from '../../form/unsaved.ts'
 
 const NEW_SKILL = {
   type: 'object',
@@ -88,7 +88,7 @@ export function Skills() {
           </div>
         )}
       </Loaded>
-      <Modal opened={isAdding} onClose={() => mayLeave() && setAdding(false)} title="新建技能">
+      <Dialog opened={isAdding} onClose={() => setAdding(false)} title="新建技能">
         <RecordForm
           schema={NEW_SKILL}
           inputs={{ instructions: Instructions }}
@@ -96,10 +96,10 @@ export function Skills() {
           save={(skill) => api('POST /skills', skill)}
           onClose={() => setAdding(false)}
         />
-      </Modal>
-      <Drawer opened={viewed !== undefined} onClose={() => setViewed(undefined)} title={viewed}>
+      </Dialog>
+      <Dialog isSide opened={viewed !== undefined} onClose={() => setViewed(undefined)} title={viewed}>
         {viewed && <Details name={viewed} />}
-      </Drawer>
+      </Dialog>
     </>
   )
 }

@@ -50,9 +50,9 @@ export function GraphDrawing({
         >
           <path d="M0 0 8 4 0 8z" />
         </marker>
-        {edges.map(({ id, type, label, spot, source, target }) => (
+        {edges.map(({ id, type, label, path, spot, source, target }) => (
           <g key={id} className={classes.edge} {...choosable(id, `${source.name} ${type} ${target.name}`)}>
-            <line x1={source.x} y1={source.y} x2={target.x} y2={target.y} markerEnd="url(#arrow)" />
+            <path d={path} markerEnd="url(#arrow)" />
             <title>{type}</title>
             {spot && (
               <text x={spot.x} y={spot.y + 4}>

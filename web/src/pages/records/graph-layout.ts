@@ -16,6 +16,7 @@ interface Box extends Point {
 /** In pixels. A character is at most as wide as its font is high. */
 const [NODE_FONT, EDGE_FONT] = [13, 11]
 const [NARROWEST_CELL, WIDEST_CELL] = [92, 190]
+const ARCH = 44
 const EDGE_CHARS = 6
 const SETTLING_TICKS = 120
 const UNTANGLING_ROUNDS = 6
@@ -54,7 +55,7 @@ export function layOut(graph: Graph, width: number) {
       .sort((a, b) => a.x - b.x)
       .entries()) {
       node.x = left + (column + (row % 2 ? 1 : 0.5)) * cell.width
-      node.y = (row + 0.35) * cell.height
+      node.y = (row + 0.45) * cell.height
     }
   }
   untangle(nodes, links)
@@ -66,15 +67,19 @@ export function layOut(graph: Graph, width: number) {
   ])
   const edges = links.map((link) => {
     const label = short(link.type, EDGE_CHARS)
+    const { source, target } = link
+    // A line along a row arches over the entities between its ends.
+    const lift = source.y === target.y && Math.abs(source.x - target.x) > 1.5 * cell.width ? ARCH : 0
+    const path = `M${source.x} ${source.y}Q${(source.x + target.x) / 2} ${(source.y + target.y) / 2 - lift} ${target.x} ${target.y}`
     const spots = [0.5, 0.62, 0.38, 0.74].map((share) => ({
-      x: link.source.x + (link.target.x - link.source.x) * share,
-      y: link.source.y + (link.target.y - link.source.y) * share,
+      x: source.x + (target.x - source.x) * share,
+      y: source.y + (target.y - source.y) * share - 2 * share * (1 - share) * lift,
       halfWidth: (label.length * EDGE_FONT) / 2,
       halfHeight: 9,
     }))
     const spot = spots.find((each) => !taken.some((box) => overlap(box, each)))
     if (spot) taken.push(spot)
-    return { ...link, label, spot }
+    return { ...link, label, path, spot }
   })
   return { nodes: named, edges, height: rows * cell.height }
 }

@@ -1,11 +1,11 @@
-import { Button, Card, ColorSwatch, Drawer, Group } from '@mantine/core'
+import { Button, Card, ColorSwatch, Group } from '@mantine/core'
 import { Network } from 'lucide-react'
 import { useState } from 'react'
 import { useApi } from '../../api/hooks.ts'
 import { RowButton } from '../../components/buttons.tsx'
+import { Dialog } from '../../components/dialog.tsx'
 import { Empty, Loaded, Note, Page, Section } from '../../components/layout.tsx'
 import { SearchBox } from '../../components/search-box.tsx'
-import { mayLeave } from '../../form/unsaved.ts'
 import { GraphDrawing, TYPES } from './graph-drawing.tsx'
 import { GraphRecord } from './graph-record.tsx'
 import { PlaceFilter } from './place-filter.tsx'
@@ -62,12 +62,7 @@ export default function Graph() {
           </Group>
         </Section>
       )}
-      <Drawer
-        opened={chosen !== undefined}
-        onClose={() => mayLeave() && setChosen(undefined)}
-        title="详情和历史"
-        size="md"
-      >
+      <Dialog isSide opened={chosen !== undefined} onClose={() => setChosen(undefined)} title="详情和历史" size="md">
         {chosen && (
           <GraphRecord
             key={chosen}
@@ -77,7 +72,7 @@ export default function Graph() {
             onErased={() => centreOn('')}
           />
         )}
-      </Drawer>
+      </Dialog>
     </Page>
   )
 }

@@ -1,12 +1,11 @@
 import type { Chat } from '../../../../src/qq/chat.ts'
 import type { Place } from '../../../../src/runtime/place.ts'
 import type { Creator } from '../../../../src/runtime/standing-rights.ts'
-import { useGroups } from '../../api/names.ts'
-import { describePlace } from '../../words.ts'
+import { useGroups, usePeople, usePlaces } from '../../api/names.ts'
 
-export const Person = ({ id }: { id: number }) => String(id)
+export const Person = ({ id }: { id: number }) => usePeople([id]).labelOf(id)
 
-export const PlaceName = (place: Place) => describePlace(place)
+export const PlaceName = (place: Place) => usePlaces([place])(place)
 
 /** Says where a reminder or a task belongs, and who asked for it. */
 export function Origin({ chat, creator }: { chat?: Chat; creator: Creator }) {

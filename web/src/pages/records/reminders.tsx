@@ -1,4 +1,4 @@
-import { Badge, Card, Group, Modal, SegmentedControl, Text } from '@mantine/core'
+import { Badge, Card, Group, SegmentedControl, Text } from '@mantine/core'
 import { Bell } from 'lucide-react'
 import { useState } from 'react'
 import { api, type Output } from '../../api/client.ts'
@@ -6,10 +6,10 @@ import { complain, useAction, useApi } from '../../api/hooks.ts'
 import { useClock } from '../../api/names.ts'
 import { RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
+import { Dialog } from '../../components/dialog.tsx'
 import { Empty, Loaded, Note, Page, Row } from '../../components/layout.tsx'
 import { Pager } from '../../components/pager.tsx'
 import { RecordForm } from '../../form/record-form.tsx'
-import { mayLeave } from '../../form/unsaved.ts'
 import { toOptions } from '../../words.ts'
 import { Origin, Person } from './origin.tsx'
 
@@ -87,9 +87,9 @@ function Reminder(job: Job) {
         {deliveredAt ? `上次送达：${clock(deliveredAt)}` : '没有送达的记录'}
         {remark && ` · ${remark}`}
       </Note>
-      <Modal opened={isChanging} onClose={() => mayLeave() && setChanging(false)} title="修改提醒">
+      <Dialog opened={isChanging} onClose={() => setChanging(false)} title="修改提醒">
         <Change job={job} onClose={() => setChanging(false)} />
-      </Modal>
+      </Dialog>
     </Row>
   )
 }

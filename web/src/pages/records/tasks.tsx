@@ -1,4 +1,4 @@
-import { Badge, Button, Card, Group, Modal, Stack, Text, TextInput } from '@mantine/core'
+import { Badge, Button, Card, Group, Stack, Text, TextInput } from '@mantine/core'
 import { Download, ListChecks } from 'lucide-react'
 import { useState } from 'react'
 import { api, download, type Output } from '../../api/client.ts'
@@ -6,12 +6,12 @@ import { useAction, useApi, useTask } from '../../api/hooks.ts'
 import { useClock } from '../../api/names.ts'
 import { RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
+import { Dialog } from '../../components/dialog.tsx'
 import { Folded } from '../../components/folded.tsx'
 import { Empty, Loaded, Note, Page, Row } from '../../components/layout.tsx'
 import { Verbatim } from '../../components/output.tsx'
 import { Pager } from '../../components/pager.tsx'
 import { RecordForm } from '../../form/record-form.tsx'
-import { mayLeave } from '../../form/unsaved.ts'
 import { duration } from '../../words.ts'
 import { Origin } from './origin.tsx'
 
@@ -107,7 +107,7 @@ function Continue({ id }: { id: number }) {
   return (
     <>
       <RowButton onClick={() => setOpen(true)}>接着做</RowButton>
-      <Modal opened={isOpen} onClose={() => mayLeave() && setOpen(false)} title={`继续任务 ${id}`}>
+      <Dialog opened={isOpen} onClose={() => setOpen(false)} title={`继续任务 ${id}`}>
         <RecordForm
           schema={FURTHER_WORK}
           initial={{}}
@@ -116,7 +116,7 @@ function Continue({ id }: { id: number }) {
           save={(more) => api('POST /tasks/continue', { id, ...more })}
           onClose={() => setOpen(false)}
         />
-      </Modal>
+      </Dialog>
     </>
   )
 }

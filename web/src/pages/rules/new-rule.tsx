@@ -4,9 +4,9 @@ import { isRecord } from '../../../../src/core/json-schema.ts'
 import { api, type Input } from '../../api/client.ts'
 import { isSame } from '../../api/config.ts'
 import { complain, useAction, useApi, useTask } from '../../api/hooks.ts'
-import { useGroups } from '../../api/names.ts'
 import { Folded } from '../../components/folded.tsx'
 import { Problem, Waiting } from '../../components/layout.tsx'
+import { GroupInput } from '../../form/finders.tsx'
 import { SchemaForm } from '../../form/schema-form.tsx'
 import { useUnsaved } from '../../form/unsaved.ts'
 import { toOptions } from '../../words.ts'
@@ -16,8 +16,7 @@ const isFilled = (value: unknown) => (isRecord(value) ? Object.values(value).som
 
 export function NewRule({ onCreated }: { onCreated(): void }) {
   const form = useApi('GET /rules/form', {})
-  const groups = useGroups().configured
-  const [group, setGroup] = useState<string | null>(null)
+  const [group, setGroup] = useState('')
   const [on, setOn] = useState('message')
   const [values, setValues] = useState<Record<string, unknown>>({})
   const trial = useAction('POST /rules/try', { quiet: true })
@@ -46,15 +45,7 @@ export function NewRule({ onCreated }: { onCreated(): void }) {
   return (
     <Stack>
       <div className="fields">
-        <Select
-          label="哪个群"
-          withAsterisk
-          searchable
-          nothingFoundMessage="只能选在“群”页启用了的群"
-          data={groups}
-          value={group}
-          onChange={setGroup}
-        />
+        <GroupInput label="哪个群" aria-label="哪个群" withAsterisk value={group} onChange={setGroup} />
         <Select
           label="什么时候"
           allowDeselect={false}

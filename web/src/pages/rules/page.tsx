@@ -1,16 +1,17 @@
-import { Badge, Card, Group, Modal, Stack, Text } from '@mantine/core'
+import { Badge, Card, Group, Stack, Text } from '@mantine/core'
 import { Workflow } from 'lucide-react'
 import { useState } from 'react'
+import { useFilters } from '../../api/address.ts'
 import type { Output } from '../../api/client.ts'
 import { useAction, useApi } from '../../api/hooks.ts'
 import { useClock, useGroups } from '../../api/names.ts'
 import { AddButton, RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
+import { Dialog } from '../../components/dialog.tsx'
 import { Folded } from '../../components/folded.tsx'
 import { Empty, Loaded, Note, Page, Problem, Row } from '../../components/layout.tsx'
 import { Pager } from '../../components/pager.tsx'
 import { SearchBox } from '../../components/search-box.tsx'
-import { mayLeave } from '../../form/unsaved.ts'
 import { Person } from '../records/origin.tsx'
 import { NewRule } from './new-rule.tsx'
 
@@ -19,7 +20,12 @@ const PAGE_SIZE = 20
 
 export default function Rules() {
   const rules = useApi('GET /rules', {}, { every: 5000 })
-  const [{ query, page }, setFilter] = useState({ query: '', page: 1 })
+  const [{ query }, narrow] = useFilters('query')
+  const [page, setPage] = useState(1)
+  const search = (query: string) => {
+    narrow({ query })
+    setPage(1)
+  }
   const [isAdding, setAdding] = useState(false)
   const { labelOf } = useGroups()
   const matching = (rules.data?.rows ?? [])
@@ -31,7 +37,7 @@ export default function Rules() {
       description="有人发言、进群或到点时自动处理。除非要模型判断，否则不花 token。"
       actions={<AddButton onClick={() => setAdding(true)}>新建规则</AddButton>}
     >
-      <SearchBox hint="按群名、群号或规则里的字找" onSearch={(query) => setFilter({ query, page: 1 })} />
+      <SearchBox hint="按群名、群号或规则里的字找" value={query} onSearch={search} />
       <Loaded query={rules}>
         {() => (
           <Card className="rows">
@@ -46,14 +52,10 @@ export default function Rules() {
           </Card>
         )}
       </Loaded>
-      <Pager
-        total={Math.ceil(matching.length / PAGE_SIZE)}
-        value={page}
-        onChange={(page) => setFilter({ query, page })}
-      />
-      <Modal opened={isAdding} onClose={() => mayLeave() && setAdding(false)} title="新建规则" size="xl">
+      <Pager total={Math.ceil(matching.length / PAGE_SIZE)} value={page} onChange={setPage} />
+      <Dialog opened={isAdding} onClose={() => setAdding(false)} title="新建规则" size="xl">
         <NewRule onCreated={() => setAdding(false)} />
-      </Modal>
+      </Dialog>
     </Page>
   )
 }
