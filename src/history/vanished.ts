@@ -40,6 +40,7 @@ export async function eraseVanished(scope: Scope, qq: QQ, chat: Chat, listing: L
     .use(history)
     .recent(chat, COMPARED, listing.upToRecord + 1)
     .filter(({ id }) => id !== 0)
+    .sort((a, b) => +a.time - +b.time || a.sequence - b.sequence)
   const unmatched = listing.messages.filter((listed) => !stored.some((message) => isCopy(listed, message)))
   const signs = new Map<StoredMessage, Sign>()
   for (const message of stored) {
@@ -48,26 +49,36 @@ export async function eraseVanished(scope: Scope, qq: QQ, chat: Chat, listing: L
   }
   const withSign = (sign: Sign) => stored.filter((message) => signs.get(message) === sign)
 
-  // An implementation may go on listing a recalled message, and yet refuse it by id.
+  // An implementation may have lost its oldest messages, so absence counts only after one that it still has.
+  const earliest = withSign('present')[0]
+  if (!earliest) return
+  const isFresh = ({ record, time }: StoredMessage) =>
+    +time >= +earliest.time - RECALL_WINDOW && record > listing.upToRecord - SURELY_REMEMBERED
+  const isNewChat = listing.isWhole && stored.every(isFresh)
+  const follows = (anchor: StoredMessage, message: StoredMessage) =>
+    isNewChat || stored.indexOf(message) > stored.indexOf(anchor)
+  const isCovered = (message: StoredMessage) => follows(earliest, message)
+
+  // It may also go on listing a recalled message, and yet refuse it by id.
   const asked = withSign('present')
     .filter(({ id }) => listing.messages.some((listed) => listed.id === id))
     .slice(-ASKED_BY_ID)
   const answers = await Promise.all(asked.map(async (message) => [message, await signById(qq, message.id)] as const))
-  if (answers.some(([, sign]) => sign === 'present' || sign === 'blank'))
-    for (const [message, sign] of answers) if (sign !== 'unknown') signs.set(message, sign)
+  for (const [message, sign] of answers) if (sign === 'blank') signs.set(message, sign)
+  const [served] = answers.find(([, sign]) => sign === 'present') ?? []
+  const refused = answers.filter(([message, sign]) => sign === 'absent' && served && follows(served, message))
+  // Asked again, since a busy account's oldest messages are being forgotten all the while.
+  if (served && refused.length > 0 && (await signById(qq, served.id)) === 'present')
+    for (const [message] of refused) signs.set(message, 'absent')
 
-  const first = withSign('present')[0]
-  if (!first) return
-  // An implementation may have lost all that is older than the first message that it has, unless the chat is brand new.
-  const isFresh = ({ record, time }: StoredMessage) =>
-    +time >= +first.time - RECALL_WINDOW && record > listing.upToRecord - SURELY_REMEMBERED
-  const isNewChat = listing.isWhole && stored.every(isFresh)
-  const isCovered = ({ record, time }: StoredMessage) => isNewChat || (record > first.record && time >= first.time)
   const absent = withSign('absent').filter(isCovered)
   // What the bot sent proves nothing: an implementation may keep that and no more.
   const witnesses = withSign('present').filter(({ sender }) => sender.userId !== selfId)
   const isCredible = absent.length <= Math.min(MOST_PRESUMED, witnesses.length)
-  for (const { id } of [...withSign('blank').filter(isCovered), ...(isCredible ? absent : [])])
+  for (const { id } of [
+    ...withSign('blank').filter((each) => each === earliest || isCovered(each)),
+    ...(isCredible ? absent : []),
+  ])
     scope.use(historyWriter).recall(chat, id)
 }
 
