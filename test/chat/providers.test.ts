@@ -287,7 +287,7 @@ test("the status gives each model's state, with the cause and the remedy", async
   const models = {
     providers: { main: server.provider(), bare },
     chat: ['bare/a', 'main/b', 'main/c'],
-    embedding: ['main/d'],
+    vision: ['main/d'],
   }
   const { api, ask } = await testPanel({ config: { models } })
   server.script({ status: 402 })
