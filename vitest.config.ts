@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 import { failOnSkips } from './test/support/no-skips.ts'
 
-/** Exhaustive sweeps, and the panel's lesser journeys. They would take `npm test` past three minutes on a slow machine. */
+/** Exhaustive sweeps, browsers and spawned commands. They would take `npm test` past three minutes on two cores. */
 const LONG = '{src,test}/**/*.long.test.ts'
 
 const MODES: Record<string, { include: string[] }> = {
