@@ -48,14 +48,14 @@ async function expectMainJob(command, cwd, home = join(cwd, 'home')) {
   expect(await text('get_group_muted_list', { group_id: 300001 })).toContain('20004')
   expect(await text('generate_qrcode', { text: 'baibao', group_id: 300001 })).not.toContain('失败')
   expect(await text('run_script', { code: 'return tools.double({ value: 21 })' })).toBe('42')
+  expect(await (await fetch(/http:\/\/[\d.:]+/.exec(output)[0])).text()).toContain('<html')
+  await expectAnswerInChat(home)
   mkdirSync(join(home, 'data/files'), { recursive: true })
   writeFileSync(
     join(home, 'data/files/rules.docx'),
     docxOf({ heading: '群规', text: '不发广告', row: ['违者', '禁言'] }),
   )
   expect(await text('call_tool', { name: 'read_document', arguments: { path: 'rules.docx' } })).toContain('不发广告')
-  expect(await (await fetch(/http:\/\/[\d.:]+/.exec(output)[0])).text()).toContain('<html')
-  await expectAnswerInChat(home)
 }
 
 /** Gives the running host an account and a model, and has a group admin ask for a mute. */

@@ -196,8 +196,8 @@ export async function furnishedHost(dialect: string, { qq, config = {}, files = 
     ),
     picture: await attachment('image', PIXEL),
     voice: await attachment('record', VOICE),
-    // Napuketto reports no stickers over OneBot.
-    sticker: await (isOfficial || (!qq && dialect === 'napuketto')
+    // Napuketto reports no stickers over OneBot, nor Lagrange over Milky.
+    sticker: await (isOfficial || dialect === (qq ? 'lagrange' : 'napuketto')
       ? attachment('image', PIXEL)
       : saidByPerson([{ type: 'mface', data: { emoji_id: 'abc', emoji_package_id: 1, key: 'key' } }])),
     video: await attachment('video', VIDEO),
