@@ -156,6 +156,8 @@ export class Gaps {
     const qq = new QQ(scope.use(qqAccount), signal)
     if (open.length === 0 || !(await qq.has('fetchHistory'))) return true
     const since = open.reduce((earliest, gap) => Math.min(earliest, gap.since), Date.now()) - MARGIN
+    // Read first: another outage during the fetch would extend it over messages that are newer than the listing.
+    const upToRecord = this.#lastRecordBefore
     const { messages, isExhausted, hasFailed } = await fetchBackTo(qq, chat, since)
     signal.throwIfAborted()
 
@@ -175,7 +177,7 @@ export class Gaps {
     for (const message of missed)
       scope.use(historyWriter).add({ ...message, type: 'message', selfId, chat, isTemporary: false })
     if (isWhole || !hasFailed) scope.use(outages).markFilled(chat, open, isWhole ? 0 : reached)
-    await eraseVanished(scope, qq, chat, { messages, isWhole: isExhausted, upToRecord: this.#lastRecordBefore })
+    await eraseVanished(scope, qq, chat, { messages, isWhole: isExhausted, upToRecord })
     return isWhole || !hasFailed
   }
 }

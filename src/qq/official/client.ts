@@ -120,13 +120,15 @@ export class Client {
   }
 
   async #renew(): Promise<Token> {
-    const { app_id: appId, app_secret: clientSecret } = this.#entry
+    const { app_id: appId, app_secret: clientSecret, timeout_ms: timeoutMs } = this.#entry
     const askedAt = Date.now()
     const url = tokenUrlOf(this.#entry)
-    const reply = await exchange(this.#scope, 'POST', url, { appId, clientSecret }).catch((error: unknown): Fields => {
-      if (reasonOf(error) === 'unoffered') return {}
-      throw error
-    })
+    const reply = await exchange(this.#scope, 'POST', url, { appId, clientSecret }, { timeoutMs }).catch(
+      (error: unknown): Fields => {
+        if (reasonOf(error) === 'unoffered') return {}
+        throw error
+      },
+    )
     const token = asText(reply.access_token)
     if (!token) throw new Failure('address', `${new URL(url).host} 没有给出令牌`, { hint: '核对 api_url 和 token_url' })
     const lifetime = (asNumber(reply.expires_in) || USUAL_LIFETIME_SECONDS) * SECOND

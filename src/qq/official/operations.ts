@@ -40,6 +40,8 @@ function ifAllowed(error: unknown): undefined {
 }
 
 async function getLogin({ bot, cancellation }: Use) {
+  // The name is optional, but a bot that gets no token is not connected.
+  await bot.client.authorization()
   bot.introduce((await bot.client.call('GET', '/users/@me', undefined, { cancellation }).catch(ifAllowed)) ?? {})
   return { user_id: bot.selfId, nickname: bot.name }
 }
