@@ -55,8 +55,11 @@ export async function eraseVanished(scope: Scope, qq: QQ, chat: Chat, listing: L
   const isFresh = ({ record, time }: StoredMessage) =>
     +time >= +earliest.time - RECALL_WINDOW && record > listing.upToRecord - SURELY_REMEMBERED
   const isNewChat = listing.isWhole && stored.every(isFresh)
+  // What we sent has our own clock's time and no sequence number, so its place among its neighbours is unsure.
+  const mayPrecede = (anchor: StoredMessage, message: StoredMessage) =>
+    message.sender.userId === selfId && isAtSameTime(anchor, message)
   const follows = (anchor: StoredMessage, message: StoredMessage) =>
-    isNewChat || stored.indexOf(message) > stored.indexOf(anchor)
+    isNewChat || (stored.indexOf(message) > stored.indexOf(anchor) && !mayPrecede(anchor, message))
   const isCovered = (message: StoredMessage) => follows(earliest, message)
 
   // It may also go on listing a recalled message, and yet refuse it by id.
