@@ -38,7 +38,8 @@ function patternsOf(secret: string): string[] {
 
 /** Makes a function that masks just these secrets. */
 export function secretMasker(secrets: Iterable<string>): (text: string) => string {
-  const patterns = [...new Set([...secrets].flatMap(patternsOf))].sort((a, b) => b.length - a.length)
+  // Longest first, or a secret that begins another would leave the other's end showing.
+  const patterns = [...new Set([...secrets].sort((a, b) => b.length - a.length).flatMap(patternsOf))]
   const anySecret = new RegExp(patterns.join('|'), 'g')
   return (text) => (patterns.length > 0 ? text.replace(anySecret, MASK) : text)
 }
