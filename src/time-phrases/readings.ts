@@ -1,9 +1,11 @@
+import { simplified } from '../core/simplified.ts'
+import { foldWidthAndCase } from '../core/text.ts'
 import { CLOCK_TERMS } from './clock.ts'
 import { DATE_TERMS } from './dates.ts'
 import { LAST } from './day-rule.ts'
 import { type Facts, type Term, term } from './facts.ts'
 import { CHINESE_NUMERAL, numberOf, WHOLE } from './numerals.ts'
-import { SPAN_TERMS } from './spans.ts'
+import { inPlainUnits, SPAN_TERMS } from './spans.ts'
 
 const EVERY = '(?:每一?个?|every |each )'
 
@@ -36,8 +38,6 @@ const LONGEST_TERM = 48
 const MOST_TIMES = 24
 const MOST_READINGS = 64
 
-const TRADITIONAL = '後點時鐘週個號兩禮農曆陰陽過這間節臘閏現鍾〇俩仨'
-const SIMPLIFIED = ['后点时钟周个号两礼农历阴阳过这间节腊闰现钟零'.split(''), '两个', '三个'].flat()
 const NUMERAL = `(?:\\d|${CHINESE_NUMERAL})`
 const WORD_EDGE = `(?:[a-z.]|${NUMERAL})`
 const LOOSE_SPACE = new RegExp(`(?<!${WORD_EDGE}) | (?!${WORD_EDGE})`, 'g')
@@ -51,15 +51,8 @@ const A_BIT = new RegExp(`(?<![今明后昨每])[早晚]一点(?![半钟整]|${N
 
 /** One spelling for each word, and spaces only where they keep two words or numbers apart. */
 function normalise(phrase: string): string {
-  return phrase
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/\p{Cf}/gu, '')
-    .replace(
-      new RegExp(`[${TRADITIONAL}]`, 'g'),
-      (character) => SIMPLIFIED[TRADITIONAL.indexOf(character)] ?? character,
-    )
-    .replace(/星期|礼拜/g, '周')
+  return inPlainUnits(simplified(foldWidthAndCase(phrase).replace(/\p{Cf}/gu, '')))
+    .replace(/〇/g, '零')
     .replace(/每一个(?=周|工作日)/g, '每个')
     .replace(/\s+/g, ' ')
     .replace(LOOSE_SPACE, '')

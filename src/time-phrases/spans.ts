@@ -61,6 +61,12 @@ function spanOf(text = ''): Span | undefined {
   return { months: Math.floor(total.months), days: Math.floor(days), milliseconds }
 }
 
+/** One spelling for weeks, and for the 俩 and 仨 of 俩小时. Those of 他俩 count people. */
+export const inPlainUnits = (text: string): string =>
+  text
+    .replace(/星期|礼拜/g, '周')
+    .replace(/(?<![他她你我咱们])[俩仨](?!分别)/g, (count) => (count === '俩' ? '两个' : '三个'))
+
 const SPANS = new RegExp(`(?:${PART.source})+`, 'g')
 
 /** The lengths of time that a text mentions. A month counts as thirty days. */

@@ -1,13 +1,10 @@
-/// <reference path="./opencc.d.ts" />
-import traditionalPairs from 'opencc-js/dict/TSCharacters'
 import { Failure } from '../../core/failure.ts'
+import { simplified } from '../../core/simplified.ts'
 import { fold } from '../../retrieval/tokens.ts'
 import type { Content } from './content.ts'
 import { punishes, type Terms } from './rule.ts'
 import { WordFinder } from './word-finder.ts'
 
-const SIMPLIFIED = new Map(traditionalPairs.split('|').map((pair) => pair.split(' ', 2) as [string, string]))
-const TRADITIONAL = new RegExp(`[${[...SIMPLIFIED.keys()].join('')}]`, 'gu')
 /** Spaces, the blank of braille, and marks that can be piled on any character. */
 const SPACING = /[\s\p{Cc}\p{M}\u2800]+/gu
 /** A shorter Latin word is too often part of an innocent one, as `av` is of `java`. */
@@ -27,9 +24,7 @@ const LINK = new RegExp(
 )
 
 /** Without regard to width, case, invisible characters, or traditional against simplified. */
-function simplify(text: string): string {
-  return fold(text).replace(TRADITIONAL, (character) => SIMPLIFIED.get(character) ?? character)
-}
+const simplify = (text: string) => simplified(fold(text))
 
 const hasLink = (simple: string) =>
   LINK.test(simple.replace(EMAIL, (domain, at) => (/\w/.test(simple.charAt(at - 1)) ? '' : domain)))

@@ -1,3 +1,4 @@
+import { simplified } from '../../core/simplified.ts'
 import { foldWidthAndCase } from '../../core/text.ts'
 import type { Member } from '../../qq/roster.ts'
 
@@ -14,6 +15,9 @@ const NUMBER = /@\d+|\d{5,}(?![\d秒分])/g
 const OWN_LABEL = '(?=(?:自己)?的?群?(?:名片|昵称|名字|头衔))'
 const ME = new RegExp(`(?<=把)我(?!们)|我${OWN_LABEL}`, 'g')
 const YOU = new RegExp(`你${OWN_LABEL}`, 'g')
+
+/** The one spelling in which a message and the names in it are compared. */
+export const fold = (text: string): string => simplified(foldWidthAndCase(text).replace(/[\p{Co}\p{Cf}]/gu, ''))
 
 /** Everyone whom a folded text names: by number, by a whole name or by one word of it. The longest name wins. */
 export function namingsIn(text: string, members: readonly Named[], callerId?: number, selfId?: number): Naming[] {
@@ -42,7 +46,7 @@ const endsInsideWord = (text: string, end: number) => /^(?:[a-z]{2}|\d{2})$/.tes
 function bearersOf(text: string, members: readonly Named[], spellings: (name: string) => string[]) {
   const bearers = new Map<string, Set<number>>()
   for (const { userId, card, nickname } of members) {
-    for (const name of [card, nickname].flatMap((each) => spellings(foldWidthAndCase(each).trim()))) {
+    for (const name of [card, nickname].flatMap((each) => spellings(fold(each).trim()))) {
       // A name of one character is found in too many sentences that do not mean its bearer.
       if (name.length > 1 && text.includes(name)) bearers.set(name, (bearers.get(name) ?? new Set()).add(userId))
     }

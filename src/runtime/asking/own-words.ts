@@ -1,10 +1,9 @@
-import { foldWidthAndCase } from '../../core/text.ts'
 import { DAY, SECOND } from '../../core/time.ts'
 import type { Segment } from '../../qq/segments.ts'
 import { asText } from '../../qq/values.ts'
-import { durationsIn } from '../../time-phrases/spans.ts'
+import { durationsIn, inPlainUnits } from '../../time-phrases/spans.ts'
 import * as grammar from './grammar.ts'
-import { type Named, type Naming, namingsIn } from './names.ts'
+import { fold, type Named, type Naming, namingsIn } from './names.ts'
 
 /** Stand in, character for character, for a name and for text that is handed over. */
 const [PERSON, HIDDEN] = ['\ue000', '\ue001']
@@ -17,10 +16,6 @@ const DESCRIPTION = `[^${PERSON}把将给]{1,10}的(?=${PERSON})`
 const DESCRIPTION_BEFORE = new RegExp(`(?<=[把将给对])(?:${DESCRIPTION}|(?:这个|发这)[^${PERSON}]{1,8}的)`)
 const DESCRIPTION_AFTER = new RegExp(`^${DESCRIPTION}`)
 const QUOTED_NAME = new RegExp(`["“「](${PERSON}+)["”」]`, 'g')
-const TRADITIONAL = [
-  '鐘時體員開關閉幫給將為設銜華發個兩別沒說嗎麼請這稱',
-  '钟时体员开关闭帮给将为设衔华发个两别没说吗么请这称',
-]
 const FOREVER = 30 * (DAY / SECOND)
 /** An order is short, and a longer text is mostly pasted. */
 const LONGEST_READ = 1000
@@ -47,10 +42,6 @@ interface Span {
   end: number
 }
 
-const fold = (text: string) =>
-  foldWidthAndCase(text)
-    .replace(/[\p{Co}\p{Cf}]/gu, '')
-    .replace(/\p{sc=Han}/gu, (character) => TRADITIONAL[1]?.[TRADITIONAL[0]?.indexOf(character) ?? -1] ?? character)
 const lettersOf = (text: string) => fold(text).replace(/[\p{P}\s]/gu, '')
 const blank = (mark: string) => (match: string) => mark.repeat(match.length)
 const isWithin = (inner: Span, outer: Span) => inner.start >= outer.start && inner.start < outer.end
@@ -204,12 +195,6 @@ function orderIn(text: string, shape: string, clause: Span, verb: grammar.Verb, 
   const described = tail.replace(DESCRIPTION_AFTER, '')
   return rest(described.replace(grammar.REASON, '')) === '' ? word : undefined
 }
-
-const inPlainUnits = (text: string) =>
-  text
-    .replace(/个?(?:星期|礼拜)/g, '周')
-    .replace(/俩(?=[小钟分天])/g, '两')
-    .replace(/仨(?=[小钟分天])/g, '三')
 
 function withoutDurations(text: string): string {
   return durationsIn(inPlainUnits(text))
