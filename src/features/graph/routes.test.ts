@@ -25,3 +25,18 @@ test('an edit is a new version, and is refused over a newer one or onto a namesa
     version: 2,
   })
 })
+
+test('a drawing says when it leaves relations out', async () => {
+  const { api, run } = await testPanel()
+  for (const name of ['小红', '杭州']) await run('kg_save_entity', { name, type: 'thing' })
+  const relate = (n) => run('kg_save_relation', { from_entity: '小红', to_entity: '杭州', relation_type: `关系${n}` })
+  const isCut = () =>
+    Promise.all([api.get('/graph'), api.get('/graph', { centre: 'e1' }), api.get('/graph/record', { id: 'e1' })]).then(
+      (answers) => answers.map(({ hasMoreRelations }) => hasMoreRelations),
+    )
+  for (let n = 0; n < 200; n++) await relate(n)
+  expect(await isCut()).toEqual([false, false, false])
+  await relate(200)
+  expect(await isCut()).toEqual([true, true, true])
+  expect((await api.get('/graph/record', { id: 'r1' })).title).toBe('小红 关系0 杭州')
+})

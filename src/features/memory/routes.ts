@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { Scope } from '../../core/scope.ts'
 import { refuseMaskedEdit } from '../../core/secrets.ts'
-import { AUTHOR, placeText, reachOf, toPlace } from '../../runtime/panel/places.ts'
+import { AUTHOR, listFilters, placeText, reachOf, toPlace } from '../../runtime/panel/places.ts'
 import { Conflict, found, pageOf, pages, paging, route } from '../../runtime/panel/route.ts'
 import { MEMORY_CATEGORIES, memories } from './memories.ts'
 
@@ -18,15 +18,12 @@ const memoryOf = (account: Scope, memoryId: number) =>
   found(account.use(memories).get('everything', memoryId), '这条记忆')
 
 export const memoryRoutes = {
-  'GET /memories': route(
-    { place: placeText.optional(), query: z.string().trim().max(200).optional(), ...paging },
-    ({ place, query, page }, { account }) => {
-      const store = account.use(memories)
-      const reach = reachOf(place)
-      const { rows, total } = query ? store.listMatches(reach, query, pageOf(page)) : store.list(reach, pageOf(page))
-      return { rows, total, pages: pages(total) }
-    },
-  ),
+  'GET /memories': route({ ...listFilters, ...paging }, ({ place, query, page }, { account }) => {
+    const store = account.use(memories)
+    const reach = reachOf(place)
+    const { rows, total } = query ? store.listMatches(reach, query, pageOf(page)) : store.list(reach, pageOf(page))
+    return { rows, total, pages: pages(total) }
+  }),
 
   'GET /memories/history': route({ id }, (input, { account }) =>
     account.use(memories).history(memoryOf(account, input.id)),

@@ -7,6 +7,7 @@ import { coreSettings } from '../../core/settings.ts'
 import { isoInZone, MINUTE } from '../../core/time.ts'
 import { accountId } from '../../qq/account-id.ts'
 import { type Chat, describeChat, isSameChat, privateChat } from '../../qq/chat.ts'
+import type { QQ } from '../../qq/qq.ts'
 import { isServed } from '../../runtime/admission.ts'
 import { powersIn } from '../../runtime/asking/powers.ts'
 import type { Caller } from '../../runtime/caller.ts'
@@ -23,7 +24,7 @@ import { calendarCaveat, nextOccurrence, shortestGap } from '../../time-phrases/
 import { dayOf, wallTime, weekdayName } from '../../time-phrases/wall-clock.ts'
 import type { NewJob } from './job.ts'
 import { jobs } from './jobs.ts'
-import { demandFor } from './rights.ts'
+import { demandFor, roleToSet } from './rights.ts'
 import { scheduleSettings } from './settings.ts'
 
 // What the tools that set a reminder or a task have in common.
@@ -78,16 +79,20 @@ export async function prepareJob(request: Request, plan: CallPlan): Promise<void
     requireApprovalFor(job.text, request.approved)
   } else if (request.approved?.length)
     throw new Failure('param', 'allow：提醒只是传话，不会用工具；要做事就把 for 写成 self')
-  if (job.kind === 'task' && job.chat && plan.leavesCurrentChat && !isServed(scope, job.chat)) {
-    throw new Failure('config', `定时任务不会运行，因为这个会话没有启用：${describeChat(job.chat)}`, {
-      hint: job.chat.type === 'group' ? '先把它写进配置的 groups' : '改用 set_reminder，或调整 private_chats',
+  await checkDestination(job, scope, plan.qq, plan.leavesCurrentChat)
+}
+
+/** Refuses a job that could not be delivered where it is meant to go. */
+export async function checkDestination(job: NewJob, scope: Scope, qq: QQ, isElsewhere: boolean): Promise<void> {
+  const { kind, chat, recipient, creator } = job
+  if (kind === 'task' && chat && isElsewhere && !isServed(scope, chat)) {
+    throw new Failure('config', `定时任务不会运行，因为这个会话没有启用：${describeChat(chat)}`, {
+      hint: chat.type === 'group' ? '先把它写进配置的 groups' : '改用 set_reminder，或调整 private_chats',
     })
   }
-  if (job.chat?.type !== 'group') return
-  const groupId = job.chat.id
-  if (!job.recipient || job.recipient === caller.userId) return
-  if ((await rankIn(plan.qq, groupId, job.recipient)) === 'absent')
-    throw new Failure('param', `${job.recipient} 不在群 ${groupId} 里`)
+  if (chat?.type !== 'group' || !recipient || recipient === creator.userId) return
+  if ((await rankIn(qq, chat.id, recipient)) === 'absent')
+    throw new Failure('param', `${recipient} 不在群 ${chat.id} 里`)
 }
 
 /** Refuses a task that would only be denied when it runs, by which time the model has promised it. */
@@ -144,7 +149,7 @@ function draft(request: Request, scope: Scope, caller: Caller, named: Chat | und
     recipient,
     prefersPrivate,
     creator: creatorOf(caller),
-    requiredRole: !isHere ? 'admin' : recipient && recipient !== caller.userId ? 'manager' : 'member',
+    requiredRole: roleToSet(isHere, recipient, caller.userId),
     ...privacyOf(caller),
   }
   checkLimits(job, scope, caller, role)

@@ -54,6 +54,10 @@ export interface JobQuery {
   userId?: number
   /** Only what this MCP token set. */
   token?: string
+  /** Whatever this person set or is to receive, anywhere. */
+  involving?: number
+  /** Part of the text. */
+  words?: string
   offset?: number
   limit: number
 }
@@ -103,11 +107,13 @@ export class Jobs {
   }
 
   /** In the order in which they fall due. */
-  list({ status, chat, userId, token, offset = 0, limit }: JobQuery): { jobs: Job[]; total: number } {
+  list({ status, chat, userId, token, involving, words, offset = 0, limit }: JobQuery): { jobs: Job[]; total: number } {
     const conditions: [string, ...SqlValue[]][] = [['TRUE']]
     if (status) conditions.push(['status = ?', status])
     if (chat) conditions.push(['chat_type = ? AND chat_id = ?', chat.type, chat.id])
     if (token !== undefined) conditions.push(['token = ?', token])
+    if (involving) conditions.push([`? IN (creator, recipient, iif(chat_type = 'private', chat_id, NULL))`, involving])
+    if (words) conditions.push(['instr(lower(text), lower(?))', words])
     if (userId !== undefined) {
       const receives = chat ? 'recipient = ?' : `chat_type = 'private' AND chat_id = ?`
       conditions.push([`(creator = ? OR ${receives})`, userId, userId])
@@ -145,9 +151,13 @@ export class Jobs {
   }
 
   /** Its creator stays, so a changed task gains no rights. */
-  change(id: number, { text, phrase, dueAt, repeat }: Pick<Job, 'text' | 'phrase' | 'dueAt' | 'repeat'>): boolean {
-    const assignments = 'text = ?, phrase = ?, due_at = ?, attempt_at = ?, repeat = ?'
-    return this.#update(id, assignments, text, phrase, dueAt, dueAt, repeat ? JSON.stringify(repeat) : null)
+  change({ id, text, phrase, dueAt, repeat, chat, recipient, requiredRole }: Job): boolean {
+    return this.#update(
+      id,
+      'text = ?, phrase = ?, due_at = ?, attempt_at = ?, repeat = ?, chat_type = ?, chat_id = ?, recipient = ?, required_role = ?',
+      ...[text, phrase, dueAt, dueAt, repeat ? JSON.stringify(repeat) : null],
+      ...[chat?.type ?? null, chat?.id ?? null, recipient ?? null, requiredRole],
+    )
   }
 
   markDelivered(id: number, time: number): void {

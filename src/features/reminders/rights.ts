@@ -16,6 +16,10 @@ export function demandFor({ kind, chat, recipient }: NewJob, plan: CallPlan): vo
   if (recipient && recipient !== caller.userId) plan.require('manager', '提醒别人')
 }
 
+/** `isHere`: it goes to the chat in which it is asked for. */
+export const roleToSet = (isHere: boolean, recipient?: number, creator?: number): NewJob['requiredRole'] =>
+  !isHere ? 'admin' : recipient && recipient !== creator ? 'manager' : 'member'
+
 export function mandateOf(job: Job): Mandate {
   return {
     creator: job.creator,

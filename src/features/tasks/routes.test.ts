@@ -6,6 +6,12 @@ import { hasBubblewrap, splitModel } from '../../../test/support/tasks.ts'
 test('a task’s file is only ever a download', async () => {
   const { api, account } = await testPanel()
   const id = await finishedTask(account, '报表.html', '<b>粗</b>')
+  const found = async (filter) => (await api.get('/tasks', filter)).rows.length
+  expect([
+    await found({ query: '销售' }),
+    await found({ query: '报名' }),
+    await found({ place: 'user:20003' }),
+  ]).toEqual([1, 0, 0])
   const [file] = (await api.get('/tasks')).rows[0].files
   const { text, headers } = await api.ask('GET', '/tasks/file', { id, file: file.id })
   expect([text, headers.get('content-type')]).toEqual(['<b>粗</b>', 'application/octet-stream'])

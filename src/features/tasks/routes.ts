@@ -2,6 +2,7 @@ import { create as attachmentNamed } from 'content-disposition'
 import * as z from 'zod'
 import { maskSecrets } from '../../core/secrets.ts'
 import { clip } from '../../core/text.ts'
+import { groupAndPerson, listFilters } from '../../runtime/panel/places.ts'
 import { assertChanged, found, PANEL_OWNER, pageOf, pages, paging, route } from '../../runtime/panel/route.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
 import { outputs } from './outputs.ts'
@@ -14,8 +15,9 @@ const STEP_CHARS = 2000
 const id = z.int()
 
 export const taskRoutes = {
-  'GET /tasks': route(paging, ({ page }, { account }) => {
-    const { tasks: listed, total } = account.use(tasks).list(pageOf(page))
+  'GET /tasks': route({ ...listFilters, ...paging }, ({ place, query, page }, { account }) => {
+    const { chat, person } = groupAndPerson(place)
+    const { tasks: listed, total } = account.use(tasks).list({ chat, userId: person, words: query, ...pageOf(page) })
     const rows = listed.map((task) => ({
       ...task,
       label: STATUS_LABELS[task.status],

@@ -16,6 +16,8 @@ export interface TaskQuery {
   statuses?: readonly TaskStatus[]
   chat?: Chat
   userId?: number
+  /** Part of the goal. */
+  words?: string
   offset?: number
   limit?: number
 }
@@ -74,10 +76,11 @@ export class Tasks {
   }
 
   /** Newest first. */
-  list({ statuses, chat, userId, offset = 0, limit = -1 }: TaskQuery = {}): { tasks: Task[]; total: number } {
+  list({ statuses, chat, userId, words, offset = 0, limit = -1 }: TaskQuery = {}): { tasks: Task[]; total: number } {
     const conditions: [string, ...SqlValue[]][] = [[statuses ? within(statuses) : 'TRUE']]
     if (chat) conditions.push(['chat_type = ? AND chat_id = ?', chat.type, chat.id])
     if (userId !== undefined) conditions.push(['creator = ?', userId])
+    if (words) conditions.push(['instr(lower(goal), lower(?))', words])
     const where = conditions.map(([sql]) => sql).join(' AND ')
     const values = conditions.flatMap(([, ...bound]) => bound)
     const counting = `SELECT count(*) AS total FROM tasks WHERE self_id = ? AND ${where}`

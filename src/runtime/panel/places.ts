@@ -1,11 +1,15 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
+import type { Chat } from '../../qq/chat.ts'
 import { type Place, parsePlace, type Reach } from '../place.ts'
 
 /** The author recorded for edits made in the panel, which has no QQ number. */
 export const AUTHOR = 0
 
 export const placeText = z.string().trim().max(60)
+
+/** What a list of stored things is narrowed by. */
+export const listFilters = { place: placeText.optional(), query: z.string().trim().max(200).optional() }
 
 export function toPlace(text: string): Place {
   const place = parsePlace(text)
@@ -25,4 +29,10 @@ export function reachOf(text: string | undefined): Reach {
   const place = toPlace(text)
   if (place.group_id) return place.user_id ? [place] : { group: place.group_id }
   return place.user_id ? { person: place.user_id } : [place]
+}
+
+/** The same filter, for what belongs to a chat and has people in it. */
+export function groupAndPerson(text: string | undefined): { chat?: Chat; person?: number } {
+  const { group_id, user_id } = toPlace(text || 'global')
+  return { chat: group_id ? { type: 'group', id: group_id } : undefined, person: user_id || undefined }
 }
