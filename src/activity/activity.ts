@@ -30,12 +30,14 @@ export interface Counts {
 
 export type Dimension = 'day' | 'group' | 'user'
 
+type Row = Counts & { dimension: Dimension; day: string; subject: number }
+
 /** Daily totals of messages and calls across all accounts, so that charts never read the records themselves. */
 export class Activity {
   readonly #scope: Scope
   readonly #db: Database
   readonly #clock: Clock
-  readonly #pending = { group: new Map<number, Counts>(), user: new Map<number, Counts>() }
+  readonly #pending = new Map<string, Row>()
   #prunedOn = ''
 
   constructor(scope: Scope) {
@@ -44,12 +46,13 @@ export class Activity {
     this.#clock = scope.use(clock)
   }
 
-  count(what: keyof Counts, chat: Chat | undefined, userId: number): void {
-    this.#countsOf('group', chat?.type === 'group' ? chat.id : 0)[what]++
-    this.#countsOf('user', userId)[what]++
+  count(what: keyof Counts, chat: Chat | undefined, userId: number, time = Date.now()): void {
+    const day = this.day(0, time)
+    this.#pendingRow('group', day, chat?.type === 'group' ? chat.id : 0)[what]++
+    this.#pendingRow('user', day, userId)[what]++
   }
 
-  /** A transaction that also adds to today whatever `work` counts. */
+  /** A transaction that also stores whatever `work` counts. */
   readonly transaction = (work: () => void): void => {
     try {
       this.#db.transaction(() => {
@@ -57,21 +60,20 @@ export class Activity {
         this.#store()
       })
     } finally {
-      for (const subjects of Object.values(this.#pending)) subjects.clear()
+      this.#pending.clear()
     }
   }
 
   #store(): void {
-    const today = this.day()
-    for (const [dimension, subjects] of Object.entries(this.#pending)) {
-      for (const [subject, { messages, calls, failures }] of subjects) {
-        this.#db.run(
-          `INSERT INTO activity VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-           ON CONFLICT DO UPDATE SET messages = messages + ?4, calls = calls + ?5, failures = failures + ?6`,
-          ...[dimension, today, subject, messages, calls, failures],
-        )
-      }
+    if (this.#pending.size === 0) return
+    for (const { dimension, day, subject, messages, calls, failures } of this.#pending.values()) {
+      this.#db.run(
+        `INSERT INTO activity VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+         ON CONFLICT DO UPDATE SET messages = messages + ?4, calls = calls + ?5, failures = failures + ?6`,
+        ...[dimension, day, subject, messages, calls, failures],
+      )
     }
+    const today = this.day()
     if (this.#prunedOn === today) return
     this.#db.run(
       `DELETE FROM activity WHERE dimension IN ('group', 'user') AND day < ?`,
@@ -93,10 +95,11 @@ export class Activity {
     return dayInZone(now - daysAgo * DAY, this.#scope.use(configuration).read(coreSettings).timezone)
   }
 
-  #countsOf(dimension: 'group' | 'user', subject: number): Counts {
-    const counts = this.#pending[dimension].get(subject) ?? { messages: 0, calls: 0, failures: 0 }
-    this.#pending[dimension].set(subject, counts)
-    return counts
+  #pendingRow(dimension: Dimension, day: string, subject: number): Row {
+    const key = `${dimension} ${day} ${subject}`
+    const row = this.#pending.get(key) ?? { dimension, day, subject, messages: 0, calls: 0, failures: 0 }
+    this.#pending.set(key, row)
+    return row
   }
 }
 

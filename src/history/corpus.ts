@@ -4,8 +4,8 @@ import type { Segment } from '../qq/segments.ts'
 import { respell } from '../qq/spellings.ts'
 import { substanceOf } from '../retrieval/blend.ts'
 import type { Corpus } from '../retrieval/vectors/corpus.ts'
+import { searchableText } from './indexing.ts'
 import { historyTables } from './tables.ts'
-import { searchableText } from './writer.ts'
 
 /** Described, these are labels and numbers that would make all such messages alike. */
 const WORDLESS: string[] = ['at', 'face', 'mface', 'image', 'record', 'video', 'forward']

@@ -247,7 +247,7 @@ export class History {
   #bounds(period: Period) {
     const since = +(period.since ?? 0)
     const until = +(period.until ?? LAST)
-    this.#scope.use(historyWriter).flush()
+    this.#scope.use(historyWriter).index()
     const records = this.#db.get<{ first: number | null; last: number | null }>(
       'SELECT min(first) AS first, max(last) AS last FROM message_days WHERE day BETWEEN ? AND ?',
       Math.floor(since / DAY),

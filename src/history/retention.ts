@@ -8,6 +8,7 @@ import type { Database } from '../store/database.ts'
 import { erasure } from '../store/erasure.ts'
 import { historySettings } from './settings.ts'
 import { historyTables } from './tables.ts'
+import { historyWriter } from './writer.ts'
 
 const PRUNE_EVERY = 10 * MINUTE
 /** Messages deleted per batch: few enough that no turn waits noticeably. */
@@ -20,6 +21,7 @@ export function pruneHistory(scope: Scope): boolean {
   const { keep_days, max_messages } = scope.use(configuration).read(historySettings).history
   const db = scope.use(historyTables)
   const oldest = scope.use(clock).forRetention() - keep_days * DAY
+  scope.use(historyWriter).index()
   return db.transaction(() => {
     const expired = db.all<{ record: number; self_id: number; message_id: number }>(
       `DELETE FROM messages WHERE record IN (

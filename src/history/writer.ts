@@ -1,22 +1,21 @@
-import { type Activity, activity } from '../activity/activity.ts'
+import { activity } from '../activity/activity.ts'
 import { Emitter } from '../core/emitter.ts'
 import { messageSource, type Source } from '../core/provenance.ts'
 import { accountService, type Scope } from '../core/scope.ts'
 import { DAY, MINUTE } from '../core/time.ts'
 import { accountId } from '../qq/account-id.ts'
 import { type Chat, chatKey } from '../qq/chat.ts'
-import { describeSegments } from '../qq/describe.ts'
 import type { MessageEvent } from '../qq/events.ts'
 import { resourceIdsOf } from '../qq/resources.ts'
-import type { Segment } from '../qq/segments.ts'
-import { indexed } from '../retrieval/substring-index.ts'
 import { Backlog } from '../store/backlog.ts'
 import type { Database } from '../store/database.ts'
 import { erasure } from '../store/erasure.ts'
-import { chatTag, historyTables, speakerTag } from './tables.ts'
+import { hasUnindexed, indexNewMessages, noteNewTime } from './indexing.ts'
+import { historyTables } from './tables.ts'
 
 /** How far our clock may be from QQ's when we match a message that we sent with its report. */
 const CLOCK_SKEW = 10 * MINUTE
+const INDEXED_AT_ONCE = 100
 
 /** Writes what one account hears. All that arrives in one turn of the event loop shares a transaction. */
 export class HistoryWriter {
@@ -26,14 +25,13 @@ export class HistoryWriter {
   readonly stored = new Emitter<Chat>()
   readonly #scope: Scope
   readonly #db: Database
-  readonly #activity: Activity
   readonly #backlog: Backlog
 
   constructor(scope: Scope) {
     this.#scope = scope
     this.#db = scope.use(historyTables)
-    this.#activity = scope.use(activity)
-    this.#backlog = new Backlog(scope, '聊天记录', this.#activity.transaction)
+    this.#backlog = new Backlog(scope, '聊天记录', scope.use(activity).transaction)
+    scope.onClose(() => this.index())
   }
 
   /** `reported` is false when we record a message as we send it, and true when QQ reports it. */
@@ -74,6 +72,14 @@ export class HistoryWriter {
     this.#backlog.flush()
   }
 
+  /** Every read of the search index, `message_days` or the daily totals calls this first. */
+  index(): void {
+    this.flush()
+    if (!hasUnindexed(this.#db)) return
+    this.#backlog.add(() => indexNewMessages(this.#scope))
+    this.flush()
+  }
+
   #queue(write: (selfId: number) => void, onStored?: () => void): void {
     const selfId = this.#scope.use(accountId).known
     this.#backlog.add(() => write(selfId), onStored)
@@ -97,7 +103,7 @@ export class HistoryWriter {
         'UPDATE messages SET reported = 1, sequence = ?, time = ?, segments = iif(recalled, segments, ?) WHERE record = ?',
         ...[sequence, time, segments, copy.record],
       )
-      this.#noteDay(time, copy.record)
+      noteNewTime(this.#db, time, copy.record)
       if (!copy.recalled) this.#insertResources(selfId, chat, resourceIdsOf(message.segments), copy.record, false)
       return
     }
@@ -112,21 +118,8 @@ export class HistoryWriter {
       ...[selfId, chatKey(chat), id, sequence, time, userId, sender.nickname, sender.card, sender.role],
       ...[Number(reported), recalled ? 1 : 0, recalled ? '[]' : segments],
     )
-    this.#noteDay(time, record)
-    if (userId !== selfId) this.#activity.count('messages', chat, userId)
-    if (recalled) return
-    const tokens = `${chatTag(chat)} ${speakerTag(userId)} ${indexed(searchableText(message.segments))}`
-    this.#db.run('INSERT INTO message_text (rowid, tokens) VALUES (?, ?)', record, tokens)
-    if (reported) this.#insertResources(selfId, chat, resourceIdsOf(message.segments), record, false)
-  }
-
-  #noteDay(time: number, record: number): void {
-    this.#db.run(
-      `INSERT INTO message_days VALUES (?1, ?2, ?2)
-       ON CONFLICT DO UPDATE SET first = min(first, ?2), last = max(last, ?2)`,
-      Math.floor(time / DAY),
-      record,
-    )
+    if (reported && !recalled) this.#insertResources(selfId, chat, resourceIdsOf(message.segments), record, false)
+    if (record % INDEXED_AT_ONCE === 0) this.#backlog.add(() => indexNewMessages(this.#scope))
   }
 
   #insertResources(selfId: number, chat: Chat, ids: readonly string[], record: number, inForward: boolean): void {
@@ -137,14 +130,6 @@ export class HistoryWriter {
       )
     }
   }
-}
-
-/** What search looks through: the words, and the names of files, cards and faces. */
-export function searchableText(segments: readonly Segment[]): string {
-  return describeSegments(
-    segments.filter(({ type }) => type !== 'reply'),
-    { brief: true },
-  )
 }
 
 /** Media that we send is embedded in its segment. Those bytes are not stored. */

@@ -2,21 +2,26 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { parentPort, workerData } from 'node:worker_threads'
 import { DatabaseSync } from '@photostructure/sqlite'
 
-// Stays for a while in case the rush goes on, then gives its memory back.
+// Stays as long as a rush lasts, then gives its memory back.
 const PAUSE_MS = 100
-let roundsLeft = 200
+const PAGES_IN_A_RUSH = 200
 
+let isStopping = false
 parentPort?.once('message', () => {
-  roundsLeft = 0
+  isStopping = true
 })
 parentPort?.unref()
 
 const db = new DatabaseSync(workerData, { timeout: 1000 })
+const uncopiedPages = (): number => {
+  const { log, checkpointed } = db.prepare('PRAGMA wal_checkpoint(NOOP)').get()
+  return log - checkpointed
+}
 try {
-  while (roundsLeft-- > 0) {
+  do {
     db.exec('PRAGMA wal_checkpoint(PASSIVE)')
     await delay(PAUSE_MS)
-  }
+  } while (!isStopping && uncopiedPages() >= PAGES_IN_A_RUSH)
 } finally {
   db.close()
 }

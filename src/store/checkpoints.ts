@@ -7,7 +7,7 @@ import { SECOND } from '../core/time.ts'
 import { startWorker } from '../core/worker.ts'
 import { database } from './database.ts'
 
-const PAGES_WORTH_A_WORKER = 1000
+const PAGES_WORTH_A_WORKER = 4000
 /** Writes that never pause keep the log from starting over. At this length SQLite copies what little is left itself. */
 const LONGEST_LOG_PAGES = 16_000
 

@@ -54,10 +54,13 @@ export class Intents {
   readonly due = new Emitter<Intent>()
   readonly #scope: Scope
   readonly #db: Database
+  /** Past this time nothing is watched, and a message costs no query. */
+  #lastExpiry: number
 
   constructor(scope: Scope) {
     this.#scope = scope
     this.#db = scope.use(tables)
+    this.#lastExpiry = this.#db.get<{ last: number | null }>('SELECT max(expires) AS last FROM intents')?.last ?? 0
     scope.every(SWEEP_INTERVAL, () => this.sweep())
   }
 
@@ -70,6 +73,7 @@ export class Intents {
     const expires = Math.round(Date.now() + minutes * MINUTE)
     const sql = 'INSERT INTO intents (self_id, chat, expires, due, terms) VALUES (?, ?, ?, ?, ?)'
     const { id } = this.#db.run(sql, ...this.#key(terms.chat), expires, due, JSON.stringify(terms))
+    this.#lastExpiry = Math.max(this.#lastExpiry, expires)
     return { id, expires, ...terms }
   }
 
@@ -85,6 +89,7 @@ export class Intents {
   /** The intent that this message wakes, if any. That intent then rests for a while. */
   trigger(message: MessageEvent): Intent | undefined {
     const now = Date.now()
+    if (now >= this.#lastExpiry) return undefined
     const sql = `SELECT id, expires, terms FROM intents
       WHERE self_id = ? AND chat = ? AND expires > ? AND last_woke <= ? AND wakes < ${MOST_WAKES}`
     const intent = this.#db

@@ -2,6 +2,7 @@ import { setImmediate as breathe } from 'node:timers/promises'
 import type { Scope } from '../../core/scope.ts'
 import { DAY } from '../../core/time.ts'
 import { chatTag, historyTables, type MessageRow, type StoredMessage, toStoredMessage } from '../../history/tables.ts'
+import { historyWriter } from '../../history/writer.ts'
 import { accountId } from '../../qq/account-id.ts'
 import { type Chat, chatKey } from '../../qq/chat.ts'
 import { matchAll } from '../../retrieval/substring-index.ts'
@@ -56,6 +57,7 @@ export async function findIncoming(scope: Scope, chats: Chat[], filter: Filter, 
 }
 
 function select(scope: Scope, chats: Chat[], { words, mentionsOnly }: Filter, span: Span): StoredMessage[] {
+  if (words.length > 0) scope.use(historyWriter).index()
   const anyOf = (terms: string[]) => `(${terms.map((term) => `(${term})`).join(' OR ')})`
   const { source, record, within } =
     words.length > 0
@@ -82,6 +84,7 @@ function select(scope: Scope, chats: Chat[], { words, mentionsOnly }: Filter, sp
 
 /** How many messages came after a record and from a time on, up to `MOST_COUNTED`. */
 export function countIncoming(scope: Scope, chat: Chat, after: number, since: number): number {
+  scope.use(historyWriter).index()
   const row = scope.use(historyTables).get<{ count: number }>(
     `SELECT count(*) AS count FROM (
        SELECT 1 FROM messages m WHERE ${IS_INCOMING} AND m.chat = ?2 AND m.time >= ?4

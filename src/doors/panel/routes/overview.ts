@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { activity, type Counts, type Dimension } from '../../../activity/activity.ts'
 import type { Scope } from '../../../core/scope.ts'
+import { historyWriter } from '../../../history/writer.ts'
 import { modelUsage } from '../../../llm/usage.ts'
 import { route } from '../route.ts'
 
@@ -11,6 +12,7 @@ const NOTHING = { messages: 0, calls: 0, failures: 0, tokens: 0, input: 0, cache
 type Totals = Counts & typeof NOTHING
 
 function totalsBy(account: Scope, by: Dimension, days: number): Map<string | number, Totals> {
+  account.use(historyWriter).index()
   const counted = account.use(activity).breakdown(by, days)
   const totals = new Map(counted.map(({ key, ...counts }) => [key, { ...NOTHING, ...counts }]))
   for (const { key, input, cached, output } of account.use(modelUsage).breakdown(USAGE_COLUMNS[by], days)) {
