@@ -21,8 +21,8 @@ export async function proposalFor(call: Call, policy: Policy): Promise<Proposal 
 /** For what is confirmed whoever asked for it. */
 function gravity(plan: CallPlan): string | undefined {
   if (plan.effect === 'destructive') return '做了就无法撤销。'
-  if (plan.approves.length > 0) return '到时不会再问你。'
-  return plan.mustConfirm || (plan.effect === 'write' && isAtLeast(plan.role, 'admin')) ? '' : undefined
+  const isGrave = plan.mustConfirm || plan.approves.length > 0
+  return isGrave || (plan.effect === 'write' && isAtLeast(plan.role, 'admin')) ? '' : undefined
 }
 
 function leakRisk(plan: CallPlan): string | undefined {

@@ -89,7 +89,7 @@ export function approveInAdvance(plan: CallPlan, names: readonly string[], { isD
     if (!plan.approves.includes(tool.entry)) plan.approves.push(tool.entry)
   }
   const abilities = plan.approves.map(({ forms: [{ description }] }) => description.split(/[，。；：\n]/)[0])
-  if (abilities.length > 0 && !isDescribed) plan.details.push(`到时我可以：${abilities.join('；')}`)
+  if (abilities.length > 0 && !isDescribed) plan.details.push(`到时我可以：${abilities.join('；')}。不会再问你。`)
   return plan.approves.map(({ name }) => name)
 }
 

@@ -38,7 +38,7 @@ export function calendarCaveat(repeat: Recurrence | undefined, firstDue: number,
   const year = years.find((each) => !hasCalendarFor(each))
   return year === undefined
     ? undefined
-    : `还没有 ${year} 年的放假调休安排：那一年按周一到周五算，只跳过法定节日当天；主人可以在配置的 holidays 里补上`
+    : `我还没有 ${year} 年的放假调休安排，先按周一到周五算，法定节日当天跳过。主人可以在配置里补上。`
 }
 
 /** The least time between two occurrences. */

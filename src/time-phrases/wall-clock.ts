@@ -1,4 +1,4 @@
-import { DAY, zoneOffset } from '../core/time.ts'
+import { DAY, timeInZone, zoneOffset } from '../core/time.ts'
 
 // A wall time is what a zone's clocks show, counted as if it were UTC. A day is a count of days from 1970-01-01.
 // Neither ever meets the host's own zone.
@@ -31,6 +31,15 @@ export const weekdayName = (day: number): string => `星期${'一二三四五六
 
 /** `2027-01-01` */
 export const dayText = (day: number): string => new Date(day * DAY).toISOString().slice(0, -14)
+
+/** `1月3日（周日）08:00`, with the year unless it is this one. Never 明天, which would hide a misreading after midnight. */
+export function spellTime(instant: number, zone: string): string {
+  const day = dayOf(wallTime(instant, zone))
+  const { year, month, date } = dateOf(day)
+  const isThisYear = year === dateOf(dayOf(wallTime(Date.now(), zone))).year
+  const weekday = weekdayName(day).replace('星期', '周')
+  return `${isThisYear ? '' : `${year}年`}${month}月${date}日（${weekday}）${timeInZone(instant, zone).slice(-5)}`
+}
 
 /** A month after 31 January is the last day of February. */
 export function addMonths(day: number, months: number): number {

@@ -16,7 +16,7 @@ test('a plain job takes one request, and the host adds what the model could not 
   await ask(OWNER, '掷个骰子', [closing('send_dice', {}, '[不回复]')])
   expect(sentTo(GROUP)).toEqual([
     '好，已禁言',
-    expect.stringMatching(/^记下了\n时间：\d{4}-\d\d-\d\d 星期. 08:00$/),
+    expect.stringMatching(/^记下了\n时间是 \S+月\d+日（周.）08:00。$/),
     expect.not.stringContaining('不回复'),
   ])
   expect(model.requests).toHaveLength(3)

@@ -55,7 +55,7 @@ async function onDuty(options?) {
       await chat.ask(MANAGER, words, [toolCall('call_tool', { name: 'set_rule', arguments: terms, done: '好了' })])
       expect([questions.length - asked, model.requests.length - requests]).toEqual([1, 1])
       expect(model.requests.at(-1).last).toContain('set_rule(')
-      expect(chat.sentTo(GROUP).at(-1)).toMatch(/好了\n规则 \d/)
+      expect(chat.sentTo(GROUP).at(-1)).toMatch(/^好了/)
       expect(questions.at(-1)).not.toMatch(/[{}]|[a-z]_[a-z]/)
       return questions.at(-1)
     },
@@ -72,7 +72,7 @@ describe.for(['onebot', 'milky', 'qq_official'])('one sentence sets a rule on %s
     const question = await request('以后发链接的撤回，第三次禁言一小时', {
       ...{ on: 'message', link: true, recall: true, escalate: { strikes: 3, mute: 3600 } },
     })
-    expect(question).toMatch(/带链接的消息，就撤回；.*第 3 次起禁言 1 小时.*\n过去 7 天会命中 1 条，例如 .红/)
+    expect(question).toMatch(/有人发链接就撤回，.*第 3 次起禁言 1 小时.*\n过去 7 天会命中 1 条，例如.红/)
     expect(question).not.toContain('spam')
     for (const userId of [MANAGER, OWNER, MEMBER, MEMBER]) say(userId, 'www.spam.example')
     await fired(1, 2)
@@ -130,7 +130,7 @@ describe.for(['onebot', 'milky', 'qq_official'])('one sentence sets a rule on %s
     expect(sentTo(GROUP).at(-1)).toBe(' 别戳啦')
 
     const question = await request('每天零点全员禁言，六点解除', curfew)
-    expect(question).toMatch(/就开启全员禁言；到“六点”再解除全员禁言.*\n第一次：\S+ 00:00，到 \S+ 06:00/)
+    expect(question).toMatch(/每天零点开启全员禁言，到六点解除全员禁言.*\n第一次是 \S+00:00，到 \S+06:00/)
     const store = account.use(rules)
     const rule = store.find(2)
     const midnight = rule.dueAt
@@ -194,10 +194,10 @@ test('one punishment for a message; it is audited, can be undone, and no copy is
   const { rows } = searchAudit(account, { limit: 20 })
   expect(rows.find(({ tool }) => tool === 'mute_member')).toMatchObject({ via: 'rule', rule: 2, caller: `${MANAGER}` })
   expect(JSON.stringify([rows, sentTo(MANAGER), await route('GET /rules/firings', { id: 2 })])).not.toContain('秘密')
-  expect(await command(MANAGER, '#撤销')).toBe(`已撤销：禁言 ${MEMBER}`)
+  expect(await command(MANAGER, '#撤销')).toMatch(/^已撤销：禁言.*20003/)
 
   expect(await command(MANAGER, '#规则')).toMatch(
-    /^1\. 有人发含“违禁”的消息，就撤回、禁言 1 分钟.*\n2\. .*（命中 1 次）$/,
+    /^1\. 有人发含“违禁”的消息就撤回、禁言 1 分钟.*\n2\. .*（命中 1 次）$/,
   )
   expect(await command(MEMBER, '#规则')).toContain('只有群管理员')
   expect(await command(MANAGER, '#规则 删除 １')).toBe('已删除规则 1。')
@@ -221,6 +221,51 @@ test('the breaker stops a raid’s twenty-first punishment, and the rule lapses 
   await until(() => sentTo(MANAGER)[1]?.includes('规则 1 已失效'))
   expect(await run('list_rules', { group_id: GROUP })).toMatchObject([{ status: 'lapsed' }])
   await expect(run('pause_rule', { id: 1, paused: false })).rejects.toThrow('不能恢复')
+})
+
+test('a burst ends with its longest mute, and what a rule reports is plain Chinese', async () => {
+  const { set, say, done, fired, sim, sentTo, until, model } = await onDuty()
+  await set({ on: 'message', link: true, mute: 3600 }, manager())
+  await set({ on: 'message', flood: { count: 2, seconds: 10 }, mute: 300 }, manager())
+  for (const text of ['spam.com', '快来']) say(MEMBER, text)
+  await Promise.all([fired(1, 1), fired(2, 1)])
+  expect(done).toEqual([`mute ${MEMBER} 3600`])
+
+  await set({ on: 'join_request', judge: '是玩家吗', approve: true }, manager())
+  sim.requestJoin({ groupId: GROUP, userId: 30002, comment: '问题：玩什么\n答案：' })
+  await until(() => sentTo(MANAGER)[0]?.includes('拿不准'))
+  sim.cause.setAdmin({ groupId: GROUP, userId: MANAGER, admin: false })
+  await until(() => sentTo(MANAGER).length === 4)
+  expect(sentTo(MANAGER)[1]).toMatch(/^“.+”的规则 1 已失效：创建者已经没有这个权限。$/)
+  expect(model.requests).toEqual([])
+})
+
+test('a curfew ends on the day that was meant, or its group is told', async () => {
+  const { set, sim, account, until, sentTo, done } = await onDuty()
+  const midnight = Date.parse('2027-01-03T00:00+08:00')
+  vi.useFakeTimers({ toFake: ['Date'], now: midnight - 4 * HOUR })
+  onTestFinished(() => vi.useRealTimers())
+  const curfew = (at, until) => set({ on: 'time', at, until, run: { name: 'set_group_whole_ban' } }, manager())
+  await expect(curfew('每天1点半', '明天早上6点')).rejects.toThrow('凌晨还是下午')
+  await expect(curfew('每天凌晨1点', '明天早上6点')).rejects.toThrow('永远不会解除')
+  await expect(curfew('每天23点', '2027-01-03 06:00')).rejects.toThrow('已经过去了')
+  expect((await curfew('每周三23点', '次日6点')).when).toMatch(/6日（周三）23:00，到 1月7日（周四）06:00/)
+  expect((await curfew('每周五0点', '第二天早上6点')).when).toMatch(/8日（周五）00:00，到 1月8日（周五）06:00/)
+  expect((await curfew('明晚10点', '后天6点')).when).toMatch(/3日（周日）22:00，到 1月4日（周一）06:00/)
+  const rule = account.use(rules).find((await curfew('今晚12点', '明天早上6点')).id)
+  vi.setSystemTime(midnight)
+  account.use(rules).changed.emit(rule)
+  await until(() => rule.status === 'ended')
+  expect([done, rule.endsAt]).toEqual([['whole mute true'], midnight + 6 * HOUR])
+
+  sim.cause.setAdmin({ groupId: GROUP, userId: MANAGER, admin: false })
+  vi.setSystemTime(rule.endsAt)
+  account.use(rules).changed.emit(rule)
+  await until(() =>
+    sentTo(GROUP)
+      .at(-1)
+      ?.match(/没能解除全员禁言.*请管理员手动处理/),
+  )
 })
 
 test('a rule outlives its host, and fires neither twice nor for a stale event', async () => {

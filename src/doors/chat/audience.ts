@@ -180,7 +180,7 @@ export class Audience implements Turn {
     const { isDiverted } = this
     const send = async (question: Question, previous: Outcome | undefined) => {
       const warning = (previous && PREFACES[previous]) ?? ''
-      const ids = await this.#deliver(`${warning}${text}\n${confirm_seconds} 秒内回复“确认”执行，回复“取消”放弃`, {
+      const ids = await this.#deliver(`${warning}${text}\n${confirm_seconds} 秒内回复“确认”或“取消”`, {
         mention: userId,
         whole: true,
         choices: ['确认', '取消'],

@@ -19,7 +19,7 @@ const earlier = <A extends Aspect>(changes: Changed<A>[]) =>
 
 export const MUTE: Reversible<'mute'> = {
   aspect: 'mute',
-  label: '禁言',
+  label: (people, end) => (end ? `禁言${people}` : `解除${people}的禁言`),
   read: (qq, [groupId = 0, userId = 0]) => qq.api.muteEndOf(groupId, userId),
   // Whoever is muted now was probably free; how long a lifted mute had left cannot be guessed.
   assume: (after) => (after > 0 ? 0 : undefined),
@@ -32,21 +32,21 @@ export const MUTE: Reversible<'mute'> = {
 
 export const CARD: Reversible<'card'> = {
   aspect: 'card',
-  label: '改名片',
+  label: (people) => `改${people}的群名片`,
   read: async (qq, seat) => (await memberAt(qq, seat))?.card,
   revert: (changes) => inGroup('set_group_card', changes, { cards: earlier(changes) }),
 }
 
 export const TITLE: Reversible<'title'> = {
   aspect: 'title',
-  label: '改头衔',
+  label: (people) => `改${people}的头衔`,
   read: async (qq, seat) => (await memberAt(qq, seat))?.title,
   revert: (changes) => inGroup('set_group_special_title', changes, { titles: earlier(changes) }),
 }
 
 export const ADMIN: Reversible<'admin'> = {
   aspect: 'admin',
-  label: '任免管理员',
+  label: (people, isAdmin) => (isAdmin ? `把${people}设为管理员` : `撤掉${people}的管理员`),
   read: async (qq, seat) => (await memberAt(qq, seat))?.role === 'admin',
   revert(changes) {
     const flipped = changes.filter(({ before, after }) => before !== after)
@@ -57,7 +57,7 @@ export const ADMIN: Reversible<'admin'> = {
 
 export const WHOLE_MUTE: Reversible<'whole mute'> = {
   aspect: 'whole mute',
-  label: '全员禁言',
+  label: (_people, isMuted) => (isMuted ? '全员禁言' : '解除全员禁言'),
   read: (qq, [groupId = 0]) => qq.api.isEveryoneMuted(groupId),
   assume: opposite,
   revert: (changes) => inGroup('set_group_whole_ban', changes, { enable: changes[0]?.before }),
@@ -65,14 +65,14 @@ export const WHOLE_MUTE: Reversible<'whole mute'> = {
 
 export const GROUP_NAME: Reversible<'name'> = {
   aspect: 'name',
-  label: '改群名',
+  label: () => '改群名',
   read: async (qq, [groupId = 0]) => (await qq.api.getGroup(groupId, { no_cache: true })).group_name,
   revert: (changes) => inGroup('set_group_name', changes, { name: changes[0]?.before }),
 }
 
 export const ESSENCE: Reversible<'essence'> = {
   aspect: 'essence',
-  label: '精华消息',
+  label: (_people, isEssence) => (isEssence ? '设为精华' : '移出精华'),
   assume: opposite,
   revert: ([change]) => ({
     name: change?.before ? 'set_essence_msg' : 'delete_essence_msg',

@@ -1,14 +1,19 @@
 import { Failure } from '../../core/failure.ts'
+import { clip, oneLine } from '../../core/text.ts'
 import { QQ } from '../../qq/qq.ts'
 import type { Aspect, StateOf, Subject } from '../../qq/reported-states.ts'
+import { displayName } from '../../qq/roster.ts'
 import type { Undo } from '../../runtime/caller.ts'
 import type { ToolContext } from '../../runtime/context.ts'
+
+const NAMES_SHOWN = 3
+const LONGEST_NAME = 16
 
 /** One kind of state that moderation changes. */
 export interface Reversible<A extends Aspect> {
   aspect: A
-  /** Completes "撤销…". */
-  label: string
+  /** What was done, to complete "已撤销：…". */
+  label(people: string, after: StateOf<A>): string
   /** Undefined where the implementation cannot say. */
   read?(qq: QQ, subject: Subject): Promise<StateOf<A> | undefined>
   /** What to take the earlier state for when nothing tells. Without it, no undo is offered then. */
@@ -52,9 +57,23 @@ export async function undoably<A extends Aspect, Result>(
   return result
 }
 
+function peopleIn({ account }: QQ, changes: { subject: Subject }[]): string {
+  const names = changes.slice(0, NAMES_SHOWN).map(({ subject: [groupId = 0, userId = 0] }) => {
+    const member = account.roster.peek(groupId, userId)
+    return member ? `${clip(oneLine(displayName(member)), LONGEST_NAME)}（${userId}）` : ` ${userId} `
+  })
+  return names.join('、') + (changes.length > names.length ? `等 ${changes.length} 人` : '')
+}
+
+/** One batch may mute some and free others. */
+function labelOf<A extends Aspect>(kind: Reversible<A>, qq: QQ, changes: Changed<A>[]): string {
+  const halves = [changes.filter(({ after }) => after), changes.filter(({ after }) => !after)]
+  return halves.flatMap((half) => (half[0] ? kind.label(peopleIn(qq, half), half[0].after).trim() : [])).join('，')
+}
+
 function undoOf<A extends Aspect>(kind: Reversible<A>, qq: QQ, changes: Changed<A>[]): Undo {
   return {
-    label: `${kind.label} ${changes.map(({ id }) => id).join('、')}`,
+    label: labelOf(kind, qq, changes),
     // Built when used, since what is left of an earlier mute shrinks meanwhile.
     get call() {
       return kind.revert(changes)

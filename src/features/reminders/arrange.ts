@@ -21,7 +21,7 @@ import { isAtLeast, type Role } from '../../runtime/roles.ts'
 import { approveInAdvance, creatorOf, rankIn } from '../../runtime/standing-rights.ts'
 import { LONGEST_PHRASE, parseWhen } from '../../time-phrases/parse.ts'
 import { calendarCaveat, nextOccurrence, shortestGap } from '../../time-phrases/recurrence.ts'
-import { dayOf, wallTime, weekdayName } from '../../time-phrases/wall-clock.ts'
+import { dayOf, spellTime, wallTime, weekdayName } from '../../time-phrases/wall-clock.ts'
 import type { NewJob } from './job.ts'
 import { jobs } from './jobs.ts'
 import { demandFor, roleToSet } from './rights.ts'
@@ -121,13 +121,13 @@ export async function createJob(request: Request, context: ToolContext) {
     weekday: weekdayName(dayOf(wallTime(job.dueAt, timezone))),
     repeat: job.repeat && job.phrase,
     following_at: following === undefined ? undefined : isoInZone(following, timezone),
-    note: caveats.filter(Boolean).join('；') || undefined,
+    note: caveats.filter(Boolean).join('\n') || undefined,
   }
 }
 
 /** The time as the host read it, so that whoever asked can see a misreading at once. */
-export function tellTime({ due_at, weekday, repeat, note }: Awaited<ReturnType<typeof createJob>>): string {
-  const time = `${repeat ? '第一次' : '时间'}：${due_at.slice(0, 10)} ${weekday} ${due_at.slice(11, 16)}`
+export function tellTime({ due_at, repeat, note }: Awaited<ReturnType<typeof createJob>>, { timezone }: ToolContext) {
+  const time = `${repeat ? '第一次' : '时间'}是 ${spellTime(Date.parse(due_at), timezone)}。`
   return note ? `${time}\n${note}` : time
 }
 

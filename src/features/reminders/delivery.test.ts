@@ -43,7 +43,7 @@ test('missed repeats arrive once, marked late, and the series keeps its phase', 
   const id = await remind({ time: '每2小时' })
   const { dueAt } = jobOf(account, id)
   expect(await fire(id, 3 * DAY)).toMatchObject({ status: 'pending', dueAt })
-  expect(sentTo(GROUP)).toEqual([expect.stringMatching(/喝水\n（迟到了：原定 \d{4}-/)])
+  expect(sentTo(GROUP)).toEqual([expect.stringMatching(/喝水\n迟到了，本该在 .*月.*日（周.）\d\d:\d\d/)])
 })
 
 test('due reminders wait while QQ is offline, and a cancelled one never leaves', async () => {
@@ -59,7 +59,7 @@ test('due reminders wait while QQ is offline, and a cancelled one never leaves',
   sim.setOnline(true)
   await until(() => jobOf(account, kept).status === 'delivered')
   await heard()
-  expect(sentTo(GROUP)).toEqual([expect.stringMatching(/喝水\n（迟到/)])
+  expect(sentTo(GROUP)).toEqual([expect.stringMatching(/喝水\n迟到/)])
 })
 
 test('a send of unknown outcome is not repeated, by any route', async () => {

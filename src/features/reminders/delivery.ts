@@ -4,7 +4,6 @@ import { configuration } from '../../core/config.ts'
 import { toFailure } from '../../core/failure.ts'
 import type { Scope } from '../../core/scope.ts'
 import { coreSettings } from '../../core/settings.ts'
-import { timeInZone } from '../../core/time.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { type Chat, privateChat } from '../../qq/chat.ts'
 import type { Origin } from '../../qq/outbox/origin.ts'
@@ -12,6 +11,7 @@ import type { QQ } from '../../qq/qq.ts'
 import { Refusal } from '../../qq/refusal.ts'
 import { isOwner } from '../../runtime/admission.ts'
 import { lapseOf, rankIn } from '../../runtime/standing-rights.ts'
+import { spellTime } from '../../time-phrases/wall-clock.ts'
 import type { Job } from './job.ts'
 import { jobs } from './jobs.ts'
 import { mandateOf } from './rights.ts'
@@ -61,7 +61,7 @@ async function tellCreator({ id, dueAt, chat, creator }: Job, { scope, qq }: Del
   const userId = creator.userId ?? owners[0]
   if (userId === undefined) return { result: 'failed', remark: '没有可以告知的人' }
   const where = chat?.type === 'group' ? `群 ${chat.id} ` : '私聊'
-  const text = `⏰ 你设的 ${id} 号提醒（${timeInZone(dueAt, timezone)}）没能发到${where}里：QQ 拒绝了这条消息。`
+  const text = `⏰ 你定在 ${spellTime(dueAt, timezone)} 的 ${id} 号提醒被 QQ 拒绝了，没能发到${where}里。`
   return sendToFirst(qq, [privateChat(userId)], text)
 }
 
@@ -76,7 +76,7 @@ async function attempt(job: Job, context: DeliveryContext): Promise<Outcome> {
   const lapse = await reasonToStop(job, chat, context)
   if (lapse) return { result: 'revoked', remark: lapse }
 
-  const lateness = isLate ? `\n（迟到了：原定 ${timeInZone(job.dueAt, timezone)}，现在补发）` : ''
+  const lateness = isLate ? `\n迟到了，本该在 ${spellTime(job.dueAt, timezone)} 发的。` : ''
   const send = (text: string, chats = routesOf(job, chat)) =>
     sendToFirst(context.qq, chats, text + lateness, job.recipient)
   if (job.kind === 'reminder') return send(`⏰ 提醒：${job.text}`)

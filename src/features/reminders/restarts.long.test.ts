@@ -29,7 +29,7 @@ test('with no host a command still stores a reminder, which arrives late; MCP do
   expect(JSON.parse(stdout).result.note).toContain('启动后')
   expect(await client.names()).toEqual(['cancel_reminder', 'list_reminders'])
   await spawnHost(home)
-  await expect.poll(() => sim.sent.map(({ text }) => text)).toEqual([expect.stringMatching(/喝水\n（迟到/)])
+  await expect.poll(() => sim.sent.map(({ text }) => text)).toEqual([expect.stringMatching(/喝水\n迟到/)])
 })
 
 test('1,000 reminders survive repeated kill -9: none is lost, and only a send in flight is repeated', async () => {

@@ -50,7 +50,6 @@ class Scheduler {
   readonly #unprompted = new Map<number, { chat: Chat; until: number }>()
   readonly #outcomes: Backlog
   #lastLane: string | undefined
-  /** The time zone in which the pending repeats were last worked out. */
   /** The zone and the holidays that the repeats were last aligned to. */
   #calendar: string | undefined
   /**

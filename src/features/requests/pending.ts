@@ -70,7 +70,7 @@ function declare(plan: CallPlan, { kind, groupId, userId, name, flag, comment, i
   const who = userId ?? name
   if (isAnswered) throw new Failure('onebot', `目标不存在：${who} 的这条申请已经处理过了`)
   const asks = { friend: '申请加好友', join: `申请加入群 ${groupId}`, invite: `邀请机器人加入群 ${groupId}` }[kind]
-  plan.note(`申请：${who} ${asks}${comment ? `，附言：${comment.slice(0, 100)}` : ''}`)
+  plan.note(`${who} ${asks}${comment ? `，附言：${comment.slice(0, 100)}` : ''}`)
   return { kind, groupId, userId, flag }
 }
 

@@ -48,6 +48,8 @@ function cardContent(url: unknown, ...words: unknown[]): Content {
 
 /** QQ puts the group's question before the applicant's answer, and the question often holds the very word. */
 export function answerIn(comment: string): string {
+  // An invited guest has answered nothing, and the inviter's number must not pass for an answer.
+  if (/^由群成员 \d+ 邀请$/.test(comment)) return ''
   if (!/^问题[:：]/.test(comment)) return comment
   const question = /\n答案[:：]/.test(comment) ? /(?:^|\n)问题[:：].*?\n答案[:：]/gs : /^问题[:：].*?(?:答案[:：]|$)/s
   return comment.replace(question, '\n').trim()

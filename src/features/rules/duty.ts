@@ -1,5 +1,6 @@
 import QuickLRU from 'quick-lru'
 import { toFailure } from '../../core/failure.ts'
+import { logger } from '../../core/log.ts'
 import type { Scope } from '../../core/scope.ts'
 import { DAY } from '../../core/time.ts'
 import { qqAccount } from '../../qq/account.ts'
@@ -162,16 +163,20 @@ export class Duty {
   async #verdictOf(rule: Rule, occasion: Personal): Promise<'unasked' | 'yes' | 'no' | 'unsure'> {
     const question = rule.terms.judge
     if (!question) return 'unasked'
-    if (!occasion.content.text.trim()) return occasion.on === 'message' ? 'no' : 'unsure'
+    const isBlank = !occasion.content.text.trim()
+    if (isBlank && occasion.on === 'message') return 'no'
     try {
       // A rule that has lapsed must not go on spending the group's quota.
       if (!(await this.#enforcer.callerOf(rule))) return 'unsure'
       const { judge } = await import('./judge.ts')
-      const verdict = await judge(this.#scope, question, occasion, this.#closing.signal)
-      if (verdict === 'unsure') await this.#reports.notify(rule, occasion, '模型拿不准，没有处理，请你看看。')
+      const verdict = isBlank ? 'unsure' : await judge(this.#scope, question, occasion, this.#closing.signal)
+      if (verdict === 'unsure') await this.#reports.notify(rule, occasion, '我拿不准，没有处理，请你看看。')
       return verdict
     } catch (error) {
-      const problem = `模型没能判断（${toFailure(error).message}）。在它恢复之前，这条规则什么都不做，请人工留意`
+      const { kind, message } = toFailure(error)
+      this.#scope.use(logger).debug(`规则 ${rule.id} 没能判断：${message}`)
+      const cause = kind === 'limit' && message.includes('额度') ? '今天的额度用完了' : '模型现在用不了'
+      const problem = `${cause}，这条规则暂时不起作用，请先自己留意`
       if (!this.#closing.signal.aborted) await this.#reports.trouble(rule, problem)
       return 'unsure'
     }

@@ -11,12 +11,13 @@ import { isBeyondRules } from '../../runtime/ranks.ts'
 import { undoStacks } from '../../runtime/undo-stacks.ts'
 import { firings } from './firings.ts'
 import { keeperOf } from './listing.ts'
+import { Mutes } from './mutes.ts'
 import type { Occasion } from './occasion.ts'
 import { type Reports, repeating } from './reports.ts'
 import { standingOfRule } from './rights.ts'
 import { type Actions, argumentsFor, BREAKER, polices, punishes, type Rule, type ToolCall } from './rule.ts'
 import { segmentsOf, Waves } from './speech.ts'
-import { describeActions } from './wording.ts'
+import { describeActions, plainReason } from './wording.ts'
 
 /** One rule's answer to one event. */
 export interface Firing {
@@ -36,6 +37,7 @@ interface Step {
 /** Carries out firings, as their rules' creators and through the pipeline. */
 export class Enforcer {
   readonly waves = new Waves()
+  readonly #mutes = new Mutes()
   readonly #scope: Scope
   readonly #reports: Reports
 
@@ -52,7 +54,7 @@ export class Enforcer {
     const admissions = await Promise.all(all.map((firing) => this.#admit(firing).catch(toFailure)))
     const results = all.map(async (firing, index) => {
       const admission = admissions[index] as Caller | Failure | string
-      if (admission instanceof Failure) return this.#finish(firing, [], [`没有执行：${admission.message}`])
+      if (admission instanceof Failure) return this.#finish(firing, [], [`没有执行：${plainReason(admission)}`])
       if (typeof admission === 'string') return this.#finish(firing, [admission], [])
       return this.#act(firing, admission)
     })
@@ -134,7 +136,7 @@ export class Enforcer {
         done.push(`已${label}`)
       } catch (error) {
         // A tool's own error may repeat the message, and a firing must keep none of it.
-        failed.push(`没能${label}：${once.startsWith('run') ? '原因见调用记录' : toFailure(error).message}`)
+        failed.push(`没能${label}：${once.startsWith('run') ? '详情请主人看调用记录' : plainReason(toFailure(error))}`)
       }
     }
     if (actions.notify && occasion.userId !== keeperOf(this.#scope, rule)) {
@@ -156,8 +158,10 @@ export class Enforcer {
     if (recall && message && !this.#scope.use(history).isRecalled(message.chat, message.id))
       add('recall', '撤回', () => call('recall_message', { message_id: message.id }))
     if (kick) add('sanction', '踢出群', () => call('kick_member', { group_id, user_id }))
-    else if (mute)
-      add('sanction', describeActions({ mute }), () => call('mute_member', { group_id, user_id, duration: mute }))
+    else if (mute) {
+      const write = () => call('mute_member', { group_id, user_id, duration: mute })
+      add('sanction', describeActions({ mute }), () => this.#mutes.impose(occasion, mute, write))
+    }
     if (approve || reject) {
       const answer = { flag, approve: !reject, reason: typeof reject === 'string' ? reject : undefined }
       add('answer', reject ? '拒绝申请' : '通过申请', () => call('set_group_add_request', answer))

@@ -34,8 +34,10 @@ test('a link is found without its scheme, and a file, a version or a mailbox is 
     '例子@我 a.cn',
     'a\u200b.top',
     '1.2.3.4:80',
+    ...'58.com|t.cn/A6x|taobao点com|京东.com|baidu(.)com|#小程序://美团/x|magnet:?xt=urn|a.cloud/x|666.vip'.split('|'),
   ]
   const others = ['main.py', 'v1.2.3.4', '123@qq.com', 'ASP.NET', 'socket.io', 'stack.top()', '好的。cool', '3.14']
+  others.push('1.VIP 2.SVIP', '接龙\n1.cn 小明\n12.cc', 'this.top = 0', 'java.net.URL', '三点come on')
   expect(await matching({ link: true }, [...links, ...others])).toEqual(links)
 })
 
@@ -46,5 +48,6 @@ test('all conditions must hold', async () => {
 
 test('a request’s question is no part of its answer', () => {
   const comments = ['问题：答案：原神？\n答案：不是', '问题：原神？答案：不是', '问题：原神？\n答案：', '不是']
+  expect(answerIn('由群成员 20270102 邀请')).toBe('')
   expect(comments.map(answerIn)).toEqual(['不是', '不是', '', '不是'])
 })

@@ -11,16 +11,20 @@ const SPACING = /[\s\p{Cc}\p{M}\u2800]+/gu
 const TELLING_LENGTH = 5
 
 const EMAIL = /@[a-z\d.-]{1,60}/g
+/** The number of a list's line, as in `1.VIP` or `2.cn`, and the names that code puts before such an ending. */
+const NO_HOST = String.raw`(?<!(?:^|[^a-z\d.-])\d|\b(?:asp|vb|ado|java|this|self|style|rect|window|main))`
 const LINK = new RegExp(
   [
-    String.raw`[a-z]{2}:\/\/[^\s/]`,
-    String.raw`\bwww[.。][a-z\d-]{1,63}[.。][a-z]{2}`,
-    String.raw`[a-z\d](?:\.|。| \. )(?:com|cn)(?![a-z\d])`,
-    String.raw`[a-z\d](?<!\b(?:asp|vb|ado))\.(?:net|org|top|xyz|vip|cc|tv|icu|club|shop|site|fun|gg|ly)(?![a-z\d(])`,
+    String.raw`[a-z]{2}:\/\/[^\s/]|magnet:\?|(?:ed2k|#小程序):\/\/`,
+    String.raw`\bwww[.。点][a-z\d-]{1,63}[.。点][a-z]{2}`,
+    String.raw`[a-z\d](?:\.|[。点]| ?\. |[([][.点][)\]])com(?![a-z\d])|\p{sc=Han}\.com(?![a-z\d])`,
+    String.raw`[a-z\d]${NO_HOST}(?:\.|。| \. )cn(?![a-z\d])`,
+    String.raw`[a-z\d](?<!(?:^|[^a-z\d.-])\d\d)${NO_HOST}\.(?:net|org|top|xyz|vip|cc|tv|icu|club|shop|site|fun|gg|ly|ltd|ink|pw|tk|wang|xin|asia)(?![a-z\d(])`,
     // Other endings are also those of files and of names in code, so they count only before a path.
-    String.raw`[a-z\d]\.(?:io|me|co|im|app|dev|info|link|live|pro|ai|to|be|us|ru|jp|hk|tw)\/[\w+]`,
+    String.raw`[a-z\d]\.(?:io|me|co|im|app|dev|info|link|live|pro|ai|to|be|us|ru|jp|hk|tw|gl|la|cloud|online|store|work|win|tech|moe|art)\/[\w+]`,
     String.raw`\b\d{1,3}(?:\.\d{1,3}){3}(?::\d{2}|\/[a-z])`,
   ].join('|'),
+  'u',
 )
 
 /** Without regard to width, case, invisible characters, or traditional against simplified. */

@@ -20,6 +20,7 @@ import { personOf, STATUS_LABELS } from './wording.ts'
 const MOST_NOTICES = 20
 const NOTICE_SPAN = 10 * MINUTE
 const LONGEST_EXCERPT = 200
+const LONGEST_NAME = 20
 
 const HAPPENED: Record<Trigger, string> = {
   message: '发了消息',
@@ -54,10 +55,11 @@ export class Reports {
     const times = (this.#noticeTimes.get(rule) ?? []).filter((time) => Date.now() - time < NOTICE_SPAN)
     if (times.length >= MOST_NOTICES) return false
     this.#noticeTimes.set(rule, [...times, Date.now()])
+    const title = await this.#titleOf(rule)
     const isErased = message && this.#scope.use(history).isRecalled(message.chat, message.id)
     const excerpt = isErased ? '' : clip(oneLine(content.text), LONGEST_EXCERPT)
     const lines = [
-      `群 ${rule.groupId} 的规则 ${rule.id}：${userId ? personOf(userId, name) : ''}${HAPPENED[on]}${excerpt && `：“${excerpt}”`}`,
+      `${title}：${userId ? personOf(userId, name) : ''}${HAPPENED[on]}${excerpt && `：“${excerpt}”`}`,
       sequel,
       times.length === MOST_NOTICES - 1 && '命中得太频繁，接下来几分钟不再逐条告诉你。',
     ]
@@ -72,20 +74,34 @@ export class Reports {
     if (Date.now() - (this.#troubledAt.get(rule) ?? 0) < HOUR) return
     this.#troubledAt.set(rule, Date.now())
     this.#scope.use(logger).warn(`规则 ${rule.id}：${problem}`)
-    if (await this.#tell(rule, `群 ${rule.groupId} 的规则 ${rule.id} 遇到了问题：${problem}`)) return
-    const plea = `规则 ${rule.id} 有事要告诉创建者，但私聊发不出去。请创建者加我为好友。`
+    if (await this.#tell(rule, `${await this.#titleOf(rule)} 遇到了问题。${problem}。`)) return
+    const plea = `规则 ${rule.id} 有事要说，但私聊发不出去。请定这条规则的人私聊我一句，或者加我好友。`
     if (keeperOf(this.#scope, rule)) await this.#send(rule, groupChat(rule.groupId), plea)
   }
 
+  /** For an ending that failed. The group is told, since any of its managers can do it, and it may be left muted. */
+  async handOver(rule: Rule, problem: string): Promise<void> {
+    lastTroubles.set(rule, { time: Date.now(), problem })
+    this.#scope.use(logger).warn(`规则 ${rule.id}：${problem}`)
+    await this.#send(rule, groupChat(rule.groupId), `规则 ${rule.id} 到点了，但${problem}。请管理员手动处理。`)
+  }
+
   /** Stops a rule at once. If its creator cannot be told, the group is, since it has relied on the rule. */
-  async halt(rule: Rule, status: 'paused' | 'lapsed', remark: string): Promise<void> {
+  async halt(rule: Rule, status: 'paused' | 'lapsed', reason: string): Promise<void> {
     if (rule.status !== 'active') return
+    this.#scope.use(logger).warn(`规则 ${rule.id} ${STATUS_LABELS[status]}：${reason}`)
+    // What follows the colon names tools and settings, and is for the log.
+    const remark = reason.replace(/：.*/s, '').replace('已不能这样做', '已经没有这个权限')
     this.#scope.use(rules).update(rule, { status, remark })
-    const news = `规则 ${rule.id} ${STATUS_LABELS[status]}：${remark}。`
+    const news = `${STATUS_LABELS[status]}：${remark}。`
     const advice = status === 'paused' ? `没问题的话，在群里发“#规则 恢复 ${rule.id}”。` : ''
-    this.#scope.use(logger).warn(news)
-    if (!(await this.#tell(rule, `群 ${rule.groupId} 的${news}${advice}`)))
-      await this.#send(rule, groupChat(rule.groupId), news + advice)
+    if (!(await this.#tell(rule, `${await this.#titleOf(rule)} ${news}${advice}`)))
+      await this.#send(rule, groupChat(rule.groupId), `规则 ${rule.id} ${news}${advice}`)
+  }
+
+  async #titleOf({ id, groupId }: Rule): Promise<string> {
+    const group = await new QQ(this.#scope.use(qqAccount)).api.getGroup(groupId).catch(() => {})
+    return `${group?.group_name ? `“${clip(oneLine(group.group_name), LONGEST_NAME)}”` : `群 ${groupId} `}的规则 ${id}`
   }
 
   async #tell(rule: Rule, text: string): Promise<boolean> {

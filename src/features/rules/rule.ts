@@ -38,8 +38,8 @@ export interface Terms extends Actions {
   strikes?: number
   escalate?: { strikes: number; mute?: number; kick?: boolean }
   otherwise?: Pick<Actions, 'reject' | 'notify'>
-  /** What `until` runs. It is worked out from `run`. */
-  ending?: ToolCall
+  /** What `until` runs, worked out from `run`. It has `at` if `until` named a day, which counts from when that was said. */
+  ending?: ToolCall & { at?: number }
 }
 
 export interface Rule {

@@ -1,13 +1,14 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
-import { timeInZone } from '../../core/time.ts'
 import { accountStore } from '../../qq/account-id.ts'
 import { groupChat } from '../../qq/chat.ts'
+import type { OwnWords } from '../../runtime/asking/own-words.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
 import { Reference } from '../../runtime/reference.ts'
 import { creatorOf } from '../../runtime/standing-rights.ts'
 import { defineTool } from '../../runtime/tool.ts'
+import { spellTime } from '../../time-phrases/wall-clock.ts'
 import { ruleInput } from './fields.ts'
 import { rowOf } from './listing.ts'
 import { polices, type Rule } from './rule.ts'
@@ -29,26 +30,28 @@ export const setRule = defineTool({
   input: ruleInput,
   async prepare({ group_id, terms }, plan) {
     const { scope, caller } = plan
-    const { vetRule, timesOf, caveatsOf } = await vetting()
+    const { vetRule, timesOf } = await vetting()
     await accountStore(scope, rules)
     await vetRule(group_id, terms, plan)
     if (!caller.turn) return
     const preview = timesOf(scope, terms) ?? (await (await trial()).tryRule(scope, group_id, terms))
     if (preview) plan.note(preview.text)
-    if (polices(terms) && terms.on !== 'join_request') plan.details.push('不会处理管理员和主人。')
-    plan.details.push(...(await caveatsOf(plan, terms)))
   },
-  summary: ({ terms }) => `设这条规则：${describeRule(terms, '你')}，可以`,
+  summary({ terms }) {
+    const sparesManagers = polices(terms) && terms.on !== 'join_request' && terms.on !== 'time'
+    return `定条规则：${describeRule(terms, '你')}${sparesManagers ? '，管理员除外' : ''}，可以`
+  },
   async run({ group_id, terms }, context) {
     const { scope, caller } = context
     const { timesOf, caveatsOf } = await vetting()
-    const { dueAt, repeat, text } = timesOf(scope, terms) ?? {}
+    const { dueAt, repeat, text, fixedEnd } = timesOf(scope, terms) ?? {}
+    if (terms.ending) terms.ending.at = fixedEnd
     const note = (await caveatsOf(context, terms)).join('\n') || undefined
     const tried = caller.turn ? undefined : await (await trial()).tryRule(scope, group_id, terms)
     const { id } = scope.use(rules).add({ groupId: group_id, terms, creator: creatorOf(caller), dueAt, repeat })
     return { id, rule: describeRule(terms), when: text, trial: tried?.text, note }
   },
-  afterword: ({ id, when, note }) => [`规则 ${id}，发 #规则 可以查看。`, when, note].filter(Boolean).join('\n'),
+  afterword: ({ when, note }) => [when, note].filter(Boolean).join('\n'),
 })
 
 export const listRules = defineTool({
@@ -75,7 +78,10 @@ async function findRule(id: number, plan: CallPlan): Promise<Rule> {
 const ruleId = z.int().transform((id) => new Reference('chat', (plan) => findRule(id, plan)))
 
 const stillOwed = ({ endsAt, terms }: Rule, zone: string) =>
-  endsAt === undefined ? undefined : `${timeInZone(endsAt, zone)} 仍会${terms.ending?.label}`
+  endsAt === undefined ? undefined : `到 ${spellTime(endsAt, zone)} 还是会${terms.ending?.label}。`
+
+const ordersOf = (words: OwnWords, says: RegExp, { id }: Rule) =>
+  words.orders({ says }).length > 0 && words.has(new RegExp(`规则\\D{0,2}${id}(?!\\d)|(?<!\\d)${id} ?[号条]规则`))
 
 export const cancelRule = defineTool({
   name: 'cancel_rule',
@@ -86,8 +92,7 @@ export const cancelRule = defineTool({
   needs: { host: 'eventually' },
   input: z.object({ id: ruleId }),
   summary: ({ id: rule }) => `删除规则 ${rule.id}（${describeRule(rule.terms)}）`,
-  isRequested: ({ id: rule }, words) =>
-    words.orders({ says: /删|取消|去掉/ }).length > 0 && words.has(new RegExp(`规则\\D{0,2}${rule.id}(?!\\d)`)),
+  isRequested: ({ id: rule }, words) => ordersOf(words, /删|取消|去掉/, rule),
   run({ id: rule }, { use, timezone }) {
     use(rules).update(rule, { status: 'cancelled' })
     return { cancelled: rule.id, note: stillOwed(rule, timezone) }
@@ -110,6 +115,7 @@ export const pauseRule = defineTool({
     if (lapse) throw new Failure('denied', `规则 ${rule.id} 不能恢复：${lapse}`, { hint: '重新设一条' })
   },
   summary: ({ id: rule, paused }) => `${paused ? '暂停' : '恢复'}规则 ${rule.id}（${describeRule(rule.terms)}）`,
+  isRequested: ({ id: rule, paused }, words) => ordersOf(words, paused ? /暂停/ : /恢复/, rule),
   run({ id: rule, paused }, { use, timezone }) {
     if (paused) use(rules).update(rule, { status: 'paused', remark: undefined })
     else use(rules).update(rule, { status: 'active', remark: undefined, activeSince: Date.now() })

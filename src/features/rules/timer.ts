@@ -9,12 +9,14 @@ import { groupChat } from '../../qq/chat.ts'
 import { QQ } from '../../qq/qq.ts'
 import { isServed } from '../../runtime/admission.ts'
 import { clock } from '../../store/clock.ts'
+import { spellTime } from '../../time-phrases/wall-clock.ts'
 import type { Enforcer } from './enforcer.ts'
 import { firings } from './firings.ts'
 import { timedOccasion } from './occasion.ts'
 import type { Reports } from './reports.ts'
 import type { Rule } from './rule.ts'
 import { rules } from './store.ts'
+import { plainReason } from './wording.ts'
 
 /** Timers stand still while a machine sleeps, so the clock is read this often. */
 const LONGEST_SLEEP = 30 * SECOND
@@ -77,20 +79,24 @@ export class RuleTimer {
 
   async #start(rule: Rule, now: number): Promise<void> {
     const scope = this.#scope
-    const [{ nextOccurrence }, { parseWhen }] = await Promise.all([
+    const [{ nextOccurrence }, { endAfter }] = await Promise.all([
       import('../../time-phrases/recurrence.ts'),
-      import('../../time-phrases/parse.ts'),
+      import('./until.ts'),
     ])
     const { groupId, terms, repeat, dueAt, status } = rule
     if (status !== 'active' || dueAt === undefined) return
     const { timezone } = scope.use(configuration).read(coreSettings)
     const occasion = timedOccasion(groupId, dueAt)
-    const isMissed = now - dueAt > MISSED_AFTER || dueAt < rule.activeSince || !isServed(scope, groupChat(groupId))
+    const isSkipped = dueAt < rule.activeSince || !isServed(scope, groupChat(groupId))
+    const isMissed = isSkipped || now - dueAt > MISSED_AFTER
     const id = scope.use(firings).claim(rule, occasion.key)
-    if (id !== undefined && isMissed) scope.use(firings).finish(id, '错过了时间，没有执行')
-    else if (id !== undefined) {
+    if (id !== undefined && isMissed) {
+      scope.use(firings).finish(id, '错过了时间，没有执行')
+      if (!isSkipped) await this.#reports.trouble(rule, `${spellTime(dueAt, timezone)} 我不在线，这一次没有执行`)
+    } else if (id !== undefined) {
       // Stored first, so that a crash cannot leave the start done and its ending forgotten.
-      if (terms.until) scope.use(rules).update(rule, { endsAt: parseWhen(terms.until, dueAt, timezone).dueAt })
+      if (terms.until)
+        scope.use(rules).update(rule, { endsAt: terms.ending?.at ?? endAfter(dueAt, terms.until, timezone) })
       await this.#enforcer.enforce([{ id, rule, occasion, actions: terms }])
       if (rule.status === 'lapsed') scope.use(rules).update(rule, { endsAt: undefined })
     }
@@ -110,13 +116,13 @@ export class RuleTimer {
         const failure = toFailure(error)
         // Setting a switch twice does no harm, so even an unknown outcome is tried again.
         if (failure.kind === 'connect' || failure.kind === 'timeout') throw failure
-        problem = failure.message
+        problem = plainReason(failure)
       })
     }
     const log = this.#scope.use(firings)
     const id = log.claim(rule, `end ${endsAt}`)
     if (id !== undefined) log.finish(id, problem ? `没能${label}：${problem}` : `已${label}`)
     this.#scope.use(rules).update(rule, { endsAt: undefined })
-    if (problem) await this.#reports.trouble(rule, `没能${label}：${problem}`)
+    if (problem) await this.#reports.handOver(rule, `没能${label}：${problem}`)
   }
 }

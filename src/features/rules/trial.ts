@@ -56,10 +56,10 @@ export async function tryRule(scope: Scope, groupId: number, terms: Terms): Prom
   const latestOfEach = new Map(hits.map((hit) => [hit.user_id, hit]))
   const examples = [...latestOfEach.values()].sort((a, b) => b.time - a.time).slice(0, EXAMPLES)
   const { timezone } = scope.use(configuration).read(coreSettings)
-  const shown = examples.map(({ name, time }) => `${clip(name, 12)} ${timeInZone(time, timezone).slice(5)}`)
+  const shown = examples.map(({ name, time }) => `${clip(name, 12)}（${timeInZone(time, timezone).slice(5)}）`)
   const period = isWhole ? `过去 ${DAYS} 天` : `最近 ${MOST_MESSAGES} 条消息里`
   const count = judge ? `会有 ${hits.length} 条交给模型判断` : `会命中 ${hits.length} 条`
-  const text = `${period}${count}${shown.length > 0 && !judge ? `，例如 ${shown.join('、')} 发的` : ''}。`
+  const text = `${period}${count}${shown.length > 0 && !judge ? `，例如${shown.join('、')}发的` : ''}。`
   return { hits: hits.length, people: latestOfEach.size, examples, text }
 }
 

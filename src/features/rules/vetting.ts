@@ -2,7 +2,7 @@ import { configuration } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
 import type { Scope } from '../../core/scope.ts'
 import { coreSettings } from '../../core/settings.ts'
-import { MINUTE, timeInZone } from '../../core/time.ts'
+import { MINUTE } from '../../core/time.ts'
 import { modelSettings } from '../../llm/settings.ts'
 import { groupChat } from '../../qq/chat.ts'
 import { isServed } from '../../runtime/admission.ts'
@@ -14,10 +14,12 @@ import { deployment } from '../../runtime/policy.ts'
 import { isAtLeast } from '../../runtime/roles.ts'
 import { approveInAdvance } from '../../runtime/standing-rights.ts'
 import { parseWhen } from '../../time-phrases/parse.ts'
-import { calendarCaveat, shortestGap } from '../../time-phrases/recurrence.ts'
+import { calendarCaveat, nextOccurrence, shortestGap } from '../../time-phrases/recurrence.ts'
+import { spellTime } from '../../time-phrases/wall-clock.ts'
 import { Matcher } from './matcher.ts'
 import { argumentsFor, type Terms, type ToolCall, toolsOf } from './rule.ts'
 import { rules } from './store.ts'
+import { countsFromToday, endAfter } from './until.ts'
 
 const MOST_RULES = 200
 /** Stands for `{user}` while a call is checked. */
@@ -94,9 +96,19 @@ export function timesOf(scope: Scope, { at, until }: Terms) {
   const { timezone } = scope.use(configuration).read(coreSettings)
   const { dueAt, repeat } = parseWhen(at, Date.now(), timezone)
   if (repeat && shortestGap(repeat, dueAt) < MINUTE) throw new Failure('param', 'at：两次之间至少要隔 1 分钟')
-  const ending = until ? `，到 ${timeInZone(parseWhen(until, dueAt, timezone).dueAt, timezone)}` : ''
-  const text = `${repeat ? '第一次' : '时间'}：${timeInZone(dueAt, timezone)}${ending}`
-  return { dueAt, repeat, text, caveat: calendarCaveat(repeat, dueAt, timezone) }
+  const fixedEnd = until && !repeat && countsFromToday(until) ? parseWhen(until, Date.now(), timezone).dueAt : undefined
+  const end = fixedEnd ?? (until ? endAfter(dueAt, until, timezone) : undefined)
+  if (end !== undefined && end <= dueAt) throw new Failure('param', 'until 要晚于 at')
+  const next = repeat && nextOccurrence(repeat, dueAt, timezone)
+  if (until && end !== undefined && next !== undefined) {
+    if (end >= next)
+      throw new Failure('param', 'until 不早于下一次 at，这样永远不会解除', { hint: '只写钟点，如 早上6点' })
+    // A date is past by the second time.
+    endAfter(next, until, timezone)
+  }
+  const ending = end === undefined ? '' : `，到 ${spellTime(end, timezone)}`
+  const text = `${repeat ? '第一次' : '时间'}是 ${spellTime(dueAt, timezone)}${ending}。`
+  return { dueAt, repeat, fixedEnd, text, caveat: calendarCaveat(repeat, dueAt, timezone) }
 }
 
 /** What its creator should know about a rule that will work only in part, or not yet. */

@@ -1,4 +1,6 @@
+import type { Failure } from '../../core/failure.ts'
 import { clip } from '../../core/text.ts'
+import { Refusal } from '../../qq/refusal.ts'
 import { spellDuration } from '../../runtime/asking/wording.ts'
 import type { Actions, Rule, Terms } from './rule.ts'
 
@@ -31,6 +33,7 @@ function occasionOf(terms: Terms): string {
   const often = flood ? `在 ${spellDuration(flood.seconds)}内` : ''
   switch (on) {
     case 'message':
+      if (content === '带链接' && !flood) return '有人发链接'
       return `有人${often}发${flood ? ` ${flood.count} 条` : ''}${content && `${content}的`}消息`
     case 'join_request':
       return `有人申请入群${content && `，答案${content}`}`
@@ -41,7 +44,7 @@ function occasionOf(terms: Terms): string {
     case 'leave':
       return '有人退群'
     case 'time':
-      return `到了${quote(at)}`
+      return /[a-z*]/i.test(at) ? `按${quote(at)}定时` : at
   }
 }
 
@@ -63,17 +66,24 @@ export function describeActions(
 
 /** A rule as one sentence. `creator` is what to call the person who set it. */
 export function describeRule(terms: Terms, creator = '创建者'): string {
-  const { judge, strikes = 1, escalate, otherwise, until, ending } = terms
+  const { on, judge, strikes = 1, escalate, otherwise, until, ending } = terms
   const actions = describeActions(terms, creator)
-  const main = present([
-    occasionOf(terms),
-    judge && `并且模型对${quote(judge)}答“是”`,
-    actions && `${strikes > 1 ? `同一个人 24 小时内第 ${strikes} 次起` : ''}就${actions}`,
-  ])
+  const occasion = occasionOf(terms) + (judge ? `，并且模型对${quote(judge)}答“是”` : '')
+  const from = (count: number) => `24 小时内第 ${count} 次起`
+  const then = strikes > 1 ? `，${from(strikes)}` : on === 'time' ? '' : occasion.includes('，') ? '，就' : '就'
   return present([
-    main.join('，'),
-    escalate && `同一个人 24 小时内第 ${escalate.strikes} 次起${describeActions(escalate)}`,
-    otherwise && `别的申请就${describeActions(otherwise, creator)}`,
-    until && `到${quote(until)}再${ending?.label}`,
-  ]).join('；')
+    occasion + (actions && then + actions),
+    escalate && from(escalate.strikes) + describeActions(escalate),
+    otherwise && `别的就${describeActions(otherwise, creator)}`,
+    until && `到${until}${ending?.label}`,
+  ]).join('，')
+}
+
+/** Why QQ did not do something, for a group's manager. The audit log keeps what is technical in it. */
+export function plainReason(failure: Failure): string {
+  if (failure.outcomeUnknown) return 'QQ 没有回应，也可能已经办成了'
+  if (!/[a-z]{3}/i.test(failure.message)) return failure.message.replace(/^目标不存在：/, '')
+  if (failure.kind === 'connect' || failure.kind === 'timeout') return '连不上 QQ'
+  if (failure.kind === 'denied' || (failure instanceof Refusal && failure.class === 'permission')) return '权限不够'
+  return failure instanceof Refusal ? 'QQ 不让' : '出了点错，详情请主人看调用记录'
 }
