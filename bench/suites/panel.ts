@@ -27,7 +27,7 @@ function fillAudit(account) {
       `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${ROWS})
        INSERT INTO audit SELECT NULL, ${Date.now() - DAYS * DAY} + i * ${Math.floor((DAYS * DAY) / ROWS)}, 10001, 'chat',
          iif(i % 2, 20000, 20001 + i / 2 % 1000), 'group:' || (300000 + i % 51), iif(i % 2, 'tool_' || (i % 299), 'say'),
-         iif(i % 7, 'read', 'write'), '{"text":"今天天气怎么样，顺便查一下明天的"}', iif(i % 97, 'ok', 'denied'), NULL, 1.5, NULL, NULL FROM n`,
+         iif(i % 7, 'read', 'write'), '{"text":"今天天气怎么样，顺便查一下明天的"}', iif(i % 97, 'ok', 'denied'), NULL, 1.5, NULL, NULL, NULL FROM n`,
     )
     for (const [dimension, subject] of [
       ['user', 'caller'],

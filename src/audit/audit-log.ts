@@ -51,6 +51,7 @@ export const auditTables = defineDerivedTables('audit', [
   ),
   'ALTER TABLE audit ADD COLUMN rule INTEGER',
   'ALTER TABLE audit ADD COLUMN targets TEXT',
+  'ALTER TABLE audit ADD COLUMN is_undone INTEGER',
 ])
 
 /** Writes an account's audit records to SQLite. On a full disk the records wait, and the calls go on. */
@@ -75,7 +76,7 @@ function insert(scope: Scope, selfId: number, record: AuditRecord): void {
   const { id } = scope
     .use(auditTables)
     .run(
-      'INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)',
       record.time,
       selfId,
       record.via,
@@ -90,6 +91,7 @@ function insert(scope: Scope, selfId: number, record: AuditRecord): void {
       record.rule ?? null,
       record.targets?.join(' ') || null,
     )
+  if (record.undoes) scope.use(auditTables).run('UPDATE audit SET is_undone = 1 WHERE id = ?', record.undoes)
   scope.use(erasure).derive(`audit:${id}`, record.sources ?? [])
   record.onStored?.(id)
   const totals = scope.use(activity)

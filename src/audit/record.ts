@@ -24,6 +24,8 @@ export interface AuditRecord {
   milliseconds: number
   /** What the arguments may repeat. Their text is erased when any of these is. */
   sources?: readonly Source[]
+  /** The id of the record whose call this one took back in full. */
+  undoes?: number
   /** Told the record's id, where records are kept in a database. */
   onStored?: (id: number) => void
 }

@@ -32,6 +32,7 @@ export interface AuditRow extends Pick<AuditRecord, 'time' | 'via' | 'caller' | 
   effect: string | null
   arguments: string | null
   message: string | null
+  is_undone: 1 | null
 }
 
 /** Every account's records, newest first. A short page is not the last while it has a `next`. */

@@ -62,7 +62,7 @@ export type TurnEvent =
   | { type: 'response'; reply: Reply | undefined; milliseconds: number }
   /** `id` is the model's own for the call. One that was malformed or a repeat never ran, and has no event. */
   | { type: 'call'; call: CallTrace; id: string }
-  /** A call that a script made. The script's own `call` comes after all of them. */
+  /** A call that a script or a custom tool made. Its own `call` comes after all of them. */
   | { type: 'script call'; call: CallTrace }
   | { type: 'question'; text: string }
   /** Not confirmed also if the question expired, or could not be put. */
@@ -78,7 +78,7 @@ export const callsIn = (events: TurnEvent[]): CallTrace[] =>
 
 export const turnEvents = accountService('turn events', () => new Emitter<TurnEvent & { turn: TurnInfo }>())
 
-/** A request that addressed the bot and got no turn, or a command that was not run. */
+/** A message or a request that addressed the bot and got no turn. A command never gets one. */
 export interface TurnSkip {
   chat: Chat
   userId: number

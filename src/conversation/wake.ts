@@ -29,6 +29,8 @@ export const SKIP_REASONS = {
   'group not listed': '这个群没有启用：请主人在群里发 #启用，或把群号写进 config.yaml 的 groups',
   'private chat not served': '按 private_chats 的设置，不回应这个人的私聊',
   'sign-up entry': '这是对报名或投票的回复，不必经过模型',
+  command: '这是 # 命令，不经过模型；它调用的工具见调用记录',
+  'too many codes': '这个人输错绑定码的次数太多，不再理会',
   'no model': '还没有配置聊天模型',
   quiet: '这个会话正处在安静时段',
   deferred: '这个会话被要求安静一阵，等安静结束再回应',

@@ -16,6 +16,8 @@ export interface Undo {
   /** What will be undone, such as 禁言 20003. */
   label: string
   call: { name: string; arguments: Record<string, unknown> }
+  /** The audit record of the action, once that is stored. */
+  recordId?: number
   /** False once someone has changed the same state again. */
   isUnchanged(): Promise<boolean>
   /** The same for just some members of a batch. */
@@ -36,7 +38,7 @@ export interface Turn {
   onUndoable?(undo: Undo): void
   /** Told of each message that a tool has sent. */
   onSent?(message: Pick<Message, 'chat' | 'segments'>): void
-  /** Told of each call that a script has really made. */
+  /** Told of each call that a script or a custom tool has really made. */
   onScriptCall?(call: CallTrace): void
   /** When this is a wrapper, as in a script or a custom tool, the door's turn that it wraps. */
   readonly origin?: Turn
@@ -67,8 +69,8 @@ export interface Firing {
 
 /** On whose behalf a call runs. Built by a door from what it verified, never from what a model said. */
 export interface Caller {
-  /** Its call takes another back, and cannot be taken back in turn. */
-  isUndoing?: boolean
+  /** Its call carries this out, and cannot be taken back in turn. */
+  undoes?: Undo
   via: 'cli' | 'stdio' | 'http' | 'panel' | 'chat' | 'schedule' | 'task' | 'rule'
   /** The name of an MCP token. */
   name?: string

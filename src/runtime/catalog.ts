@@ -27,6 +27,8 @@ export interface ToolEntry {
   role: Role
   traits: Trait[]
   needs: Needs
+  /** Its definition has a `quota`. */
+  hasQuota?: true
   alternative?: string
   /** The known implementations that lack what it needs, such as `onebot/napcat`. */
   unsupportedOn: string[]

@@ -71,10 +71,10 @@ export class ToolContext {
 
   /** Present when someone can later ask to undo the call. Only then is the earlier state worth reading. */
   get offerUndo(): ((undo: Undo) => void) | undefined {
-    const { turn, via, firing, isUndoing } = this.caller
+    const { turn, via, firing, undoes } = this.caller
     if (!turn?.onUndoable && !firing && via !== 'panel') return undefined
     return (undo) => {
-      if (!isUndoing) this.#recordUndo(undo)
+      if (!undoes) this.#recordUndo(undo)
       turn?.onUndoable?.(undo)
       firing?.onUndoable?.(undo)
     }

@@ -129,7 +129,7 @@ export class Pipeline {
         onStored = (id) => this.scope.use(recordedUndos).keep(id, undo)
       },
     }
-    const record = (failure?: Failure) => {
+    const record = (failure?: Failure, undoes?: number) => {
       const isLogged = tool !== undefined && !hasTrait(tool.entry, 'unlogged')
       this.scope.use(auditSink)({
         time: Date.now(),
@@ -145,6 +145,7 @@ export class Pipeline {
         message: isLogged ? failure?.message : undefined,
         milliseconds: performance.now() - started,
         sources: isLogged ? sourcesOfArguments(input, caller) : undefined,
+        undoes,
         onStored,
       })
     }
@@ -165,7 +166,7 @@ export class Pipeline {
       const { name, args, restriction } = finished.value
       return this.#traced(name, args, restriction ? restrict(caller, restriction) : caller, signal)
     }
-    record()
+    record(undefined, caller.undoes && this.scope.use(recordedUndos).settle(caller.undoes, finished.value))
     return finished
   }
 
@@ -245,6 +246,9 @@ export class Pipeline {
     try {
       await resolveReferences(parsed.value, plan)
       await definition.prepare?.(parsed.value, plan)
+      // It is imported late because it needs the database, which a home-less MCP server never loads.
+      if (definition.quota)
+        (await import('./quota.ts')).chargeDaily(plan, definition.quota(this.scope.use(configuration)))
       plan.settle()
       requireApproval(plan)
       if (entry.unsupportedOn.some((id) => id.startsWith(`${plan.qq.account.connection.protocol.key}/`))) {

@@ -11,19 +11,19 @@ export interface DailyQuota {
   limit: number
 }
 
-/** Counts the call against the caller's daily quota, once it is sure to run. The owner is exempt. */
-export function chargeDaily(plan: CallPlan, { name, label, limit }: DailyQuota, amount = 1): void {
+/** Refuses a caller who has used the quota up today. The owner is exempt. */
+export function requireQuota({ callerRole, scope, caller }: CallPlan, { name, label, limit }: DailyQuota): void {
+  if (callerRole === 'owner' || scope.use(dailyCounts).used(name, callerName(caller)) < limit) return
+  throw new Failure('limit', `今天${label}的额度（${limit}）不够了`, { hint: '明天再试，或请主人调高额度' })
+}
+
+/** Counts the call against the caller's daily quota, once it is sure to run. */
+export function chargeDaily(plan: CallPlan, quota: DailyQuota): void {
   if (plan.callerRole === 'owner') return
-  const counts = plan.scope.use(dailyCounts)
-  const subject = callerName(plan.caller)
-  const check = () => {
-    if (counts.used(name, subject) + amount <= limit) return
-    throw new Failure('limit', `今天${label}的额度（${limit}）不够了`, { hint: '明天再试，或请主人调高额度' })
-  }
-  check()
+  requireQuota(plan, quota)
   plan.charges.push(() => {
-    check()
-    counts.add(name, subject, amount)
+    requireQuota(plan, quota)
+    plan.scope.use(dailyCounts).add(quota.name, callerName(plan.caller), 1)
   })
 }
 

@@ -1,9 +1,11 @@
 import type * as z from 'zod'
+import type { Config } from '../core/config.ts'
 import type { OwnWords } from './asking/own-words.ts'
 import type { Wording } from './asking/wording.ts'
 import type { BuiltinCategory, Category } from './categories.ts'
 import type { ToolContext } from './context.ts'
 import type { CallPlan } from './plan.ts'
+import type { DailyQuota } from './quota.ts'
 import type { Resolved } from './reference.ts'
 import type { Role } from './roles.ts'
 import type { Effect, Needs, Trait } from './traits.ts'
@@ -31,6 +33,8 @@ export interface ToolDefinition<Input extends z.ZodType = z.ZodType, Result = un
   role: Role
   traits?: Trait[]
   needs?: Needs
+  /** The daily quota that every call draws on. */
+  quota?(config: Config): DailyQuota
   /** What to suggest where the tool is unsupported. */
   alternative?: string
   timeoutMs?: number

@@ -12,7 +12,7 @@ const mute = toolCall('mute_member', { user_id: OTHER, duration: 600 })
 async function watchedChat(options) {
   const chat = await testChat(options)
   const skips = []
-  chat.account.use(turnSkips).on(({ userId, reason }) => skips.push(`${userId} ${reason}`))
+  chat.account.use(turnSkips).on(({ userId, reason }) => reason === 'command' || skips.push(`${userId} ${reason}`))
   return { ...chat, skips }
 }
 

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest'
+import { auditTables } from '../../src/audit/audit-log.ts'
 import { memories } from '../../src/features/memory/memories.ts'
 import { modelUsage } from '../../src/llm/usage.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OWNER } from '../support/chat.ts'
 import { toolCall } from '../support/model-server.ts'
-import { testPanel } from './support.ts'
+import { TOKEN, testPanel } from './support.ts'
 
 test('a half-refused undo says who is left, is tried again for them, and cannot itself be undone', async () => {
   const { api, sim } = await testPanel()
@@ -20,6 +21,19 @@ test('a half-refused undo says who is left, is tried again for them, and cannot 
   expect([MEMBER, OTHER].map((user) => sim.world.member(GROUP, user).mutedUntil)).toEqual([0, 0])
   await expect.poll(rows).toHaveLength(3)
   expect((await rows()).map(({ undo, isUndone }) => undo ?? isUndone)).toEqual([false, false, true])
+})
+
+test('an undo in chat is stored with its row, and the playground’s rows never undo a real call', async () => {
+  const { api, ask, command, account } = await testPanel()
+  await ask(MANAGER, '把小明禁言十分钟', [toolCall('mute_member', { user_id: '小明', duration: 600 }), '好了'])
+  await api.post('/playground/restart')
+  const headers = { authorization: `Bearer ${TOKEN}`, 'x-baibao-account': 'playground' }
+  const [{ id }] = (await api.get('/audit')).rows
+  expect((await api.ask('POST', '/audit/undo', { id }, headers)).message).toContain('不能撤销')
+  expect(await command(MANAGER, '#撤销')).toContain('已撤销')
+  const row = (await api.get('/audit')).rows.at(-1)
+  expect([row.id, row.isUndone, row.undo]).toEqual([id, true, undefined])
+  expect(account.use(auditTables).all('SELECT id FROM audit WHERE is_undone')).toEqual([{ id }])
 })
 
 test('a call is found by its target, its group, an alias or its purpose, however it named them', async () => {
@@ -48,6 +62,13 @@ test('what a person can do takes in the bot’s rank, their own and their quota'
   ])
   sim.world.member(GROUP, (await api.get('/status')).accounts[0].selfId).role = 'member'
   expect(await why(MANAGER, 'mute_member')).toContain('机器人的权限不足')
+  const relay = () => account.use(pipeline).call('send_to_master', { message: '在吗' }, { via: 'chat', userId: MEMBER })
+  for (let used = 0; used < 3; used++)
+    expect([await why(MEMBER, 'send_to_master'), (await relay()).ok]).toEqual([true, true])
+  expect([await why(MEMBER, 'send_to_master'), await why(OTHER, 'send_to_master')]).toEqual([
+    (await relay()).failure.message,
+    true,
+  ])
   await api.edit([['models', 'daily_tokens_per_user'], 100])
   account.use(modelUsage).record({ userId: MEMBER }, 'main/model', { input: 100, cached: 0, output: 0 })
   expect(await why(MEMBER, 'tool_search')).toContain('额度用完了')

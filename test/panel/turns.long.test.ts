@@ -77,7 +77,7 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
     }
     const code = `await tools.save_user_memory({ content: '爱吃榴莲' })`
     await say('记住我爱吃榴莲', toolCall('run_script', { code }), { name: 'say', rawArguments: '{"content": ' })
-    for (const text of ['在脚本里', '参数不对', '用完了步数']) await sees(latest, text)
+    for (const text of ['在脚本或自定义工具里', '参数不对', '用完了步数']) await sees(latest, text)
     await say('谢谢', '[不回复]', '[不回复]')
     await sees(latest, '模型选择了不说话')
 

@@ -127,6 +127,36 @@ test('a turn shows all that happened in it, while it runs and afterwards, and no
   expect(JSON.stringify(all)).not.toContain(MODEL_KEY)
 })
 
+test('a command, a custom tool’s own calls and a turn that the host did not outlive all show', async () => {
+  const { api, ask, command, mention, model, until, account } = await testPanel()
+  const source = `export default { name: 'two_calls', description: '试试', role: 'member', effect: 'read', inputSchema: { type: 'object' },
+    async handler(_args, context) { await context.call('uuid', {}); return context.call('get_msg', { message_id: 1 }).catch(() => '没有') } }`
+  await api.put('/custom-tools/source', { file: 'two_calls.js', source })
+  await ask(OWNER, '试试', [toolCall('two_calls', {}), '好了'])
+  const latest = async () => (await api.get('/turns')).rows[0]
+  const { steps } = await api.get('/turns/detail', { id: (await latest()).id })
+  expect(steps.filter(({ type }) => type === 'call')).toMatchObject([
+    { name: 'uuid', isInScript: true, outcome: 'ok' },
+    { name: 'get_msg', isInScript: true, result: expect.stringContaining('失败') },
+    { name: 'two_calls', isInScript: false, outcome: 'ok' },
+  ])
+
+  await command(MEMBER, '#帮助')
+  expect(await latest()).toMatchObject({ user_id: MEMBER, said: '#帮助', outcome: 'skipped', is_command: true })
+
+  model.script(toolCall('kick_member', { user_id: OTHER }))
+  const messageId = mention(OWNER, '踢了小明')
+  await until(() => model.requests.length > 2)
+  expect(await api.get('/turns')).toMatchObject({ rows: { length: 2 }, running: [{ message_id: messageId }] })
+  // All that a kill leaves is what is stored.
+  account.use(turnLog).running.clear()
+  expect(await latest()).toMatchObject({
+    message_id: messageId,
+    outcome: 'failed',
+    reason: expect.stringContaining('退出了'),
+  })
+})
+
 test('what turns share is stored once, and goes when the last of them has expired or one is erased', async () => {
   const { api, ask, account, sim, heard } = await testPanel()
   const log = account.use(turnLog)
@@ -139,7 +169,7 @@ test('what turns share is stored once, and goes when the last of them has expire
   expect([copies('你在 QQ 里聊天'), copies('第一答')]).toEqual([1, 1])
 
   // The first turn is past its time, and the others still quote it.
-  log.db.run('UPDATE turns SET time = time - ? WHERE id = 1', 8 * DAY)
+  log.db.run('UPDATE turns SET time = time - ? WHERE id = (SELECT min(id) FROM turns)', 8 * DAY)
   while (log.prune());
   const { rows } = await api.get('/turns')
   expect(rows).toHaveLength(3)

@@ -8,6 +8,7 @@ import { questionAbout } from '../../runtime/asking/question.ts'
 import { type Caller, restrict, type Turn } from '../../runtime/caller.ts'
 import { notConfirmed, noteResult, proposalFor } from '../../runtime/confirmation.ts'
 import type { ToolContext } from '../../runtime/context.ts'
+import { shownInTurn } from '../../runtime/inner-calls.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
 import { CallPlan } from '../../runtime/plan.ts'
 import { readOnly } from '../../runtime/tool-set.ts'
@@ -107,8 +108,10 @@ export class Bridge {
     const { signal } = this.#requests
     try {
       if (request.kind === 'fetch') return await this.#fetch(request, signal)
-      const builtinOnly = request.builtinOnly || request.name === this.#spec.name
-      return await this.#context.use(pipeline).run(request.name, request.args, { ...this.#actor, builtinOnly }, signal)
+      const { name, args } = request
+      const actor = { ...this.#actor, builtinOnly: request.builtinOnly || name === this.#spec.name }
+      const running = this.#context.use(pipeline).run(name, args, actor, signal)
+      return await shownInTurn(this.#context.caller.turn, name, args, running)
     } catch (error) {
       this.failures.push(toFailure(error))
       throw error

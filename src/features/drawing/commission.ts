@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { speak } from '../../conversation/speaker.ts'
-import { configuration } from '../../core/config.ts'
+import type { Config } from '../../core/config.ts'
 import { Failure, toFailure } from '../../core/failure.ts'
 import { logger } from '../../core/log.ts'
 import { MEGABYTE } from '../../core/size.ts'
@@ -18,7 +18,7 @@ import { QQ } from '../../qq/qq.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { onCallersAccount } from '../../runtime/payer.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
-import { chargeDaily, refundDaily } from '../../runtime/quota.ts'
+import { refundDaily } from '../../runtime/quota.ts'
 import { imagingJobs, type Job } from './jobs.ts'
 import { imagingSettings } from './settings.ts'
 
@@ -46,11 +46,13 @@ export interface Order {
   keep(made: Media[]): unknown
 }
 
-export function admit(plan: CallPlan, kind: Kind): void {
-  const limit = plan.scope.use(configuration).read(imagingSettings).imaging[`daily_${kind}s_per_user`]
-  plan.scope.use(imagingJobs).ensureRoom()
-  chargeDaily(plan, { name: kind, label: `生成${KINDS[kind].label}`, limit })
-}
+export const admit = ({ scope }: CallPlan): void => scope.use(imagingJobs).ensureRoom()
+
+export const quotaOf = (kind: Kind) => (config: Config) => ({
+  name: kind,
+  label: `生成${KINDS[kind].label}`,
+  limit: config.read(imagingSettings).imaging[`daily_${kind}s_per_user`],
+})
 
 /** The pictures to work from. A job that cannot start costs no quota. */
 async function readyFor({ kind, sources }: Order, chat: Chat | undefined, context: ToolContext) {

@@ -14,7 +14,7 @@ import { onCallersAccount } from '../../runtime/payer.ts'
 import { Reference } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { type Kind, locateCarrier } from '../media/carriers.ts'
-import { admit, JOB_TIMEOUT, withoutHoldingUp } from './commission.ts'
+import { admit, JOB_TIMEOUT, quotaOf, withoutHoldingUp } from './commission.ts'
 import { draw, promptText } from './draw.ts'
 import { sampleFrames } from './frames.ts'
 
@@ -33,11 +33,12 @@ export const aiImageEdit = defineTool({
   role: 'member',
   traits: ['speaks'],
   needs: { configured: 'models.image' },
+  quota: quotaOf('image'),
   timeoutMs: JOB_TIMEOUT,
   input: z
     .object({ prompt: promptText, image_url: mediaSource.optional() })
     .transform(({ prompt, image_url }) => ({ prompt, image: image_url ?? atHand('图片') })),
-  prepare: (_args, plan) => admit(plan, 'image'),
+  prepare: (_args, plan) => admit(plan),
   summary: '用 AI 改一张图发出来',
   run: ({ prompt, image }, context) => draw(prompt, [image], true, context),
 })

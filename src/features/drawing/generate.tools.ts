@@ -12,7 +12,7 @@ import { payloadOf } from '../../qq/payload.ts'
 import { callerName } from '../../runtime/caller.ts'
 import { mediaSource } from '../../runtime/fields/media.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { admit, commission, JOB_TIMEOUT, type Kind, type Order } from './commission.ts'
+import { admit, commission, JOB_TIMEOUT, type Kind, type Order, quotaOf } from './commission.ts'
 import { autoSend, draw, promptText, sourceImages } from './draw.ts'
 import { imagingJobs } from './jobs.ts'
 import { imagingSettings } from './settings.ts'
@@ -25,9 +25,10 @@ export const generateImage = defineTool({
   role: 'member',
   traits: ['speaks'],
   needs: { configured: 'models.image' },
+  quota: quotaOf('image'),
   timeoutMs: JOB_TIMEOUT,
   input: z.object({ prompt: promptText, image_urls: sourceImages.describe('参考图的网址或 ID'), auto_send: autoSend }),
-  prepare: (_args, plan) => admit(plan, 'image'),
+  prepare: (_args, plan) => admit(plan),
   summary: '用 AI 画一张图',
   run: ({ prompt, image_urls = [], auto_send }, context) => draw(prompt, image_urls, auto_send, context),
 })
@@ -47,11 +48,12 @@ export const generateVideo = defineTool({
   role: 'member',
   traits: ['speaks'],
   needs: { configured: 'models.video' },
+  quota: quotaOf('video'),
   timeoutMs: JOB_TIMEOUT,
   input: z.object({ prompt: promptText, image_url: mediaSource.optional(), auto_send: autoSend }),
   prepare({ auto_send }, plan) {
     if (!(auto_send && plan.caller.chat)) plan.require('owner', '把视频存成本地文件')
-    admit(plan, 'video')
+    admit(plan)
   },
   summary: '用 AI 生成一段视频',
   run({ prompt, image_url, auto_send }, context) {

@@ -9,7 +9,7 @@ import { Reference } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { page, paging } from '../../runtime/values.ts'
 import { locateCarrier } from '../media/carriers.ts'
-import { admit, JOB_TIMEOUT } from './commission.ts'
+import { admit, JOB_TIMEOUT, quotaOf } from './commission.ts'
 import { autoSend, draw, sourceImages } from './draw.ts'
 import { imagePresets, PRESET_SOURCES, type Preset } from './presets.ts'
 
@@ -34,6 +34,7 @@ export const useImagePreset = defineTool({
   role: 'member',
   traits: ['speaks'],
   needs: { configured: 'models.image' },
+  quota: quotaOf('image'),
   timeoutMs: JOB_TIMEOUT,
   input: z
     .object({ keyword: z.string().trim().min(1).max(100), image_urls: sourceImages, auto_send: autoSend })
@@ -46,7 +47,7 @@ export const useImagePreset = defineTool({
     if (preset.needs_image && at_hand?.length === 0) {
       throw new Failure('param', `${keyword} 需要一张原图`, { hint: '发一张图，或在 image_urls 里给出' })
     }
-    admit(plan, 'image')
+    admit(plan)
   },
   summary: '按预设的风格改一张图',
   run: ({ preset, image_urls = [], at_hand, auto_send }, context) =>

@@ -10,7 +10,6 @@ import type { Caller } from '../../runtime/caller.ts'
 import { runBatch } from '../../runtime/fields/batch.ts'
 import { mediaSource } from '../../runtime/fields/media.ts'
 import { inlineImage } from '../../runtime/fields/segments.ts'
-import { chargeDaily } from '../../runtime/quota.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { ownerAt, ownersOf } from './owners.ts'
 
@@ -46,8 +45,8 @@ export const sendToMaster = defineTool({
       throw new Failure('denied', '没有人发起的对话不能给主人发消息')
     }
     if (message.length > RELAYED_CHARS) throw new Failure('limit', `捎的话最多 ${RELAYED_CHARS} 字`)
-    chargeDaily(plan, RELAYS)
   },
+  quota: () => RELAYS,
   summary: '给机器人的主人捎句话',
   async run({ message, image_url, master_index, all_masters }, context) {
     const { qq, scope, caller, role } = context

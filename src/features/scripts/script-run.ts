@@ -1,10 +1,10 @@
-import type { CallTrace } from '../../conversation/turn-events.ts'
 import { Failure, toFailure } from '../../core/failure.ts'
 import { isRecord } from '../../core/json-schema.ts'
-import { maskedJson, maskSecrets } from '../../core/secrets.ts'
+import { maskedJson } from '../../core/secrets.ts'
 import { type Caller, callerName, restrict } from '../../runtime/caller.ts'
 import { hasTrait, type NamedTool } from '../../runtime/catalog.ts'
 import { notConfirmed } from '../../runtime/confirmation.ts'
+import { shownInTurn } from '../../runtime/inner-calls.ts'
 import type { Pipeline } from '../../runtime/pipeline.ts'
 import { isAtLeast } from '../../runtime/roles.ts'
 import { Page } from '../../runtime/values.ts'
@@ -94,23 +94,20 @@ export class ScriptRun {
   }
 
   async #perform(name: string, tool: NamedTool | undefined, argsJson: string): Promise<string> {
-    const started = performance.now()
-    let args: unknown
-    const reported = (outcome: CallTrace['outcome'], result: string) => {
-      const milliseconds = performance.now() - started
-      this.#turn?.origin.onScriptCall?.({ name, arguments: isRecord(args) ? args : {}, outcome, result, milliseconds })
-      return result
-    }
     try {
-      args = argsJson === 'undefined' ? {} : JSON.parse(argsJson)
+      const args: unknown = argsJson === 'undefined' ? {} : JSON.parse(argsJson)
       if (tool && (await this.#mustWait(tool, args))) return maskedJson({ value: {} })
-      const value = await this.#pipeline.run(name, args, this.#caller, this.#signal)
+      const value = await shownInTurn(
+        this.#turn,
+        name,
+        args,
+        this.#pipeline.run(name, args, this.#caller, this.#signal),
+      )
       if (tool?.entry.effect !== 'read') this.#changes.push(name)
       const whole = tool && value instanceof Page ? await this.#remainingPages(tool, args, value) : value
-      return reported('ok', maskedJson({ value: whole }))
+      return maskedJson({ value: whole })
     } catch (error) {
       const failure = toFailure(error)
-      reported(failure.outcomeUnknown ? 'unknown' : failure.kind, maskSecrets(String(failure)))
       // A script must not get the chance to repeat it.
       if (failure.outcomeUnknown) throw failure
       return maskedJson({ error: `${name}：${failure.explanation}`, kind: failure.kind })

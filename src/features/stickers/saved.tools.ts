@@ -5,7 +5,6 @@ import { type Chat, groupChat, privateChat } from '../../qq/chat.ts'
 import type { Caller } from '../../runtime/caller.ts'
 import { eitherChat } from '../../runtime/fields/chats.ts'
 import { mediaSource } from '../../runtime/fields/media.ts'
-import { chargeDaily } from '../../runtime/quota.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { page, paging } from '../../runtime/values.ts'
 import { deliver } from '../media/deliver.ts'
@@ -46,8 +45,8 @@ export const saveEmoji = defineTool({
   }),
   prepare(args, plan) {
     if (!collectionOf(args, plan.caller)) plan.require('admin', '收藏各会话共用的表情')
-    chargeDaily(plan, DAILY_SAVES)
   },
+  quota: () => DAILY_SAVES,
   summary: '把一张图片收藏为表情',
   async run(args, context) {
     const { use, caller } = context

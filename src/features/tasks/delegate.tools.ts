@@ -16,7 +16,7 @@ import { defineTool } from '../../runtime/tool.ts'
 import { entryId } from '../files/fields.ts'
 import { sourceMessage } from '../reminders/arrange.ts'
 import { createTask } from './inputs.ts'
-import { prepareRun, TASK_NEEDS } from './task-access.ts'
+import { prepareRun, TASK_NEEDS, taskQuota } from './task-access.ts'
 
 const MOST_INPUTS = 16
 
@@ -84,6 +84,7 @@ export const delegate = defineTool({
     if (plan.leavesCurrentChat) plan.result.markPrivate()
     await prepareRun(plan)
   },
+  quota: taskQuota,
   summary: '开一个后台任务',
   async run({ goal, deliverable, context: background, group_id, group_files, resources, materials }, context) {
     const { caller } = context

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { configuration } from '../../core/config.ts'
+import type { Config } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
 import { notePersonal } from '../../core/provenance.ts'
 import { accountStore } from '../../qq/account-id.ts'
@@ -7,7 +7,6 @@ import { isSameChat } from '../../qq/chat.ts'
 import type { Caller } from '../../runtime/caller.ts'
 import { hasTrait } from '../../runtime/catalog.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
-import { chargeDaily } from '../../runtime/quota.ts'
 import type { Needs } from '../../runtime/traits.ts'
 import { SANDBOX_CAPABILITY, sandboxChoice } from './sandbox/choice.ts'
 import { taskSettings } from './settings.ts'
@@ -29,14 +28,18 @@ export const isCreator = ({ creator }: Task, { userId, name }: Caller): boolean 
 /** A task begun outside any chat may have been given any data, so it counts as private too. */
 export const isSecret = ({ isPrivate, chat }: Task): boolean => isPrivate || !chat
 
-/** What starting a task, or continuing one, demands. */
+export const taskQuota = (config: Config) => ({
+  name: 'tasks',
+  label: '后台任务',
+  limit: config.read(taskSettings).tasks.daily_per_user,
+})
+
+/** What starting a task, or continuing one, demands besides the quota. */
 export async function prepareRun(plan: CallPlan): Promise<void> {
   const { scope, caller } = plan
   if (caller.chat && caller.userId === undefined) throw new Failure('denied', '这一轮没有人提出请求，不能发起任务')
   // A turn woken by a task's report may not start one, or tasks could start each other for ever.
   if (caller.via === 'task') throw new Failure('denied', '要等调用者本人开口，才能发起或继续任务')
-  const limit = scope.use(configuration).read(taskSettings).tasks.daily_per_user
-  chargeDaily(plan, { name: 'tasks', label: '后台任务', limit })
   await scope.use(sandboxChoice).choose()
 }
 

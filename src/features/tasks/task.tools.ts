@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { configuration } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
 import { describeSize } from '../../core/size.ts'
 import type { Message } from '../../llm/messages.ts'
@@ -8,13 +9,14 @@ import { privacyOf } from '../../runtime/caller.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
+import { chargeDaily } from '../../runtime/quota.ts'
 import { isAtLeast } from '../../runtime/roles.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { Page, page, paging } from '../../runtime/values.ts'
 import { sourceMessage } from '../reminders/arrange.ts'
 import { outputs } from './outputs.ts'
 import { ACTIVE_STATUSES, STATUS_LABELS, TASK_STATUSES, type Task } from './task.ts'
-import { FOLLOW_UP_NEEDS, isCreator, isSecret, prepareRun, reachTask, taskId } from './task-access.ts'
+import { FOLLOW_UP_NEEDS, isCreator, isSecret, prepareRun, reachTask, taskId, taskQuota } from './task-access.ts'
 import { tasks } from './tasks.ts'
 
 const READING = ['list', 'status', 'outputs', 'events', 'read_event'] as const
@@ -55,6 +57,7 @@ async function prepare({ action, id }: Args, plan: CallPlan): Promise<void> {
   const obstacle = delegate && plan.scope.use(pipeline).policy.obstacle(delegate, plan.caller)
   if (obstacle) throw obstacle
   await prepareRun(plan)
+  chargeDaily(plan, taskQuota(plan.scope.use(configuration)))
 }
 
 async function list({ status = 'all', offset = 0, limit = ROWS }: Args, { scope, caller, role }: ToolContext) {

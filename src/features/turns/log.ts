@@ -21,6 +21,7 @@ import { verdictOf } from './verdict.ts'
 /** Strangers could otherwise fill the disk with messages that get no answer. */
 const MOST_SKIPS = 100_000
 const PRUNED_AT_ONCE = 200
+const CUT_OFF = '这一轮还没结束，baibao 就退出了，可能是被强行结束、内存不足或断电。已经办了的事见调用记录'
 
 export interface StoredDetail {
   steps: Step[]
@@ -88,6 +89,14 @@ export class TurnLog {
     })
   }
 
+  /** Stores the row that stays if the host is killed during the turn. It is hidden while the turn runs. */
+  begin(turn: RunningTurn): void {
+    this.running.set(turn.key, turn)
+    const { chat, request } = turn.info
+    const verdict = { outcome: 'failed', reason: CUT_OFF }
+    this.#backlog.add(() => this.#insert(chat, { ...turn.heading, time: turn.time, ...verdict }, sourcesOf(request)))
+  }
+
   addTurn(turn: RunningTurn, ended: TurnEnded): void {
     const times = { time: turn.time, ended: Date.now(), milliseconds: turn.elapsed }
     this.#backlog.add(() => this.#storeTurn(turn, ended, times))
@@ -124,6 +133,8 @@ export class TurnLog {
       answer: said.length > 0 ? excerpt(said.join('\n')) : null,
       tokens: ended.tokens.input + ended.tokens.output,
     }
+    // Erasure goes by ids in the order in which turns ended, so the first row is replaced rather than updated.
+    this.db.run('DELETE FROM turns WHERE turn = ?', turn.key)
     const id = this.#insert(info.chat, row, sourcesOf(info.request))
     if (!isErased) {
       const lineage = `${heading.self_id} ${chatKey(info.chat)} ${history.since ?? source}`

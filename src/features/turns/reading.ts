@@ -1,3 +1,4 @@
+import { SKIP_REASONS } from '../../conversation/wake.ts'
 import type { Scope } from '../../core/scope.ts'
 import type { TokenCount } from '../../llm/messages.ts'
 import { type Chat, chatKey, isSameChat } from '../../qq/chat.ts'
@@ -26,7 +27,9 @@ export interface TurnRow {
   wake: string | null
   answer: string | null
   tokens: number | null
+  /** Null too for a turn during which the host was killed. */
   milliseconds: number | null
+  is_command?: true
 }
 
 export interface TurnFilter {
@@ -62,12 +65,17 @@ function rowsWhere(account: Scope, conditions: Condition[], offset = 0, limit = 
        ORDER BY time DESC, turns.id DESC LIMIT ? OFFSET ?`,
       ...[log.oldest, ...given.flatMap(([, ...values]) => values), limit, offset],
     )
-    .map((row) => ({ ...row, time: new Date(row.time).toISOString() }))
+    .map((row) => ({
+      ...row,
+      time: new Date(row.time).toISOString(),
+      ...(row.reason === SKIP_REASONS.command && { is_command: true }),
+    }))
 }
 
 /** Finished turns and skips of every account that shares this one's database, newest first. */
 export function findTurns(account: Scope, filter: TurnFilter, offset: number, limit: number): TurnRow[] {
   const { chat, userId, outcome, words = [], until } = filter
+  const running = account.use(turnLog).running.keys()
   const holds = (word: string): Condition => [
     `(${SEARCHED.map((column) => `${column} LIKE ? ESCAPE '!'`).join(' OR ')} OR user_id = ?)`,
     ...SEARCHED.map(() => `%${word.replace(/[!%_]/g, '!$&')}%`),
@@ -80,6 +88,10 @@ export function findTurns(account: Scope, filter: TurnFilter, offset: number, li
       ['user_id = ?', userId],
       ['outcome = ?', outcome],
       ['time < ?', until],
+      [
+        '(ended NOT NULL OR turn IS NULL OR turn NOT IN (SELECT value FROM json_each(?)))',
+        JSON.stringify([...running]),
+      ],
       ...words.map(holds),
     ],
     offset,

@@ -19,7 +19,7 @@ export function recordTurns(account: Scope): void {
       turns.set(event.turn, turn)
       turn.add(event)
       if (event.type === 'ended') log.addTurn(turn, event)
-      else log.running.set(turn.key, turn)
+      else if (event.type === 'started') log.begin(turn)
     }),
   )
 

@@ -65,7 +65,7 @@ export function stepsOf(events: TimedEvent[]): Step[] {
       open = open.filter(({ id }) => id !== event.id)
       steps.push({ at, type: 'call', isInScript: false, ...event.call, arguments: maskedJson(event.call.arguments) })
     } else if (event.type === 'script call') {
-      const brief = (text: string) => shortened(text, SCRIPT_CALL_CHARS)
+      const brief = (text: string) => shortened(maskSecrets(text), SCRIPT_CALL_CHARS)
       const texts = { arguments: brief(maskedJson(event.call.arguments)), result: brief(event.call.result) }
       steps.push({ at, type: 'call', isInScript: true, ...event.call, ...texts })
     } else if (event.type === 'spoke') {

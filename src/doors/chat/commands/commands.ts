@@ -1,3 +1,4 @@
+import { turnSkips } from '../../../conversation/turn-events.ts'
 import type { SkipReason } from '../../../conversation/wake.ts'
 import { toFailure } from '../../../core/failure.ts'
 import { logger } from '../../../core/log.ts'
@@ -92,7 +93,8 @@ export async function runCommand(command: TypedCommand, room: Room, message: Mes
   const reason = admits ? undefined : reasonNotToRun(room, userId, role)
   if (reason) return skipMessage(scope, message, reason)
   room.feed.claim(message.id)
-  if (admits && !admits(scope, userId)) return
+  if (admits && !admits(scope, userId)) return skipMessage(scope, message, 'too many codes')
+  scope.use(turnSkips).emit({ chat, userId, message, reason: 'command' })
   // Commands run side by side, so a flood would pass the cap before the first reply was counted.
   const uncount = scope.use(qqAccount).outbox.cap.count(chat, userId)
   room.openCommands++

@@ -55,7 +55,7 @@ const undo: Command = {
       const { name, arguments: args } = last.undo.call
       const result = await scope
         .use(pipeline)
-        .run(name, args, { ...caller, turn, restrictions: [], isUndoing: true }, room.inFlight.signal)
+        .run(name, args, { ...caller, turn, restrictions: [], undoes: last.undo }, room.inFlight.signal)
       return undoReport(last.undo, result)
     } catch (error) {
       const failure = toFailure(error)

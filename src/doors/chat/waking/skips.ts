@@ -13,6 +13,7 @@ const EXPECTED: SkipReason[] = [
   'deferred',
   'private chat not served',
   'sign-up entry',
+  'too many codes',
 ]
 
 export function recordSkip(scope: Scope, skip: TurnSkip): void {

@@ -11,7 +11,7 @@ import { pipeline } from '../../../runtime/pipeline.ts'
 import { recordedUndos } from '../../../runtime/recorded-undos.ts'
 import { registry } from '../../../runtime/registry.ts'
 import { undoReport } from '../../../runtime/undo-report.ts'
-import { PANEL_OWNER, route } from '../route.ts'
+import { PANEL_OWNER, type PanelContext, route } from '../route.ts'
 import { findPeople } from './people.ts'
 
 const word = z.string().trim().max(200).optional()
@@ -51,44 +51,49 @@ async function peopleMeant(account: Scope, words: string): Promise<string[]> {
   return [words, ...(await findPeople(account, words)).map(({ userId }) => String(userId))]
 }
 
+/** Real accounts share one log. The playground has its own, in which the same id is another call. */
+function undoOf({ account: chosen, host: { accounts } }: PanelContext, id: number) {
+  for (const account of accounts.active.includes(chosen) ? accounts.active : [chosen]) {
+    const undo = account.use(recordedUndos).get(id)
+    if (undo) return { account, undo }
+  }
+  return undefined
+}
+
 export const auditRoutes = {
-  'GET /audit': route(filter, async ({ day, tool, person, ...rest }, { account, host }) => {
+  'GET /audit': route(filter, async ({ day, tool, person, ...rest }, context) => {
+    const { account } = context
     const until = day ? endOf(day, account.use(configuration).read(coreSettings).timezone) : undefined
     const tools = tool ? toolsMeant(account, tool) : undefined
     const people = person ? await peopleMeant(account, person) : undefined
     const { rows, next } = searchAudit(account, { ...rest, tools, people, until })
-    const stores = host.accounts.active.map((each) => each.use(recordedUndos))
     return {
       next,
-      rows: rows.map((row) => ({
+      rows: rows.map(({ is_undone, ...row }) => ({
         ...row,
-        undo: stores.find(({ get }) => get(row.id))?.get(row.id)?.label,
-        isUndone: stores.some(({ isUndone }) => isUndone(row.id)),
+        undo: undoOf(context, row.id)?.undo.label,
+        isUndone: is_undone === 1,
       })),
     }
   }),
 
-  'POST /audit/undo': route({ id: z.int() }, async ({ id }, { host }) => {
-    const account = host.accounts.active.find((each) => each.use(recordedUndos).get(id))
-    const undos = account?.use(recordedUndos)
-    const undo = undos?.get(id)
-    if (!account || !undos || !undo) throw new Failure('param', '这条记录不能撤销：它撤销过了，或 baibao 之后重启过')
+  'POST /audit/undo': route({ id: z.int() }, async ({ id }, context) => {
+    const kept = undoOf(context, id)
+    if (!kept) throw new Failure('param', '这条记录不能撤销：它撤销过了，或 baibao 之后重启过')
+    const { account, undo } = kept
+    const undos = account.use(recordedUndos)
     // Taken at once, so that a second click cannot run it again.
     undos.forget(id)
     let result: unknown
     try {
       if (!(await undo.isUnchanged())) throw new Failure('param', `没有撤销“${undo.label}”：它后来又被改过了`)
-      result = await account.use(pipeline).run(undo.call.name, undo.call.arguments, { ...PANEL_OWNER, isUndoing: true })
+      result = await account.use(pipeline).run(undo.call.name, undo.call.arguments, { ...PANEL_OWNER, undoes: undo })
     } catch (error) {
       if (!(error instanceof Failure && error.outcomeUnknown)) undos.keep(id, undo)
       throw error
     }
-    const left = failedMembersIn(result)
-    if (left.length > 0) {
-      undos.keep(id, undo.only(left))
-      throw new Failure('onebot', undoReport(undo, result).replace(/\[失败:\w+\] /g, ''))
-    }
-    undos.markUndone(id)
-    return undoReport(undo, result)
+    const report = undoReport(undo, result)
+    if (failedMembersIn(result).length > 0) throw new Failure('onebot', report.replace(/\[失败:\w+\] /g, ''))
+    return report
   }),
 }

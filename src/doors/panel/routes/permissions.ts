@@ -13,6 +13,7 @@ import { categoriesOf, type NamedTool, namesOf } from '../../../runtime/catalog.
 import { pipeline } from '../../../runtime/pipeline.ts'
 import { CallPlan } from '../../../runtime/plan.ts'
 import type { Policy } from '../../../runtime/policy.ts'
+import { requireQuota } from '../../../runtime/quota.ts'
 import { foreseeRanks } from '../../../runtime/ranks.ts'
 import { ROLE_LABELS } from '../../../runtime/roles.ts'
 import { route } from '../route.ts'
@@ -35,6 +36,14 @@ async function refusalOf(check: () => unknown): Promise<string | undefined> {
   }
 }
 
+/** What the pipeline would refuse whatever the arguments, in its order. */
+async function foresee(plan: CallPlan, sameNeed: CallPlan | undefined): Promise<void> {
+  const { scope, tool } = plan
+  const { quota } = tool.entry.hasQuota ? await scope.use(pipeline).registry.load(tool.entry) : {}
+  if (quota) requireQuota(plan, quota(scope.use(configuration)))
+  await foreseeRanks(plan, sameNeed)
+}
+
 function whyAllowed(policy: Policy, tool: NamedTool, caller: Caller): string {
   const forAnyone = policy.requiredRole(tool, { ...caller, userId: undefined })
   if (forAnyone === 'off' || forAnyone !== policy.requiredRole(tool, caller)) return '在本群被单独准许'
@@ -52,7 +61,7 @@ export const permissionRoutes = {
     )
   }),
 
-  /** What one person can do in a group, as the policy, QQ's ranks and the model's quota answer. */
+  /** What one person can do in a group, as the policy, QQ's ranks and the quotas answer. */
   'GET /permissions/person': route(person, async ({ group, user, rank }, { account }) => {
     const { registry, policy } = account.use(pipeline)
     const member = await lookUp(account, group, user)
@@ -78,7 +87,7 @@ export const permissionRoutes = {
         const { entry, form } = tool
         const sameNeed = plans.find((each) => each.botRole === botRole)
         const obstacle =
-          policy.obstacle(tool, caller)?.message ?? (await refusalOf(() => foreseeRanks(plan, sameNeed))) ?? overQuota
+          policy.obstacle(tool, caller)?.message ?? (await refusalOf(() => foresee(plan, sameNeed))) ?? overQuota
         return {
           name: entry.name,
           /** What a rule or a grant may call it. */

@@ -108,7 +108,7 @@ function Call({ name, arguments: args, outcome, result, milliseconds, isInScript
           <OutcomeBadge outcome={outcome} />
         )}
         <Note size="xs">
-          {[isInScript && '在脚本里', milliseconds && duration(milliseconds)].filter(Boolean).join(' · ')}
+          {[isInScript && '在脚本或自定义工具里', milliseconds && duration(milliseconds)].filter(Boolean).join(' · ')}
         </Note>
       </Group>
       <Verbatim height={160}>{result ? `${args}\n→ ${result}` : args}</Verbatim>

@@ -20,6 +20,8 @@ export const TURN_OUTCOMES: Record<TurnRow['outcome'], { label: string; color: s
   skipped: { label: '没有理会', color: 'orange' },
 }
 
+const COMMAND = { label: '命令', color: 'gray' }
+
 interface TurnProps {
   row: TurnRow
   place?: string
@@ -32,9 +34,10 @@ interface TurnProps {
 export function Turn({ row, place, from, isLatest = false }: TurnProps) {
   const { time, name, user_id, said, outcome, reason, wake, answer, tokens, milliseconds } = row
   const [choice, setOpen] = useState<boolean>()
-  const isOpen = wake !== null && (choice ?? isLatest)
+  const hasSteps = milliseconds !== null
+  const isOpen = hasSteps && (choice ?? isLatest)
   const Chevron = isOpen ? ChevronDown : ChevronRight
-  const { label, color } = TURN_OUTCOMES[outcome]
+  const { label, color } = row.is_command ? COMMAND : TURN_OUTCOMES[outcome]
   const facts = [
     useClock()(Date.parse(time)),
     place,
@@ -51,7 +54,7 @@ export function Turn({ row, place, from, isLatest = false }: TurnProps) {
           <Badge color={color}>{label}</Badge>
           <Note size="xs">{facts.filter(Boolean).join(' · ')}</Note>
         </Group>
-        {wake !== null && (
+        {hasSteps && (
           <Button
             size="compact-xs"
             variant="subtle"
