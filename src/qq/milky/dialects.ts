@@ -10,7 +10,7 @@ export interface Dialect {
   blind: readonly Api[]
   /** It reports a kick that worked as failed, and one that failed as done. */
   reversesKick?: boolean
-  /** `get_message` goes on giving a message that was recalled. */
+  /** `get_message` goes on giving a message that was recalled, from its cache. History comes from QQ. */
   keepsRecalled?: boolean
   /** It leaves out a picture, clip or video that it cannot process, and the send succeeds. */
   dropsMedia?: boolean
@@ -107,7 +107,7 @@ export const DIALECTS: readonly KnownDialect[] = [
     version: '83fa020',
     milkyVersion: '1.2',
     missing: [],
-    blind: [],
+    blind: RECALLS,
   },
 ]
 

@@ -139,10 +139,17 @@ test.each(['llbot', 'napuketto', 'lagrange', 'yogurt'])(
   },
 )
 
+test.each(['llbot', 'lagrange', 'yogurt'])('%s: a recall counts once the message is gone', async (dialect) => {
+  const { sim, said, qq } = await milkyHost(dialect)
+  const [stays, goes] = [await said('撤不掉', { groupId: OTHER_GROUP }), await said('撤得掉')]
+  // As for a process that hears no events.
+  sim.emit = () => {}
+  await qq.api.recallMessage(goes.id)
+  expect((await failureOf(qq.api.recallMessage(stays.id))).message).toContain('没有生效')
+})
+
 test('LLBot’s blind `ok` is no success', async () => {
   const { sim, said, qq } = await milkyHost()
-  const { id } = await said('撤不掉', { groupId: OTHER_GROUP })
-  expect((await failureOf(qq.api.recallMessage(id))).message).toContain('没有生效')
   const mine = await said('撤得掉')
   await qq.api.recallMessage(mine.id)
   expect((await failureOf(qq.api.recallMessage(mine.id))).class).toBe('missing')

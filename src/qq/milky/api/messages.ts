@@ -3,13 +3,12 @@ import { MINUTE } from '../../../core/time.ts'
 import type { Chat } from '../../chat.ts'
 import type { Message } from '../../events.ts'
 import { Refusal } from '../../refusal.ts'
-import { firstOf } from '../../segments.ts'
+import { firstOf, type Segment } from '../../segments.ts'
 import type { Milky } from '../calls.ts'
-import { placeIn, stampOf, toForwardItem, toMessage } from '../incoming.ts'
+import { placeIn, stampOf, toForwardItem, toMessage, toSegments } from '../incoming.ts'
 import { isRefusal } from '../replies.ts'
-import { findMember } from './members.ts'
 
-/** For one's own message, without a rank. */
+/** In a private chat. */
 const RECALL_WINDOW = 2 * MINUTE
 
 export async function getMessage(bot: Milky, messageId: number): Promise<Message & { isRecalled: boolean }> {
@@ -37,26 +36,36 @@ export async function recallMessage(bot: Milky, messageId: number): Promise<void
 
   // Afterwards, a message that never was would look just like one that has been recalled.
   const message = await getMessage(bot, messageId)
-  if (keepsRecalled) await checkNotTooLate(bot, message)
+  const cannotBeChecked = keepsRecalled && message_scene !== 'group'
+  if (cannotBeChecked && Date.now() - +message.time > RECALL_WINDOW)
+    throw new Failure('onebot', '撤回失败：这条消息发出已超过两分钟')
   await recall()
-  if (!keepsRecalled) await bot.confirm(api, () => isGone(bot, messageId))
+  if (cannotBeChecked) return
+  await bot.confirm(api, async () => {
+    if (bot.heard.recalled.has(messageId)) return true
+    const left = await (keepsRecalled ? readFromHistory : readIfThere)(bot, messageId)
+    // A recalled message may be left as an empty one, which proves nothing of one that could never be read.
+    if (left?.length === 0 && message.segments.length === 0) throw new Failure('onebot', '协议端读不出这条消息的内容')
+    return !left?.length
+  })
 }
 
-async function isGone(bot: Milky, messageId: number): Promise<boolean> {
+async function readIfThere(bot: Milky, messageId: number): Promise<Segment[] | undefined> {
   try {
-    const { isRecalled, segments } = await getMessage(bot, messageId)
-    return isRecalled || segments.length === 0
+    return (await getMessage(bot, messageId)).segments
   } catch (error) {
-    if (isRefusal(error, 'missing')) return true
+    if (isRefusal(error, 'missing')) return undefined
     throw error
   }
 }
 
-/** For where a recall cannot be checked afterwards. The ranks that another's message takes are the tool's to check. */
-async function checkNotTooLate(bot: Milky, { chat, sender, time }: Message): Promise<void> {
-  if (sender.userId !== (await bot.account.selfId()) || Date.now() - +time <= RECALL_WINDOW) return
-  const self = chat?.type === 'group' ? await findMember(bot, chat.id, sender.userId) : undefined
-  if (!self || self.role === 'member') throw new Failure('onebot', '撤回失败：这条消息发出已超过两分钟')
+async function readFromHistory(bot: Milky, messageId: number): Promise<Segment[] | undefined> {
+  const { message_seq, ...chat } = await bot.locate(messageId)
+  // A page that holds nothing would be an error, so it takes in the messages before.
+  const page = { ...chat, start_message_seq: message_seq, limit: 20 }
+  const rows = await bot.readRows('get_history_messages', page, 'messages')
+  const row = rows.find((each) => each.message_seq === message_seq)
+  return row && toSegments(row.segments)
 }
 
 export async function markAsRead(bot: Milky, messageId: number): Promise<void> {

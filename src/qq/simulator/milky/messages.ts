@@ -27,7 +27,7 @@ const inGroup = (qq: Account, { group_id, message_seq }: { group_id: number; mes
 function recall(qq: Account, message: Message): void {
   if (!message.recalled && qq.world.botMayRecall(message))
     qq.cause.recall({ messageId: message.id, operatorId: qq.selfId })
-  else if (!qq.is('llbot', 'lagrange')) qq.deny()
+  else if (qq.is('napuketto')) qq.deny()
 }
 
 export const messageHandlers: Handlers = {
