@@ -33,7 +33,12 @@ export class EventMender {
 
   async #recalls(notice: Fields): Promise<Fields[]> {
     const chat = notice.group_id ? groupChat(asNumber(notice.group_id)) : privateChat(asNumber(notice.user_id))
-    const ids = await findRecalled(this.guard, chat, asNumber(notice.time))
+    const ids = await findRecalled(
+      this.guard,
+      chat,
+      asNumber(notice.time),
+      asNumber(notice.operator_id ?? notice.user_id),
+    )
     return ids.map((id) => ({ ...notice, message_id: id, user_id: this.guard.ledger.find(id)?.senderId }))
   }
 

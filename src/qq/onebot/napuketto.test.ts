@@ -118,6 +118,11 @@ test('a recall erases its own message and no other', async () => {
   await restart()
   await next(() => sim.recall(earlier.worldId))
   expect([earlier, kept, secret].map(isRecalled)).toEqual([true, false, true])
+  // Its author takes back a message that can still be read.
+  const readable = await say('还读得到的秘密', { time: Date.now() - 5000 })
+  const byAuthor = { user_id: MEMBER, operator_id: MEMBER, time: Math.floor(+readable.time / 1000) }
+  await next(() => sim.emit({ ...recorded(dialect, 'event.recall.group').event, ...byAuthor }))
+  expect([kept, readable].map(isRecalled)).toEqual([false, true])
   expect(await text('recall_chat', { group_id: GROUP, query: '秘密' })).not.toContain('的秘密')
 })
 

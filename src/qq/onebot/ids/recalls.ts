@@ -28,7 +28,7 @@ async function stateOf(guard: IdGuard, known: Known): Promise<State> {
  * The ids of what was recalled, for a notice that has only QQ's sequence number, which no message carries. The latest
  * messages are read again. `time` is the notice's, which Napuketto takes from the message.
  */
-export async function findRecalled(guard: IdGuard, chat: Chat, time: number): Promise<number[]> {
+export async function findRecalled(guard: IdGuard, chat: Chat, time: number, operatorId: number): Promise<number[]> {
   const { ledger } = guard
   if (!(ledger instanceof CountedLedger)) return []
   const others = ledger.latestIn(chat, SEARCHED_MESSAGES).filter((each) => each.time !== time && ledger.isCurrent(each))
@@ -41,7 +41,9 @@ export async function findRecalled(guard: IdGuard, chat: Chat, time: number): Pr
   const gone = hasRestarted ? thatAre('emptied') : thatAre('emptied', 'missing')
   // What can no longer be read is known by its time alone, if nothing else was said in that second.
   const atTime = suspects.filter((each) => each.time === time && each.state !== 'there')
-  const recalled = gone.length === 0 && atTime.length === 1 ? atTime : gone
+  // One that still reads as before is known by its time and by its author, who took it back.
+  const operators = suspects.filter((each) => each.time === time && each.senderId === operatorId)
+  const recalled = gone.length > 0 ? gone : ([atTime, operators].find(({ length }) => length === 1) ?? [])
   for (const known of recalled) if (ledger.isCurrent(known)) ledger.current.delete(known.wireId)
   return recalled.map(({ id }) => id)
 }
