@@ -30,17 +30,25 @@ export class MessageIds {
 
   /** The key's id, issued when the key is first seen. Every process that shares the home gets the same one. */
   idOf(selfId: number, key: string): number {
-    return this.find(selfId, key) ?? this.idOfNew(selfId, key)
-  }
-
-  /** The same, and quicker for a key that is probably new. */
-  idOfNew(selfId: number, key: string): number {
+    const known = this.find(selfId, key)
+    if (known) return known
     const { changes, id } = this.#scope.use(messageIdTables).run(
       `INSERT OR IGNORE INTO message_ids VALUES
          (max(?, 1 + coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'message_ids'), 0)), ?, ?)`,
       ...[FIRST_ID, selfId, key],
     )
     return changes > 0 ? id : this.idOf(selfId, key)
+  }
+
+  /** The first of `count` ids in a row that nobody else will be given, for a back end that keeps its own table. */
+  reserve(count: number): number {
+    const db = this.#scope.use(messageIdTables)
+    return db.transaction(() => {
+      const first = this.idOf(0, 'reserved')
+      db.run('DELETE FROM message_ids WHERE id = ?', first)
+      db.run(`UPDATE sqlite_sequence SET seq = ? WHERE name = 'message_ids'`, first + count - 1)
+      return first
+    })
   }
 
   /** The key's id, if it has one. */

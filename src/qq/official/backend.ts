@@ -49,7 +49,7 @@ export class OfficialBackend implements Backend {
     }
     this.#source = listen
       ? new (await import('./webhook.ts')).Webhook(listen, app_secret, client, sink)
-      : new (await import('./gateway.ts')).Gateway(client, sink, account.log)
+      : new (await import('./gateway.ts')).Gateway(client, sink, account.scope)
     await this.#source.open()
   }
 

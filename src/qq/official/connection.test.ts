@@ -1,7 +1,8 @@
 import { createServer } from 'node:http'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { testApp, testHost } from '../../../test/support/app.ts'
 import { testChat } from '../../../test/support/chat.ts'
+import { socksProxy, stubInternet } from '../../../test/support/internet.ts'
 import { testSimulator } from '../../../test/support/simulator.ts'
 import { configuration } from '../../core/config.ts'
 import { configFile } from '../../core/config-file.ts'
@@ -9,10 +10,12 @@ import { shortIdOf } from '../../core/open-id.ts'
 import { closeServer, listen } from '../../core/server.ts'
 import { coreSettings } from '../../core/settings.ts'
 import { bindingRoutes } from '../../features/binding/routes.ts'
+import { openAccount } from '../../host/account.ts'
 import { policySettings } from '../../runtime/settings.ts'
 import { database } from '../../store/database.ts'
 import { qqAccount } from '../account.ts'
 import { testConnection } from '../introduction.ts'
+import { messageIds } from '../message-ids.ts'
 import { QQ } from '../qq.ts'
 import { plainText } from '../segments.ts'
 import { officialConnection } from './protocol.ts'
@@ -54,6 +57,22 @@ test('a gateway that stops answering heartbeats, and has forgotten the session, 
   expect(sim.gateway.greetings.slice(0, 3)).toEqual(['identify', 'resume', 'identify'])
 })
 
+test('the gateway is reached through the proxy, and asks for less when it is refused without a reason', async () => {
+  const sim = await testSimulator({ qq: 'qq_official', switches: { intents: (1 << 25) | (1 << 26) } })
+  sim.gateway.namesRefusedIntents = false
+  sim.platform.origin = 'http://gateway.test'
+  const proxy = await socksProxy({ port: Number(new URL(sim.httpUrl).port) })
+  vi.stubEnv('http_proxy', `socks5://127.0.0.1:${proxy.port}`)
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const { root } = await testApp({ qq: 'qq_official', config: sim.config })
+  const routes = { [`127.0.0.1:${proxy.port}`]: proxy, [new URL(sim.httpUrl).host]: new URL(sim.httpUrl) }
+  stubInternet(root, { routes })
+  const client = openAccount(root, { connection: sim.connection }).use(qqAccount)
+  await client.listen()
+  await until(() => client.online)
+  expect(proxy.targets.map(String)).toEqual(Array(3).fill(expect.stringContaining('gateway.test')))
+})
+
 test('without a host: calls renew a refused token, never repeat what may have gone, and name a wrong secret', async () => {
   const { sim, root, run, text } = await testApp({ qq: 'qq_official', switches: { proactive: true } })
   const message = { group_id: sim.writtenId(300001).toLowerCase(), message: '你好' }
@@ -90,6 +109,15 @@ test('members and their roles outlast a restart, and a duplicate is still known'
   for (const id of ['first', 'second']) sim.emit(event(id))
   await until(() => after.length > 0)
   expect(after).toEqual(['second'])
+
+  // Ids are never given twice, and what QQ can no longer be asked about is dropped.
+  const db = restarted.use(database)
+  db.run(`UPDATE official_messages SET time = 0 WHERE wire_id = 'first'`)
+  for (let count = 0; count < 250; count++) sim.emit(event(`later ${count}`))
+  await until(() => after.length > 250)
+  const kept = db.all('SELECT id, wire_id FROM official_messages')
+  expect([kept.length, kept[0].wire_id]).toEqual([251, 'second'])
+  expect(restarted.use(messageIds).idOf(1, 'milky:friend:2:3:')).toBeGreaterThan(kept.at(-1).id)
 })
 
 test('the webhook takes only signed events, and signs nothing that could be one', async () => {

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto'
 import { Failure } from '../../core/failure.ts'
 import { HOUR } from '../../core/time.ts'
-import type { Chat } from '../chat.ts'
+import { type Chat, isSameChat } from '../chat.ts'
 import { asFields, asText, type Fields } from '../values.ts'
 import type { Bot } from './bot.ts'
 import { spell } from './markup.ts'
@@ -46,7 +46,7 @@ export class Courier {
         return id
       } catch (error) {
         const reason = reasonOf(error)
-        // QQ lists no code for buttons that a bot may not use.
+        // QQ's codes for refused buttons are listed for guilds only.
         if (isMarkdown && (reason === 'markdown' || reason === 'other' || reason === 'unoffered')) {
           dropped = parcel.keyboard ? 'keyboard' : 'markdown'
           isMarkdown = dropped === 'keyboard'
@@ -71,7 +71,8 @@ export class Courier {
     }
     const content = spell(pieces, { isMarkdown, mention })
     if (isMarkdown) return { msg_type: TYPE.markdown, markdown: { content } }
-    const index = quotes && ledger.indexOf(chat, quotes)
+    const quoted = quotes ? ledger.locate(quotes) : undefined
+    const index = isSameChat(quoted?.chat, chat) && quoted?.index
     const quote = index ? { message_reference: { message_id: index } } : undefined
     if (!attachment) return { msg_type: TYPE.text, content, ...quote }
     attachment.info ??= await upload(this.#bot, chat, attachment)
@@ -95,7 +96,9 @@ export class Courier {
   /** The message has gone, so a database that cannot be written costs it only its id. */
   #enter(chat: Chat, { id, ext_info }: Fields): number | undefined {
     try {
-      return id ? this.#bot.ledger.enter('message', chat, asText(id), asText(asFields(ext_info).ref_idx)) : undefined
+      return id
+        ? this.#bot.ledger.enter(chat, { wireId: asText(id), index: asText(asFields(ext_info).ref_idx) })
+        : undefined
     } catch (error) {
       this.#bot.account.log.warn('没能记下发出的消息的 ID', error)
       return undefined

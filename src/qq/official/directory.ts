@@ -5,10 +5,14 @@ import type { Scope } from '../../core/scope.ts'
 import { HOUR } from '../../core/time.ts'
 import type { Chat, GroupRole } from '../chat.ts'
 import type { Member } from '../roster.ts'
+import { asText, type Fields } from '../values.ts'
 import { officialTables } from './tables.ts'
 
 /** The `group_id` of those who have the bot as a friend. */
 export const FRIENDS = 0
+
+export const openIdIn = (person: Fields): string =>
+  asText(person.member_openid) || asText(person.user_openid) || asText(person.id)
 
 /** What an event showed of someone. What it leaves out stays as it was. */
 export interface Sighting {
@@ -73,10 +77,9 @@ export class Directory {
     return `/v2/${type === 'group' ? 'groups' : 'users'}/${encodeURIComponent(this.openIdOf(id))}`
   }
 
-  see(groupId: number, userId: number, { spokeAt, ...seen }: Sighting): void {
-    const [seat, state] = [`${groupId} ${userId}`, JSON.stringify(seen)]
+  see(groupId: number, userId: number, { nickname, role, isRobot, joinedAt, spokeAt }: Sighting): void {
+    const [seat, state] = [`${groupId} ${userId}`, `${role} ${isRobot} ${joinedAt} ${nickname}`]
     if (this.#written.get(seat) === state) return
-    const { nickname, role, isRobot, joinedAt } = seen
     this.#db.run(
       `INSERT INTO official_seats VALUES (?1, ?2, ?3, coalesce(?4, ''), coalesce(?5, 'member'), coalesce(?6, 0), ?7, ?8)
        ON CONFLICT DO UPDATE SET nickname = coalesce(?4, nickname), role = coalesce(?5, role),

@@ -1,8 +1,13 @@
+import type { Socket } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { WebSocket } from 'ws'
 import { codeOf, Failure, messageOf, toFailure } from '../../core/failure.ts'
-import type { Logger } from '../../core/log.ts'
+import { logger } from '../../core/log.ts'
+import type { Scope } from '../../core/scope.ts'
 import { MINUTE, SECOND } from '../../core/time.ts'
+import { endpointOf } from '../../net/address.ts'
+import { dial, startTls } from '../../net/dial.ts'
+import { sockets } from '../../net/sockets.ts'
 import { asFields, asNumber, asText } from '../values.ts'
 import { type Client, parseFields } from './client.ts'
 import type { EventSink, EventSource } from './event-source.ts'
@@ -15,6 +20,8 @@ const INTENTS = [MESSAGES | BUTTONS | MEMBERS, MESSAGES | BUTTONS, MESSAGES | ME
 const BAD_TOKEN = 4004
 const TOO_FAST = 4008
 const BAD_INTENTS = [4013, 4014]
+/** A refusal may come with no close code. One can be the token's fault, and that is renewed. */
+const MOST_REFUSED_IDENTIFIES = 2
 const endsSession = (code: number) => code === 4006 || code === 4007 || (code >= 4900 && code <= 4913)
 
 /** After these, the same again would fail. */
@@ -26,6 +33,9 @@ function finalProblem(code: number): string | undefined {
   const isOurFault = code === 4001 || code === 4002 || (code >= 4010 && code <= 4012)
   return isOurFault ? `QQ 网关不接受 baibao 的请求（${code}），请升级 baibao` : undefined
 }
+
+const unreachable = (error: unknown) =>
+  new Failure('connect', `连不上 QQ 网关（${codeOf(error) ?? messageOf(error)}）`, { hint: '检查本机的网络和代理设置' })
 
 const READY_WITHIN = 15 * SECOND
 const USUAL_HEARTBEAT = 40 * SECOND
@@ -40,7 +50,7 @@ const ADDRESS_KEPT = MINUTE
 export class Gateway implements EventSource {
   readonly #client: Client
   readonly #sink: EventSink
-  readonly #log: Logger
+  readonly #scope: Scope
   readonly #closing = new AbortController()
   #address: { url: string; askedAt: number } | undefined
   #session: { id: string; seq: number } | undefined
@@ -48,12 +58,13 @@ export class Gateway implements EventSource {
   #intents = 0
   /** Tries since the last one that became ready. */
   #failures = 0
+  #refusedIdentifies = 0
   #connectedAt: number[] = []
 
-  constructor(client: Client, sink: EventSink, log: Logger) {
+  constructor(client: Client, sink: EventSink, scope: Scope) {
     this.#client = client
     this.#sink = sink
-    this.#log = log
+    this.#scope = scope
   }
 
   get hearsButtons(): boolean {
@@ -85,14 +96,16 @@ export class Gateway implements EventSource {
       try {
         const authorization = await this.#client.authorization()
         const url = await this.#url()
-        if (signal.aborted) return
-        const code = await this.#converse(url, authorization, () => report(undefined))
-        if (BAD_INTENTS.includes(code) && this.#askForLess()) continue
+        const line = await this.#dial(new URL(url))
+        if (signal.aborted) return void line.destroy()
+        const code = await this.#converse(url, line, authorization, () => report(undefined))
+        const lacksIntent = BAD_INTENTS.includes(code) || this.#refusedIdentifies >= MOST_REFUSED_IDENTIFIES
+        if (lacksIntent && this.#askForLess()) continue
         const problem = finalProblem(code)
         if (problem) return report(problem)
-        if (code === BAD_TOKEN) this.#client.discard(authorization)
         if (code === TOO_FAST) leastPause = CAUTIOUS_PAUSE
         if (endsSession(code)) this.#session = undefined
+        if (code === BAD_TOKEN || !this.#session) this.#client.discard(authorization)
         // QQ drops a healthy connection every hour or so. That is an outage only if we cannot get back.
         if (this.#failures > 1) report(`QQ 网关断开了连接（${code}），正在重连`)
       } catch (error) {
@@ -113,6 +126,7 @@ export class Gateway implements EventSource {
   #askForLess(): boolean {
     if (this.#intents === INTENTS.length - 1) return false
     this.#intents++
+    this.#refusedIdentifies = 0
     this.#failures = 0
     this.#session = undefined
     return true
@@ -128,9 +142,21 @@ export class Gateway implements EventSource {
     return url
   }
 
+  /** By the same way as the calls, so through any proxy. */
+  async #dial(url: URL): Promise<Socket> {
+    const isSecure = url.protocol === 'wss:'
+    const endpoint = endpointOf(new URL(url.href.replace('ws', 'http')))
+    try {
+      const line = await dial(this.#scope.use(sockets), endpoint, isSecure)
+      return isSecure ? await startTls(line, endpoint.host) : line
+    } catch (error) {
+      throw error instanceof Failure ? error : unreachable(error)
+    }
+  }
+
   /** Holds one connection, and resolves to its close code. Rejects if it never opened. */
-  #converse(url: string, token: string, onReady: () => void): Promise<number> {
-    const socket = new WebSocket(url, { perMessageDeflate: false })
+  #converse(url: string, line: Socket, token: string, onReady: () => void): Promise<number> {
+    const socket = new WebSocket(url, { perMessageDeflate: false, createConnection: () => line })
     this.#socket = socket
     const send = (op: number, d: unknown) => socket.send(JSON.stringify({ op, d }))
     const giveUp = setTimeout(() => socket.terminate(), READY_WITHIN)
@@ -146,6 +172,7 @@ export class Gateway implements EventSource {
     const becomeReady = () => {
       clearTimeout(giveUp)
       this.#failures = 0
+      this.#refusedIdentifies = 0
       onReady()
     }
     socket.on('message', (data) => {
@@ -160,7 +187,9 @@ export class Gateway implements EventSource {
       } else if (frame.op === OP.beatHeard) isAlive = true
       else if (frame.op === OP.heartbeat) send(OP.heartbeat, session?.seq ?? null)
       else if (frame.op === OP.reconnect || frame.op === OP.refused) {
-        if (frame.op === OP.refused) this.#session = undefined
+        if (frame.op === OP.refused && !session) this.#refusedIdentifies++
+        // Its `d` says whether the session may still be resumed.
+        if (frame.op === OP.refused && frame.d !== true) this.#session = undefined
         // QQ's own close code may follow, and says more.
         setTimeout(() => socket.terminate(), FIRST_PAUSE).unref()
       } else if (frame.op === OP.event) {
@@ -172,11 +201,7 @@ export class Gateway implements EventSource {
     })
     return new Promise((resolve, reject) => {
       socket.once('open', () => (hasOpened = true))
-      socket.on('error', (error) => {
-        const hint = '检查本机的网络'
-        if (!hasOpened)
-          reject(new Failure('connect', `连不上 QQ 网关（${codeOf(error) ?? messageOf(error)}）`, { hint }))
-      })
+      socket.on('error', (error) => hasOpened || reject(unreachable(error)))
       socket.once('close', (code) => {
         clearTimeout(giveUp)
         clearInterval(heartbeat)
@@ -189,6 +214,7 @@ export class Gateway implements EventSource {
     this.#session = { id, seq }
     const intents = INTENTS[this.#intents] ?? 0
     const lacking = [intents & MEMBERS ? [] : '成员进退和加群申请', intents & BUTTONS ? [] : '按钮点击'].flat()
-    if (lacking.length > 0) this.#log.warn(`这个机器人没有权限接收${lacking.join('、')}的事件，其余功能照常`)
+    if (lacking.length > 0)
+      this.#scope.use(logger).warn(`这个机器人没有权限接收${lacking.join('、')}的事件，其余功能照常`)
   }
 }

@@ -1,5 +1,6 @@
 import QuickLRU from 'quick-lru'
 import { Failure } from '../../core/failure.ts'
+import { isOpenId } from '../../core/open-id.ts'
 import { SECOND } from '../../core/time.ts'
 import { StorageFailure } from '../../store/database.ts'
 import { type Chat, groupChat, privateChat } from '../chat.ts'
@@ -7,18 +8,16 @@ import type { MessageEvent, NoticeDetails, QQEvent, Sender } from '../events.ts'
 import { atSegment, replySegment, type Segment, textSegment } from '../segments.ts'
 import { asDate, asFields, asRole, asRows, asText, type Fields } from '../values.ts'
 import type { Bot } from './bot.ts'
-import { type Reading, readContent, readRecord } from './content.ts'
-import { FRIENDS } from './directory.ts'
+import { MESSAGE_TYPE, type Reading, readContent } from './content.ts'
+import { FRIENDS, openIdIn } from './directory.ts'
 import { readJoinRequest } from './join-requests.ts'
+import { Quotes } from './quotes.ts'
 import type { Replies } from './replies.ts'
 import { officialTables } from './tables.ts'
 
 const MESSAGE_EVENTS = ['GROUP_AT_MESSAGE_CREATE', 'GROUP_MESSAGE_CREATE', 'C2C_MESSAGE_CREATE']
-const QUOTE = 103
 /** Bounds the memory that a full disk can cost. */
 const MOST_WAITING = 20_000
-
-const openIdIn = (person: Fields) => asText(person.member_openid) || asText(person.user_openid) || asText(person.id)
 
 /** From RFC 3339 or Unix seconds. */
 const timeOf = (value: unknown): Date => asDate(value) ?? new Date(Date.parse(asText(value)) || Date.now())
@@ -27,6 +26,7 @@ const timeOf = (value: unknown): Date => asDate(value) ?? new Date(Date.parse(as
 export class Inbox {
   readonly #bot: Bot
   readonly #replies: Replies
+  readonly #quotes: Quotes
   #waiting: Fields[] = []
   /** The replies that the frames being read allow. They count once those are stored. */
   readonly #allowed: Parameters<Replies['allow']>[] = []
@@ -38,6 +38,7 @@ export class Inbox {
   constructor(bot: Bot, replies: Replies) {
     this.#bot = bot
     this.#replies = replies
+    this.#quotes = new Quotes(bot)
   }
 
   take(frame: Fields): void {
@@ -48,7 +49,7 @@ export class Inbox {
   /** Frames that came together share a transaction, which is most of the cost of each. */
   drain(): void {
     if (this.#waiting.length === 0) return
-    const { account, directory } = this.#bot
+    const { account, directory, ledger } = this.#bot
     const frames = this.#waiting.splice(0)
     const read = (frame: Fields) => {
       try {
@@ -66,6 +67,8 @@ export class Inbox {
       for (const event of events) account.receive(event)
     } catch (error) {
       directory.forgetWrites()
+      ledger.forgetWrites()
+      this.#quotes.forget()
       this.#allowed.length = 0
       if (error instanceof StorageFailure) this.#keep(frames, error)
       else account.log.error(`没能处理 QQ 的 ${frames.length} 个事件`, error)
@@ -107,22 +110,24 @@ export class Inbox {
     const chat = (isPrivate ? privateChat : groupChat)(directory.idOf(place))
     const indexes = indexesIn(body)
     const isMention = name === 'GROUP_AT_MESSAGE_CREATE'
-    const earlier = ledger.find(chat, wireId) ?? (indexes.own ? ledger.atIndex(chat, indexes.own) : undefined)
+    const names = { wireId, index: indexes.own }
+    const earlier = ledger.findLatest(chat, names)
     if (earlier && !(isMention && this.#unaddressed.delete(earlier))) return undefined
 
     const time = timeOf(body.timestamp)
     const sender = this.#sender(chat, isPrivate ? chat.id : directory.idOf(authorId), author, time)
     const { reading, isForBot } = this.#reading(chat, asRows(body.mentions))
-    const elements = asRows(body.msg_elements)
-    const isQuote = indexes.quoted !== undefined || Number(body.message_type) === QUOTE
-    const segments = [...readContent(body, reading), ...(isQuote ? [] : readRecord(elements, reading))]
+    const isQuote = indexes.quoted !== undefined || Number(body.message_type) === MESSAGE_TYPE.quote
+    const segments = readContent(isQuote ? { ...body, msg_elements: [] } : body, reading)
     const isAddressed = isMention || isForBot
     if (isAddressed && !segments.some(({ type, data }) => type === 'at' && Number(data.qq) === selfId))
       segments.unshift(atSegment(selfId), textSegment(' '))
-    if (isQuote) segments.unshift(...this.#quote(chat, body, indexes.quoted, reading))
+    const quoted = isQuote && this.#quotes.idOfQuoted({ chat, time, body }, indexes.quoted, reading)
+    if (quoted) segments.unshift(replySegment(quoted))
     if (segments.length === 0) return undefined
 
-    const id = earlier ?? ledger.enter('message', chat, wireId, indexes.own)
+    const id = earlier ?? ledger.enter(chat, names)
+    this.#quotes.notePictures(id, chat, body, indexes.own)
     if (!isAddressed && !isPrivate) this.#unaddressed.set(id, true)
     if (!earlier) this.#allow(chat, { msg_id: wireId }, { id, senderId: sender.userId })
     return { type: 'message', selfId, id, sequence: 0, chat, time, sender, segments, isTemporary: false }
@@ -156,25 +161,10 @@ export class Inbox {
       }
       named.set(openId, segment).set(asText(mention.id), segment)
     }
+    const unlisted = (openId: string) => (isOpenId(openId) ? atSegment(bot.directory.idOf(openId)) : undefined)
     const mentioned = (openId: string) =>
-      named.get(openId) ?? atSegment(bot.isSelf(openId) ? bot.selfId : bot.directory.idOf(openId))
+      named.get(openId) ?? (bot.isSelf(openId) ? atSegment(bot.selfId) : unlisted(openId))
     return { reading: { mentioned, link: (url) => bot.link(url) }, isForBot }
-  }
-
-  #quote(chat: Chat, body: Fields, index: string | undefined, reading: Reading): Segment[] {
-    const { ledger, directory, selfId } = this.#bot
-    const [element] = asRows(body.msg_elements)
-    const known = ledger.atIndex(chat, index ?? asText(element?.msg_idx))
-    if (!element) return known ? [replySegment(known)] : []
-
-    const id = known ?? ledger.enter('quote', chat, asText(body.id))
-    const author = asFields(element.author)
-    const openId = openIdIn(author)
-    const userId = this.#bot.isSelf(openId) ? selfId : openId ? directory.idOf(openId) : 0
-    const sender = { userId, nickname: asText(author.username), card: '', role: 'member' as const }
-    const segments = [...readContent(element, reading), ...readRecord(asRows(element.msg_elements), reading)]
-    ledger.quoted.set(id, { id, sequence: 0, chat, time: timeOf(body.timestamp), sender, segments })
-    return [replySegment(id)]
   }
 
   /** A press counts as its button's words, said in reply to the message that the button is under. */
@@ -192,7 +182,7 @@ export class Inbox {
     const { button_data, button_id } = asFields(asFields(body.data).resolved)
     const pressed = buttons.press(asText(button_data) || asText(button_id), chat, userId)
     if (!pressed) return undefined
-    const id = ledger.enter('press', chat, wireId)
+    const id = ledger.newId()
     if (eventId) this.#allow(chat, { event_id: eventId }, { id, senderId: userId })
     const { nickname = '', role = 'member' } = (group && directory.member(chat.id, userId)) || {}
     const segments = [...(pressed.under ? [replySegment(pressed.under)] : []), textSegment(pressed.words)]
@@ -242,7 +232,8 @@ export class Inbox {
 
 /** The message's own index, and that of the one it quotes. The list also holds a credential, which is left there. */
 function indexesIn({ message_scene }: Fields): { own: string | undefined; quoted: string | undefined } {
-  const entries = [asFields(message_scene).ext].flat().map(asText)
+  const { ext } = asFields(message_scene)
+  const entries = Array.isArray(ext) ? ext.map(asText) : []
   const valueFor = (key: string) => entries.find((entry) => entry.startsWith(key))?.slice(key.length) || undefined
   return { own: valueFor('msg_idx='), quoted: valueFor('ref_msg_idx=') }
 }

@@ -6,7 +6,8 @@ import { asFields, asRows, asText, type Fields } from '../values.ts'
 import type { Bot } from './bot.ts'
 import type { CallOptions } from './client.ts'
 
-const MOST_PAGES = 5
+const LONGEST_PAGE = 50
+const MOST_PAGES = 3
 /** QQ allows 30 such calls a minute. */
 const MOST_GROUPS = 10
 
@@ -32,7 +33,7 @@ export async function listJoinRequests(bot: Bot, options: CallOptions): Promise<
     const path = `${bot.directory.pathOf(groupChat(groupId))}/join_request_list`
     const rows: Fields[] = []
     for (let page = 0, cursor = ''; page < MOST_PAGES && (page === 0 || cursor); page++) {
-      const query = cursor && `?${new URLSearchParams({ cursor })}`
+      const query = `?${new URLSearchParams({ limit: String(LONGEST_PAGE), ...(cursor && { cursor }) })}`
       const reply = await bot.client.call('GET', path + query, undefined, options).catch((error: unknown): Fields => {
         if (error instanceof Refusal && error.kind !== 'auth') return {}
         throw error

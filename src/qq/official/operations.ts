@@ -81,7 +81,7 @@ async function mute(use: Use, groupId: number, userId: number, seconds: number):
   const mute_expire_at = `${end.toISOString().slice(0, 19)}+08:00`
   // QQ does not say whether `add` replaces a mute that is running.
   const op = seconds <= 0 ? 'del' : (await muteEndOf(use, groupId, userId)) ? 'update' : 'add'
-  const members = [{ op, member_openid, ...(seconds > 0 && { mute_expire_at }) }]
+  const members = [{ op, member_openid, mute_expire_at: seconds > 0 ? mute_expire_at : '' }]
   await inGroup(use, groupId, 'POST', 'restrict_chat_setting', { members })
 }
 

@@ -7,7 +7,7 @@ import { asNumber, asText } from '../values.ts'
 import { type Keyboard, labelsOf } from './buttons.ts'
 
 /** QQ publishes no limit. Tencent's own plugin splits at 5,000 characters. */
-export const LONGEST_TEXT = 4800
+const LONGEST_TEXT = 4800
 
 export type MediaKind = 'image' | 'video' | 'record' | 'file'
 

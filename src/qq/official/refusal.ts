@@ -23,35 +23,55 @@ const MEANINGS = {
     kind: 'auth',
     hint: '到 q.qq.com 的开发设置里，把本机的公网 IP 加进白名单',
   },
-  rate: { codes: [100017, 100001, 40034100], says: '调用太频繁，或额度已用完', class: 'rate', hint: '稍后再试' },
+  rate: {
+    codes: [100017, 100001, 40034100, 1100100],
+    says: '调用太频繁，或额度已用完',
+    class: 'rate',
+    hint: '稍后再试',
+  },
   token: { codes: [11241, 11242, 11243, 11244, 40011027], says: '令牌无效', kind: 'auth', hint: CHECK_CREDENTIALS },
   credentials: { codes: [100016], says: 'AppID 或 AppSecret 不对', kind: 'auth', hint: CHECK_CREDENTIALS },
-  bot: { codes: [100007, 10004], says: '没有这个 AppID，或机器人已被封禁', kind: 'auth', hint: CHECK_CREDENTIALS },
+  bot: {
+    codes: [100007, 10004, 11265],
+    says: '没有这个 AppID，或机器人已被封禁',
+    kind: 'auth',
+    hint: CHECK_CREDENTIALS,
+  },
   spent: {
-    codes: [40034005, 304103, 40034128, 40034024, 40034025, 40034026, 40034027],
+    codes: [40034005, 304103, 40034128, 40034024, 40034025, 40034026, 40034027, 304026, 304027, 304028],
     says: '这条消息已经不能再回复',
   },
   repeated: { codes: [40054005], says: '这条消息发过了' },
   switch: { codes: [40034105, 40034102, 40054013], says: '主动消息没有打开', class: 'switch off' },
   link: { codes: [40054010, 304003, 40034028], says: '消息里有不允许的链接', class: 'permission' },
-  content: { codes: [40034006], says: '消息内容没有通过审核', class: 'permission', hint: '换个说法' },
+  content: { codes: [40034006, 1100101], says: '消息内容没有通过审核', class: 'permission', hint: '换个说法' },
   length: { codes: [40054007, 40054018], says: '消息太长' },
   markdown: { codes: [22006, 340069, 40034011, 40034124, 40034127, 304036], says: '不接受这种格式的消息' },
+  everyone: { codes: [304019], says: '今天不能再 @全体成员 了', class: 'permission', hint: '去掉 @全体成员 再发' },
   muted: { codes: [40054002, 850018], says: '机器人被禁言了', class: 'permission' },
   stranger: { codes: [40054003, 40034101, 40054004], says: '机器人不在这个群里，或对方没有添加它', class: 'missing' },
+  unknownMessage: { codes: [40061002], says: '找不到这条消息', class: 'missing' },
   offline: { codes: [40054016], says: '机器人已下线', class: 'offline' },
   transfer: { codes: [304080, 40034004, 850026, 850027, 40093001], says: '文件没有传成功', class: 'send failed' },
-  format: { codes: [850019], says: '不支持这种文件格式', class: 'permission' },
+  busy: { codes: [40054006, 50015014, 50065001], says: '暂时没能办成', class: 'send failed', hint: '稍后再试' },
+  format: { codes: [850019, 40093008], says: '不支持这种文件格式', class: 'permission' },
   size: { codes: [850031], says: '文件太大', kind: 'limit', class: 'permission' },
   uploads: { codes: [40093002], says: '今天的上传额度已用完', kind: 'limit', class: 'permission' },
+  full: { codes: [40093003], says: '群文件的空间已满', kind: 'limit', class: 'permission' },
   late: { codes: [40064004], says: '只能撤回两分钟以内的消息', class: 'permission' },
   rank: {
-    codes: [11703, 40062003],
+    codes: [11703, 40011030, 40062003],
     says: '机器人的权限不足',
     class: 'permission',
     hint: '请群主把机器人设为管理员；它只能管理普通成员',
   },
-  unoffered: { codes: [11253], says: '没有对这个机器人开放这项功能', kind: 'unsupported', class: 'unsupported' },
+  unoffered: {
+    codes: [11253, 11254, 40012010],
+    says: '没有对这个机器人开放这项功能',
+    kind: 'unsupported',
+    class: 'unsupported',
+  },
+  review: { codes: [304023, 304024], says: '消息在等待人工审核' },
   fault: { codes: [50055001, 50055002], says: 'QQ 的服务出了故障' },
   other: { codes: [], says: '拒绝了这个请求' },
 } satisfies Record<string, Meaning>
@@ -66,7 +86,7 @@ export class ApiRefusal extends Refusal {
 
   constructor(reason: Reason, detail: string, isWrite: boolean) {
     const { says, kind = 'onebot', ...details }: Meaning = MEANINGS[reason]
-    const isUnknown = reason === 'fault' && isWrite
+    const isUnknown = (reason === 'fault' || reason === 'review') && isWrite
     super(
       kind,
       `QQ 开放平台：${says}（${detail}）${isUnknown ? `，${UNKNOWN_OUTCOME}` : ''}`,

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import PQueue from 'p-queue'
 import QuickLRU from 'quick-lru'
 import { Failure } from '../../core/failure.ts'
@@ -117,7 +116,7 @@ export class Replies {
     // While anything is held, a turn's further words queue up behind it.
     if (earlier.length > 0 && !claim.isLast) {
       this.#hold(chat, [...earlier, ...fresh], claim)
-      return this.#idForHeld(chat)
+      return this.#bot.ledger.newId()
     }
     const waiting = earlier.length > 0 ? merge([...earlier, ...fresh]) : [...fresh]
     const ids: (number | undefined)[] = []
@@ -142,7 +141,7 @@ export class Replies {
         const isOutage = isUnsent && (error.kind === 'connect' || refusal?.class === 'offline')
         if (claim.mayWait && (isBarred || (isOutage && earlier.length > 0))) {
           this.#hold(chat, [parcel, ...waiting], claim)
-          return ids[0] ?? (fresh.length > 0 ? this.#idForHeld(chat) : undefined)
+          return ids[0] ?? (fresh.length > 0 ? this.#bot.ledger.newId() : undefined)
         }
         // Whoever is told of a plain failure sends it all again.
         if (ids.length === 0 || !isUnsent) throw error
@@ -197,10 +196,6 @@ export class Replies {
     if (!own || isLast) return
     clearTimeout(line.lastCall)
     line.lastCall = setTimeout(() => this.#release(chat, answers), own.endsAt - LAST_CALL - Date.now()).unref()
-  }
-
-  #idForHeld(chat: Chat): number {
-    return this.#bot.ledger.enter('held', chat, randomUUID())
   }
 
   #line(chat: Chat): Line {

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { defineSettings, secret } from '../../core/config.ts'
 import { address, timeoutMs } from '../transport/settings.ts'
 
-export const TENCENT_API = 'https://api.bot.qq.com'
+const TENCENT_API = 'https://api.bot.qq.com'
 const TOKEN_PATH = '/app/getAppAccessToken'
 
 export const webAddress = address(['http:', 'https:'], TENCENT_API)

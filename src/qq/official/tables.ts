@@ -13,12 +13,14 @@ export const officialTables = defineDerivedTables('qq official', [
      spoke_at INTEGER,
      PRIMARY KEY (account, user_id, group_id)
    ) STRICT, WITHOUT ROWID`,
-  // QQ's index of each message, by which quotes name it.
-  `CREATE TABLE official_indexes (
-     message_id INTEGER PRIMARY KEY,
+  `CREATE TABLE official_messages (
+     id INTEGER PRIMARY KEY,
+     account INTEGER NOT NULL,
+     chat_type TEXT NOT NULL,
      chat_id INTEGER NOT NULL,
-     idx TEXT NOT NULL,
-     UNIQUE (chat_id, idx)
+     time INTEGER NOT NULL,
+     wire_id TEXT NOT NULL,
+     idx TEXT
    ) STRICT`,
   `CREATE TABLE official_held (
      id INTEGER PRIMARY KEY,

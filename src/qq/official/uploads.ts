@@ -1,14 +1,15 @@
 import { createHash, randomUUID } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
 import QuickLRU from 'quick-lru'
 import { Failure } from '../../core/failure.ts'
 import { MEGABYTE } from '../../core/size.ts'
-import { HOUR, MINUTE } from '../../core/time.ts'
+import { HOUR, MINUTE, SECOND } from '../../core/time.ts'
 import { http } from '../../net/http.ts'
 import { trustedHttp } from '../../net/trusted.ts'
 import type { Cancellation } from '../backend.ts'
 import type { Chat } from '../chat.ts'
 import { INLINE, inline, type Payload, payloadOf, startOf } from '../payload.ts'
-import { asNumber, asRows, asText, type Fields, malformedReply } from '../values.ts'
+import { asFields, asNumber, asRows, asText, type Fields, malformedReply } from '../values.ts'
 import type { Bot } from './bot.ts'
 import type { Attachment, MediaKind } from './parcel.ts'
 import { reasonOf } from './refusal.ts'
@@ -57,7 +58,8 @@ export async function upload(bot: Bot, chat: Chat, attachment: Attachment, cance
     if (payload.size <= LARGEST_INLINE) return { file_type, file_name: name, file_data: file.slice(INLINE.length) }
     const sizes = { file_type, file_name: name, file_size: payload.size, ...(await digestsOf(payload)) }
     const plan = await post('upload_prepare', sizes)
-    for await (const part of putParts(bot, plan, payload)) await post('upload_part_finish', part)
+    for await (const part of putParts(bot, plan, payload))
+      await untilStored(plan, () => post('upload_part_finish', part))
     return { file_type, file_name: name, upload_id: plan.upload_id }
   }
   const attempt = async () => post('files', { ...(await describe()), srv_send_msg: false })
@@ -67,6 +69,20 @@ export async function upload(bot: Bot, chat: Chat, attachment: Attachment, cance
   })
   if (!reply.file_info) throw malformedReply('上传文件')
   return asText(reply.file_info)
+}
+
+/** QQ refuses to finish a part until it has copied it to its own store, and the plan says how long to keep asking. */
+async function untilStored(plan: Fields, finish: () => Promise<unknown>): Promise<unknown> {
+  const { retry_timeout = plan.retry_timeout, retry_delay } = asFields(plan.upload_config)
+  const givesUpAt = Date.now() + Math.min(asNumber(retry_timeout) * SECOND || TIMEOUT, TIMEOUT)
+  for (;;) {
+    try {
+      return await finish()
+    } catch (error) {
+      if (reasonOf(error) !== 'transfer' || Date.now() >= givesUpAt) throw error
+      await sleep(Math.min(asNumber(retry_delay) || 1, 10) * SECOND)
+    }
+  }
 }
 
 async function digestsOf(payload: Payload) {

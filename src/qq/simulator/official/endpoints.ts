@@ -28,7 +28,8 @@ const IN_ANY_CHAT: Record<string, Endpoint> = {
   'POST upload_part_finish': finishPart,
   'DELETE messages'({ world, cause }, chat, _body, last) {
     const message = world.messages.get(messageIdIn(last))
-    if (!message || message.recalled || !isSameChat(message.chat, chat)) deny(40061002, '消息 ID 无效')
+    if (!message || !isSameChat(message.chat, chat)) deny(40061002, '请求参数 msgid 无效')
+    if (message.recalled) return {}
     if (Date.now() - message.time > 2 * MINUTE) deny(40064004, '已经超出消息撤回时限')
     const isOwn = message.userId === world.self.userId
     const isPlainMembers = world.member(chat.id, message.userId)?.role === 'member'
@@ -70,7 +71,7 @@ const IN_GROUPS: Record<string, Endpoint> = {
       const member = group.members.get(numberOf(member_openid))
       if (member?.role !== 'member') deny(40062003, '只能禁言普通成员')
       const length = op === 'del' ? 0 : Date.parse(String(mute_expire_at)) - Date.now()
-      if (!(length <= 30 * DAY)) deny(40061001, '禁言到期时间无效')
+      if (!(length <= 30 * DAY)) deny(40103009, '禁言到期时间无效')
       const operatorId = platform.world.self.userId
       platform.cause.mute({ groupId: group.id, userId: member.userId, operatorId, seconds: Math.ceil(length / SECOND) })
     }
@@ -98,7 +99,7 @@ export function resolve(platform: Platform, method: string, path: string, body: 
     if (action === 'GET /gateway') return { url: `${origin.replace('http', 'ws')}/websocket` }
     if (action === 'GET /users/@me') return { id: '11586990140073229091', username: world.self.nickname, avatar: '' }
     if (action === 'PUT /interactions') return {}
-    const endpoint = (kind === 'groups' ? IN_GROUPS : IN_ANY_CHAT)[action] ?? deny(404, 'not found', 404)
+    const endpoint = (kind === 'groups' ? IN_GROUPS : IN_ANY_CHAT)[action] ?? deny(11001, '不支持的调用', 404)
     const id = numberOf(openId)
     if (!world.online && method !== 'GET') deny(40054016, '机器人已下线')
     if (kind === 'groups' && !world.group(id)) deny(40054003, '机器人不是群成员')

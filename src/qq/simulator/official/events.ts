@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { type Chat, groupChat, privateChat } from '../../chat.ts'
 import { faceName } from '../../faces.ts'
-import type { RawSegment } from '../../segments.ts'
+import { isSticker, type RawSegment } from '../../segments.ts'
 import { asText, type Fields } from '../../values.ts'
 import type { PendingRequest, Reporters } from '../happenings.ts'
 import type { Message } from '../messages.ts'
@@ -15,6 +15,8 @@ export interface Event {
 }
 
 const CONTENT_TYPES: Record<string, string> = { image: 'image/jpeg', video: 'video/mp4', record: 'voice', file: 'file' }
+
+const RECORD_TITLE = '[群聊的聊天记录]'
 
 /** With `repliable`, the bot may answer it there by its `event_id`. */
 export function eventOf(platform: Platform, t: string, d: Fields, repliable?: Chat): Event {
@@ -31,40 +33,81 @@ function personOf({ world }: Platform, userId: number, chat: Chat): Fields {
   return { id, member_openid: id, username: world.person(userId).nickname, member_role, bot }
 }
 
-function textOf({ type, data }: RawSegment): string {
-  if (type === 'at') return `<@${data.qq === 'all' ? 'all' : simulatedOpenId(Number(data.qq))}>`
-  if (type !== 'face') return type === 'text' ? asText(data.text) : ''
-  const ext = Buffer.from(JSON.stringify({ text: faceName(asText(data.id)) })).toString('base64')
-  return `<faceType=1,faceId="${data.id}",ext="${ext}">`
-}
+const faceTag = (type: number, id: unknown, text = '') =>
+  `<faceType=${type},faceId="${id}",ext="${Buffer.from(JSON.stringify({ text })).toString('base64')}">`
 
-function contentOf({ world: { media } }: Platform, segments: RawSegment[]): Fields {
-  const attachments = segments.flatMap(({ type, data }) => {
-    const [content_type, file] = [CONTENT_TYPES[type], asText(data.file)]
+function contentOf(
+  { world: { media } }: Platform,
+  segments: RawSegment[],
+): { content: string; attachments?: Fields[] } {
+  const attached = segments.filter(({ type }) => CONTENT_TYPES[type])
+  const textOf = (segment: RawSegment) => {
+    const { type, data } = segment
+    if (type === 'at') return `<@${data.qq === 'all' ? 'all' : simulatedOpenId(Number(data.qq))}>`
+    if (type === 'face') return faceTag(1, data.id, faceName(asText(data.id)))
+    if (type === 'image' && isSticker(segment)) return faceTag(6, attached.indexOf(segment))
+    return type === 'text' ? asText(data.text) : ''
+  }
+  const attachments = attached.map(({ type, data }) => {
+    const file = asText(data.file)
     const url = media.link(file).replace(/^https:\/\//, '')
     const asr_refer_text = type === 'record' ? media.texts.get(file) : undefined
-    return content_type ? { content_type, url, filename: data.name, size: media.get(file)?.size, asr_refer_text } : []
+    return { content_type: CONTENT_TYPES[type], url, filename: data.name, size: media.get(file)?.size, asr_refer_text }
   })
   return { content: segments.map(textOf).join(''), attachments: attachments.length > 0 ? attachments : undefined }
 }
 
-function elementsOf(platform: Platform, { segments, chat }: Message): { type: number; ext: string[]; of?: Fields[] } {
-  const { messages } = platform.world
-  const idOf = (kind: string) => segments.find(({ type }) => type === kind)?.data.id
-  const [quoted, items] = [messages.get(Number(idOf('reply'))), messages.forwards.get(String(idOf('forward')))]
-  const element = ({ segments, userId, nickname }: Message) => ({
-    ...contentOf(platform, segments),
-    author: { username: nickname ?? personOf(platform, userId, chat).username },
-  })
-  if (quoted) return { type: 103, ext: [`ref_msg_idx=${indexOf(quoted.id)}`], of: [element(quoted)] }
-  return { type: items ? 102 : 0, ext: [], of: items?.map(element) }
+const idIn = ({ segments }: Message, kind: string) => segments.find(({ type }) => type === kind)?.data.id
+const quotedBy = ({ world }: Platform, message: Message) => world.messages.get(Number(idIn(message, 'reply')))
+const itemsOf = ({ world }: Platform, message: Message) => world.messages.forwards.get(String(idIn(message, 'forward')))
+
+/** One message as QQ writes it out in a chat record, with what it forwards or quotes below it. */
+function entryOf(platform: Platform, message: Message, isNamed = true): string {
+  const { content, attachments = [] } = contentOf(platform, message.segments)
+  const [items, quoted] = [itemsOf(platform, message), quotedBy(platform, message)]
+  const related =
+    items ?? (quoted ? [{ ...quoted, segments: quoted.segments.filter(({ type }) => type !== 'reply') }] : [])
+  return [
+    (items || content) && `[消息内容] ${items ? RECORD_TITLE : content}`,
+    isNamed && `[发送者] ${message.nickname ?? platform.world.person(message.userId).nickname}`,
+    ...attachments.map(
+      ({ content_type, filename, url }, at) =>
+        `[附件${at + 1}] 类型:${content_type === 'image/jpeg' ? '图片' : '文件'} 文件名:${filename} 大小:1.0KB URL:${url}`,
+    ),
+    related.length > 0 && '[关联消息]',
+    ...related.map((item, at) => `--- 第${at + 1}条 ---\n${entryOf(platform, item).replace(/^/gm, '    ')}`),
+  ]
+    .filter(Boolean)
+    .join('\n')
+}
+
+/** The fields by which a record, a card or a quote differs from a plain message. A quote names no author. */
+function particularsOf(platform: Platform, message: Message): { fields: Fields; ext?: string } {
+  const [items, quoted] = [itemsOf(platform, message), quotedBy(platform, message)]
+  const card = message.segments.find(({ type }) => type === 'share')?.data
+  if (items) {
+    const entries = items.map((item, at) => `=== 消息 ${at + 1} ===\n${entryOf(platform, item)}\n`)
+    return { fields: { message_type: 102, content: [RECORD_TITLE, ...entries].join('\n') } }
+  }
+  if (card) {
+    const fields = { title: card.title, desc: card.content, jump_url: card.url }
+    const ark_data = { ark_type: 'tuwen', ark_name: '图文H5', prompt: card.title, fields }
+    return { fields: { message_type: 3, content: `[卡片消息] 图文H5\n摘要: ${card.title}`, ark_data } }
+  }
+  if (!quoted) return { fields: { message_type: 0 } }
+  const isNested = Boolean(itemsOf(platform, quoted) ?? quotedBy(platform, quoted))
+  const element = isNested
+    ? { content: `=== 消息 1 ===\n${entryOf(platform, quoted, false)}` }
+    : { msg_idx: indexOf(quoted.id), message_type: 103, ...contentOf(platform, quoted.segments) }
+  const ext = `ref_msg_idx=${isNested ? `TMP_${randomUUID()}` : indexOf(quoted.id)}`
+  return { fields: { message_type: 103, msg_elements: [element] }, ext }
 }
 
 function messageEvents(platform: Platform, message: Message): Event[] {
   const { id, chat, userId, segments, time } = message
   const self = platform.world.self.userId
   const isBot = ({ type, data }: RawSegment) => type === 'at' && Number(data.qq) === self
-  const elements = elementsOf(platform, message)
+  const { fields, ext = [] } = particularsOf(platform, message)
   const event = (name: string, shown: RawSegment[]) => {
     const mentions = shown.flatMap(({ type, data: { qq } }): Fields | [] => {
       if (type !== 'at') return []
@@ -79,9 +122,8 @@ function messageEvents(platform: Platform, message: Message): Event[] {
       ...(chat.type === 'group' && { group_openid: simulatedOpenId(chat.id), group_id: simulatedOpenId(chat.id) }),
       ...contentOf(platform, shown),
       mentions: mentions.length > 0 ? mentions : undefined,
-      message_type: elements.type,
-      message_scene: { ext: [`msg_idx=${indexOf(id)}`, ...elements.ext, 'auth_token=simulated-credential'] },
-      msg_elements: elements.of,
+      message_scene: { ext: [`msg_idx=${indexOf(id)}`, ext, 'auth_token=simulated-credential'].flat() },
+      ...fields,
     })
   }
   if (chat.type === 'private') return [event('C2C_MESSAGE_CREATE', segments)]

@@ -22,6 +22,8 @@ export class Gateway {
   /** `identify` or `resume` for each greeting that a client sent, oldest first. */
   readonly greetings: string[] = []
   acknowledgesHeartbeats = true
+  /** Whether its close code says that an intent is lacking. */
+  namesRefusedIntents = true
   readonly #platform: Platform
   readonly #server: WebSocketServer
   readonly #sessions = new Map<string, Session>()
@@ -76,7 +78,10 @@ export class Gateway {
 
   #identify(socket: WebSocket, intents: number): void {
     const { switches, world } = this.#platform
-    if (intents & ~switches.intents) return void socket.close(4014)
+    if (intents & ~switches.intents) {
+      send(socket, { op: 9, d: false })
+      return void socket.close(this.namesRefusedIntents ? 4014 : 1000)
+    }
     const [session_id, session] = [randomUUID(), { intents, seq: 0, frames: [], socket }]
     this.#sessions.set(session_id, session)
     for (const old of [...this.#sessions.keys()].slice(0, -SESSIONS_KEPT)) this.#sessions.delete(old)

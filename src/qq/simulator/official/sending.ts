@@ -22,7 +22,7 @@ export function sendMessage(platform: Platform, chat: Chat, body: Fields) {
   const text = asText(isMarkdown ? asFields(body.markdown).content : body.content)
   if (isMarkdown ? body.content : body.keyboard || body.markdown) deny(22006, '消息类型与内容不匹配')
   if (isMarkdown && !switches.markdown) deny(40034127, '无 markdown 权限')
-  if (body.keyboard && !switches.buttons) deny(40034029, '不允许发送自定义按钮')
+  if (body.keyboard && !switches.buttons) deny(304037, '没有发消息按钮组件的权限')
   if (text.length > switches.longestText) deny(40054007, '消息长度超限')
   if (!switches.links && /https?:\/\//.test(text)) deny(40054010, '不允许发送 URL')
 
@@ -84,7 +84,7 @@ export function uploadFile({ world: { media }, files, uploads }: Platform, chat:
 }
 
 export function prepareUpload({ uploads, origin }: Platform, _chat: Chat, { file_size, md5, sha1, md5_10m }: Fields) {
-  if (!md5 || !sha1 || !md5_10m) deny(40093001, '缺少文件摘要')
+  if (!md5 || !sha1 || !md5_10m) deny(850012, '缺少文件摘要')
   if (asNumber(file_size) > LARGEST_FILE) deny(850031, '上传文件超过大小限制')
   const upload_id = randomUUID()
   uploads.set(upload_id, [])
@@ -93,11 +93,12 @@ export function prepareUpload({ uploads, origin }: Platform, _chat: Chat, { file
     index: index + 1,
     presigned_url: `${origin}/_parts/${upload_id}/${index}`,
   }))
-  return { upload_id, block_size: String(BLOCK_SIZE), parts }
+  const upload_config = { concurrency: 1, retry_timeout: 300, retry_delay: 1 }
+  return { upload_id, block_size: String(BLOCK_SIZE), parts, upload_config }
 }
 
 export function finishPart({ uploads }: Platform, _chat: Chat, { upload_id, part_index, md5 }: Fields) {
   const part = uploads.get(asText(upload_id))?.[asNumber(part_index) - 1]
-  if (!part || createHash('md5').update(part).digest('hex') !== md5) deny(40093001, '分片校验失败')
+  if (!part || createHash('md5').update(part).digest('hex') !== md5) deny(850012, '分片校验失败')
   return {}
 }
