@@ -34,7 +34,9 @@ async function findReceived(plan: CallPlan, id: string): Promise<Received | unde
     const segment = message?.segments.find((each) => resourceIdsOf([each]).includes(id))
     return segment && { segment, chat: message?.chat }
   }
-  return within(plan.caller.message) ?? within((await storeOf(plan))?.withResource(id, plan.target))
+  // Looked up in any case, so that what is made from it is erased with its message.
+  const stored = (await storeOf(plan))?.withResource(id, plan.target)
+  return within(plan.caller.message) ?? within(stored)
 }
 
 /** For an id seen outside any stored message, such as in a forward or an upload notice. */
