@@ -3,18 +3,21 @@ import { join } from 'node:path'
 import { configuration } from '../core/config.ts'
 import { Failure } from '../core/failure.ts'
 import { MEGABYTE } from '../core/size.ts'
+import { keepHeapSmall } from '../core/small-heap.ts'
 import { MINUTE } from '../core/time.ts'
 import { LocalPath, safeFileName } from '../files/confine.ts'
 import { explaining } from '../files/errors.ts'
 import type { Chat } from '../qq/chat.ts'
 import { type Payload, payloadOf, sizesOnHost, startOf } from '../qq/payload.ts'
-import type { MediaContext } from './context.ts'
+import type { Chunks, MediaContext } from './context.ts'
 import { withScratch } from './scratch.ts'
 import { mediaSettings } from './settings.ts'
 import { type MediaSource, mediaLimits, sizeOfFile } from './source.ts'
 
 /** The deadline of a tool that moves whole files. */
 export const TRANSFER_TIMEOUT = 30 * MINUTE
+
+const LONG_DOWNLOAD = 8 * MEGABYTE
 
 const SHARED_FOLDER_HINT = '请主人把一个协议端也能以同一路径读到的文件夹写进 media.shared_folder'
 
@@ -41,6 +44,16 @@ export async function startOfFile(path: LocalPath, bytes: number): Promise<Buffe
   return explaining(path, startOf(filePayload(path.absolute, await sizeOfFile(path), path.relative), bytes))
 }
 
+/** The spent chunks of a long download pile up until V8 next collects, which with a small heap is soon. */
+async function* passingThrough(chunks: Chunks): AsyncGenerator<Buffer> {
+  let passed = 0
+  for await (const chunk of chunks) {
+    if (passed < LONG_DOWNLOAD && passed + chunk.length >= LONG_DOWNLOAD) keepHeapSmall()
+    passed += chunk.length
+    yield chunk
+  }
+}
+
 /** Lends a source's content as a payload. A download waits on disk, since an upload must state its size first. */
 export async function withPayload<T>(
   context: MediaContext,
@@ -56,7 +69,7 @@ export async function withPayload<T>(
   }
   return withScratch(context.scope, async (folder) => {
     const path = new LocalPath(join(folder, 'download'), safeFileName(name))
-    await explaining(path, writeFile(path.absolute, await source.open(context, maxBytes)))
+    await explaining(path, writeFile(path.absolute, passingThrough(await source.open(context, maxBytes))))
     return work(filePayload(path.absolute, await sizeOfFile(path), source.name))
   })
 }

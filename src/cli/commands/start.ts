@@ -1,12 +1,12 @@
 import { findHome } from '../../core/home.ts'
 import { logger } from '../../core/log.ts'
 import { Scope } from '../../core/scope.ts'
+import { keepHeapSmall } from '../../core/small-heap.ts'
 import { panelAccess } from '../../doors/panel/access.ts'
 import { lacksOwner, ownerCodes } from '../../features/binding/owner-codes.ts'
 import { builtCatalog } from '../../host/catalog/built.ts'
 import type { Host } from '../../host/host.ts'
 import { RestorableHost } from '../../host/restorable.ts'
-import { keepHeapSmall } from '../../host/small-heap.ts'
 import { stopRequested } from '../signals.ts'
 
 export async function start(options: { home?: string }): Promise<number> {
