@@ -8,8 +8,7 @@ import { Failure } from './failure.ts'
 const ENCODINGS = ['UTF-8', 'UTF-16LE', 'UTF-16BE', 'GB18030', 'Big5']
 const SAMPLE_BYTES = 4096
 
-/** Text however it was saved. Line ends become `\n`. Unless `isStrict` is off, one byte that is no text fails it. */
-export function decodeText(bytes: Uint8Array, name: string, { isStrict = true } = {}): string {
+export function likeliestEncoding(bytes: Uint8Array): string | undefined {
   // ASCII says nothing about the encoding, and analysing takes about a second a megabyte.
   const start = Math.max(
     0,
@@ -17,9 +16,13 @@ export function decodeText(bytes: Uint8Array, name: string, { isStrict = true } 
   )
   const matches = analyse(bytes.subarray(start, start + SAMPLE_BYTES))
   const confidenceIn = (encoding: string) => matches.find((match) => match.name === encoding)?.confidence ?? 0
-  const [label] = ENCODINGS.toSorted((a, b) => confidenceIn(b) - confidenceIn(a))
+  return ENCODINGS.toSorted((a, b) => confidenceIn(b) - confidenceIn(a))[0]
+}
+
+/** Text however it was saved. Line ends become `\n`. Unless `isStrict` is off, one byte that is no text fails it. */
+export function decodeText(bytes: Uint8Array, name: string, { isStrict = true } = {}): string {
   try {
-    return new TextDecoder(label, { fatal: isStrict }).decode(bytes).replace(/\r\n?/g, '\n')
+    return new TextDecoder(likeliestEncoding(bytes), { fatal: isStrict }).decode(bytes).replace(/\r\n?/g, '\n')
   } catch (cause) {
     throw new Failure('config', `${name} 不是文本，或者混用了几种编码`, { hint: '用编辑器把它另存为 UTF-8', cause })
   }

@@ -1,12 +1,13 @@
 import { MIMEType } from 'node:util'
 import { Failure } from '../core/failure.ts'
 import { describeSize } from '../core/size.ts'
+import { decodeText } from '../core/text-file.ts'
 import { readHtml } from './html/read.ts'
 import { type Content, LARGEST_TEXT, type Sheet, type Source } from './jobs.ts'
 import { readPdf } from './pdf.ts'
 import { sheetOf } from './tables/rows.ts'
 import { type Table, tableText } from './tables/table.ts'
-import { decodeDownload } from './text.ts'
+import { decodeAsBrowser } from './text.ts'
 
 type TextFormat = 'html' | 'json' | 'csv' | 'text'
 
@@ -45,7 +46,8 @@ async function open(source: Source): Promise<Content | Table[]> {
     throw new Failure('limit', `网页或文本超过了 ${describeSize(LARGEST_TEXT)}，没有解析`, { hint: '把它拆成几份' })
   }
   const isMarkup = format === 'html' || Boolean(type?.essence.endsWith('xml'))
-  const text = await decodeDownload(bytes, { charset: type?.params.get('charset') || undefined, isMarkup })
+  const charset = type?.params.get('charset') || undefined
+  const text = isMarkup || charset ? decodeAsBrowser(bytes, charset, isMarkup) : decodeText(bytes, name || '这份内容')
   if (format === 'html') return readHtml(text, url)
   if (format === 'csv') return [{ name: '', grid: (await import('./tables/csv.ts')).readCsv(text) }]
   return { title: '', text: format === 'json' ? compactJson(text) : text.trimEnd() }

@@ -1,12 +1,12 @@
 import { fileURLToPath } from 'node:url'
 import { built } from '../core/built.ts'
-import { Failure, messageOf } from '../core/failure.ts'
+import { Failure } from '../core/failure.ts'
 
 /** Chinese PDFs often name a standard character map instead of embedding one. The build copies them into dist. */
 const CHARACTER_MAPS = fileURLToPath(built('cmaps'))
 const SHORTEST_WRAPPED = 15
 
-/** The text layer of each page. */
+/** The text layer of each page. PDFium, which draws pages, would drop lines that repeat in a font that is not embedded. */
 export async function readPdf(bytes: Uint8Array): Promise<{ title: string; pages: string[] }> {
   const { getDocumentProxy, getMeta } = await import('unpdf')
   try {
@@ -33,7 +33,7 @@ export async function readPdf(bytes: Uint8Array): Promise<{ title: string; pages
     if (cause instanceof Error && cause.name === 'PasswordException') {
       throw new Failure('unsupported', '这份 PDF 有密码，打不开', { hint: '换一份没有密码的' })
     }
-    throw new Failure('unsupported', `这份 PDF 已损坏，或者并不是 PDF：${messageOf(cause)}`)
+    throw new Failure('unsupported', '这份 PDF 已损坏，或者并不是 PDF')
   }
 }
 

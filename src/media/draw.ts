@@ -1,3 +1,4 @@
+import { escapeUTF8 } from 'entities/escape'
 import { Failure } from '../core/failure.ts'
 import { withSharp } from './images.ts'
 
@@ -11,7 +12,6 @@ export const FONT_HINT =
 const EMOJI = /\p{Emoji_Presentation}/gu
 /** The emoji that carry meaning, as marks that ordinary fonts have. */
 const PLAIN_MARKS: Record<string, string> = { '✅': '✓', '❌': '×', '⭐': '★', '❗': '!', '❓': '?' }
-const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' }
 
 export interface TextStyle {
   /** In pixels. */
@@ -31,9 +31,7 @@ export interface Drawing {
 
 /** Makes any text safe inside SVG or Pango markup. */
 export function escapeMarkup(text: string): string {
-  return text
-    .replace(/[&<>"']/g, (character) => ESCAPES[character] ?? '')
-    .replace(/[^\P{Cc}\n\t]|[\p{Cs}\ufffe\uffff]/gu, '')
+  return escapeUTF8(text).replace(/[^\P{Cc}\n\t]|[\p{Cs}\ufffe\uffff]/gu, '')
 }
 
 /** Draws an SVG that our own code wrote, at `scale` times its stated size. */

@@ -31,7 +31,7 @@ export async function withSharp<T>(work: (open: OpenImage) => Promise<T>): Promi
   } catch (cause) {
     if (cause instanceof Failure) throw cause
     if (/pixel limit/.test(messageOf(cause))) throw tooManyPixels(MOST_PIXELS)
-    throw new Failure('param', `图片已损坏，或是不支持的格式（${messageOf(cause).split('\n')[0]}）`, { cause })
+    throw new Failure('param', '图片已损坏，或是不支持的格式', { cause })
   }
 }
 

@@ -59,7 +59,7 @@ export function pptxOf(slides: string[]) {
 }
 
 /** A number with its format, or with the formula that gave it. */
-type SheetCell = string | number | null | { value?: number; format?: number | string; formula?: string }
+type SheetCell = string | number | null | { value?: number | string; format?: number | string; formula?: string }
 
 /** A workbook of one sheet. A format is the number of a built-in one, or a pattern. */
 export function xlsxOf(rows: SheetCell[][], { merges = [] as string[], hiddenRow = 0 } = {}) {
@@ -70,7 +70,7 @@ export function xlsxOf(rows: SheetCell[][], { merges = [] as string[], hiddenRow
     if (typeof cell === 'string') return `<c r="${at}" t="inlineStr"><is><t>${cell}</t></is></c>`
     const { value, format = 0, formula } = typeof cell === 'number' ? { value: cell } : cell
     const inside = `${formula ? `<f>${formula}</f>` : ''}${value === undefined ? '' : `<v>${value}</v>`}`
-    return `<c r="${at}" s="${formats.push(format) - 1}">${inside}</c>`
+    return `<c r="${at}" s="${formats.push(format) - 1}" t="${typeof value === 'string' ? 'str' : 'n'}">${inside}</c>`
   }
   const data = rows.map((row, y) => {
     const cells = row.map((cell, x) => cellOf(cell, String.fromCharCode(65 + x) + (y + 1)))

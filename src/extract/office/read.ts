@@ -1,5 +1,5 @@
 import { unzipSync, zipSync } from 'fflate'
-import { Failure, messageOf } from '../../core/failure.ts'
+import { Failure } from '../../core/failure.ts'
 import { describeSize, MEGABYTE } from '../../core/size.ts'
 import type { Extracted } from '../jobs.ts'
 import type { Table } from '../tables/table.ts'
@@ -19,13 +19,12 @@ export async function readOffice(bytes: Uint8Array): Promise<Extracted | Table[]
         hint: '压缩包先解压；别的文档用 Office 或 WPS 另存为这三种之一',
       })
     }
+    if (has(/presentation\.xml$/i) && !has(/(^|\/)slides?(\/[^/]+|\d*)\.xml$/i)) return { title: '', text: '' }
     const [{ spellOut }, { readProse }] = await Promise.all([import('./spell-out.ts'), import('./prose.ts')])
     return { title: '', text: readProse(zipSync(spellOut(parts), { level: 0 })) }
   } catch (cause) {
     if (cause instanceof Failure) throw cause
-    throw new Failure('unsupported', `这个文件已损坏，或者没有传完：${messageOf(cause).slice(0, 120)}`, {
-      hint: '用 Office 或 WPS 打开后另存一次',
-    })
+    throw new Failure('unsupported', '这个文件已损坏，或者没有传完', { hint: '用 Office 或 WPS 打开后另存一次' })
   }
 }
 

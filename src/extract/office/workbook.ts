@@ -58,9 +58,10 @@ function tableOf(sheet: Sheet, is1904: boolean): Table {
 
 function cellAt({ rows, cells }: Sheet, y: number, x: number, is1904: boolean): Cell {
   const { style, richText, formula } = cells?.get(`${y},${x}`) ?? {}
-  const value = rows[y]?.[x] ?? ''
+  const value = rows[y]?.[x] ?? null
   // A program that writes a formula need not compute it.
-  if (value === '') return formula ? `=${formula}` : ''
+  if (value === null) return formula ? `=${formula}` : ''
+  if (value === '') return ''
   if (richText) return richText.map(({ text, font }) => styled(text, font)).join('')
   const pattern = style?.numFmt ?? 'General'
   const cell = value instanceof Date ? dateCell(value, pattern, is1904) : valueCell(value, pattern)

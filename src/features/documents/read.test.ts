@@ -50,7 +50,7 @@ const LEDGER = xlsxOf(
     ],
     [null, day('m"月"d"日"'), '110101199003071234', null, { value: 2469, formula: 'D5*2' }],
     ['暗', day(31)],
-    ['乙', day(31), { value: 7, format: '000' }, 100],
+    ['乙', day(31), { value: 7, format: '000' }, 100, { value: '', formula: 'IF(D8,"",1)' }],
     ['合计', null, null, { formula: 'SUM(D5:D8)' }],
   ],
   { merges: ['A1:F1', 'A3:A4', 'D3:E3', 'A5:A6', 'D5:D6'], hiddenRow: 7 },
@@ -142,6 +142,7 @@ test(
       'open.csv': ['a,b\n1,2\n"3,4\n', '第 3 行的引号'],
       'scan.pdf': [pdfOf([SCAN]), '扫描件.*models.vision'],
       'empty.txt': ['', '没有读到文字'],
+      'empty.pptx': [pptxOf([]), '没有读到文字'],
     }
     const { text } = await holding(Object.fromEntries(Object.entries(cases).map(([name, [bytes]]) => [name, bytes])))
     for (const [path, [, cause]] of Object.entries(cases)) {
