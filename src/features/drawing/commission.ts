@@ -89,7 +89,8 @@ export async function commission(order: Order, context: ToolContext): Promise<un
     askedBy: caller.userId,
     answers: caller.message,
   })
-  const sent = make(jobs.closing).then((made) => order.send(made, chat, { scope, qq, signal: jobs.closing }))
+  const making = make(jobs.closing)
+  const sent = making.then((made) => order.send(made, chat, { scope, qq, signal: jobs.closing }))
   const message_id = await Promise.race([sent, delay(PATIENCE, undefined, { ref: false })])
   if (message_id !== undefined) return { sent: label, message_id }
 
@@ -99,7 +100,9 @@ export async function commission(order: Order, context: ToolContext): Promise<un
     use(logger).warn(`${label}没有生成或没有发出`, failure)
     if (failure.outcomeUnknown) return
     // A provider's own words may name its address or the account, so they stay in the log.
-    const text = `你要的${label}没能做出来${failure.kind === 'timeout' ? '，等得太久了' : ''}。`
+    const why = failure.kind === 'timeout' ? '，等得太久了' : ''
+    const isMade = await making.then(Boolean, () => false)
+    const text = isMade ? `你要的${label}做好了，但没能发出来。` : `你要的${label}没能做出来${why}。`
     await speak(qq, chat, text, { mention: caller.userId }).catch((cause) => use(logger).warn('没能告知结果', cause))
   })
   return { status: `${label}还在生成，好了会自动发出，失败也会告知。不要等待，也不要再次调用` }

@@ -165,7 +165,7 @@ export const kgRollback = defineTool({
     entity_id: recordId('write').describe('实体或关系的 ID'),
     version: z.int().positive().optional().describe('默认上一版'),
   }),
-  summary: ({ version }) => `把知识图谱里的一项恢复到第 ${version} 版`,
+  summary: ({ version }) => `把知识图谱里的一项恢复到${version ? `第 ${version} 版` : '上一版'}`,
   run({ entity_id, version }, context) {
     const record = context.use(graphWriter).rollback(recordAt(context, entity_id), version, context.caller.userId ?? 0)
     return isEntity(record) ? entityDetails(record) : { relationship_id: entity_id.id, version: record.version }

@@ -34,7 +34,7 @@ export function readingsOf(text: string, encodings: Encoding[]): [Buffer, ...Buf
 }
 
 /** One level of a message, or undefined if the bytes are not one. */
-export function readFields(bytes: Buffer): WireFields | undefined {
+function readFields(bytes: Buffer): WireFields | undefined {
   const reader = new BinaryReader(bytes)
   const fields: WireFields = []
   try {

@@ -2,8 +2,10 @@ import { speak } from '../../conversation/speaker.ts'
 import { chatWaker } from '../../conversation/wake.ts'
 import { toFailure } from '../../core/failure.ts'
 import { logger } from '../../core/log.ts'
+import { noteRead, Provenance } from '../../core/provenance.ts'
 import type { Scope } from '../../core/scope.ts'
 import { describeSize } from '../../core/size.ts'
+import { shortened } from '../../core/text.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { type Chat, privateChat } from '../../qq/chat.ts'
 import { QQ } from '../../qq/qq.ts'
@@ -14,7 +16,7 @@ import { taskSource } from './tasks.ts'
 const GOAL_CHARS = 80
 
 const headline = ({ id, goal, status }: Task) =>
-  `后台任务 ${id}（${goal.slice(0, GOAL_CHARS)}）${STATUS_LABELS[status]}。`
+  `后台任务 ${id}（${shortened(goal, GOAL_CHARS)}）${STATUS_LABELS[status]}。`
 const describeFile = ({ name, size }: OutputFile) => `${name}（${describeSize(size)}）`
 
 function forModel(task: Task, unsent: OutputFile[]): string {
@@ -54,12 +56,12 @@ export async function announce(scope: Scope, task: Task, chat: Chat, userId: num
   if (woken === 'spoke' || woken === 'refused') return true
   try {
     const to = isPrivate ? privateChat(userId) : chat
-    await speak(
-      new QQ(scope.use(qqAccount), undefined, { purpose: 'answer', askedBy: userId }),
-      to,
-      forPeople(task, unsent()),
-      { mention: userId },
-    )
+    const qq = new QQ(scope.use(qqAccount), undefined, { purpose: 'answer', askedBy: userId })
+    // The message repeats the task's words, so it is erased with them.
+    await new Provenance().trace(() => {
+      noteRead([taskSource(task.id)])
+      return speak(qq, to, forPeople(task, unsent()), { mention: userId })
+    })
     return true
   } catch (error) {
     const failure = toFailure(error)

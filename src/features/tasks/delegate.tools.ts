@@ -103,5 +103,5 @@ export const delegate = defineTool({
     const note = caller.chat ? '有了结果或问题会通知你，不必等待或查询' : '用 task 的 status 查看进展'
     return { id, status: 'queued', inputs: inputs.length > 0 ? inputs : undefined, note }
   },
-  afterword: ({ id, note }) => (note ? undefined : `任务编号：${id}`),
+  afterword: ({ id }) => `任务编号：${id}`,
 })

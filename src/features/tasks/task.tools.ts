@@ -21,6 +21,7 @@ import { tasks } from './tasks.ts'
 
 const READING = ['list', 'status', 'outputs', 'events', 'read_event'] as const
 const STEERING = ['append', 'answer', 'continue', 'cancel'] as const
+const VERBS: Record<string, string> = { append: '补充', answer: '答复', continue: '继续', cancel: '取消' }
 const ROWS = 20
 const PREVIEW_CHARS = 120
 
@@ -131,7 +132,7 @@ export const task = defineTool({
   unused: ({ action }) => ({ text: !['append', 'answer', 'continue'].includes(String(action)) }),
   prepare,
   summary: ({ action, id, text }, { quote }) =>
-    `${action === 'cancel' ? '取消' : action === 'continue' ? '继续' : '答复'} ${id} 号后台任务${text ? `：${quote(text)}` : ''}`,
+    `${VERBS[action] ?? '查看'} ${id} 号后台任务${text ? `：${quote(text)}` : ''}`,
   run(args, context) {
     const { action, id, path = '', offset, limit = ROWS } = args
     if (action === 'list') return list(args, context)
