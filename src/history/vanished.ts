@@ -57,10 +57,11 @@ export async function eraseVanished(scope: Scope, qq: QQ, chat: Chat, listing: L
   const isNewChat = listing.isWhole && stored.every(isFresh)
   // What we sent has our own clock's time and no sequence number, so its place among its neighbours is unsure.
   const mayPrecede = (anchor: StoredMessage, message: StoredMessage) =>
-    message.sender.userId === selfId && isAtSameTime(anchor, message)
+    [anchor, message].some(({ sender }) => sender.userId === selfId) && isAtSameTime(anchor, message)
   const follows = (anchor: StoredMessage, message: StoredMessage) =>
-    isNewChat || (stored.indexOf(message) > stored.indexOf(anchor) && !mayPrecede(anchor, message))
-  const isCovered = (message: StoredMessage) => follows(earliest, message)
+    isNewChat ||
+    (stored.indexOf(message) > stored.indexOf(anchor) && message.record > anchor.record && !mayPrecede(anchor, message))
+  const isCovered = (message: StoredMessage) => withSign('present').some((anchor) => follows(anchor, message))
 
   // It may also go on listing a recalled message, and yet refuse it by id.
   const asked = withSign('present')
