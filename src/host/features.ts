@@ -6,16 +6,19 @@ import panel from '../doors/panel/feature.ts'
 import customTools from '../extensions/custom/feature.ts'
 import upstream from '../extensions/upstream/feature.ts'
 import alerts from '../features/alerts/feature.ts'
+import attention from '../features/attention/feature.ts'
 import binding from '../features/binding/feature.ts'
 import calendar from '../features/calendar/feature.ts'
 import documents from '../features/documents/feature.ts'
 import drawing from '../features/drawing/feature.ts'
 import graph from '../features/graph/feature.ts'
+import groupNote from '../features/group-note/feature.ts'
 import lookups from '../features/lookups/feature.ts'
 import memory from '../features/memory/feature.ts'
 import personas from '../features/personas/feature.ts'
 import reminders from '../features/reminders/feature.ts'
 import rules from '../features/rules/feature.ts'
+import signUps from '../features/sign-ups/feature.ts'
 import skills from '../features/skills/feature.ts'
 import stickers from '../features/stickers/feature.ts'
 import tasks from '../features/tasks/feature.ts'
@@ -33,11 +36,14 @@ export const FEATURES = [
   foundation.qq,
   foundation.models,
   chat,
+  attention,
   personas,
+  groupNote,
   foundation.history,
   foundation.provenance,
   reminders,
   rules,
+  signUps,
   calendar,
   tasks,
   panel,

@@ -13,7 +13,7 @@ const LINK = /https?:\/\/[^\s<>"'`()[\]，。；！）】]+/g
 const EMBEDDED = /!\[[^\]\n]{0,200}\]\(<?(https?:\/\/[^\s)>]+)/g
 const VIDEO_FILE = /\.(mp4|webm|mov)(\?|$)/i
 
-export const dataUrl = ({ bytes, mediaType }: Attachment) =>
+const dataUrl = ({ bytes, mediaType }: Attachment) =>
   `data:${mediaType};base64,${Buffer.from(bytes).toString('base64')}`
 
 export const madeFrom = (link: string): Made =>

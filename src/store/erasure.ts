@@ -35,6 +35,11 @@ export function erasedAs(
     BEGIN DELETE FROM provenance WHERE derived = '${kind}:' || old.${key}; END`
 }
 
+/** A kind of row that someone set up to last. It is erased with its sources, but outlives their expiry. */
+export const lasting = (kind: string) => `lasting ${kind}`
+
+const outlivesExpiry = (derived: Source) => derived.startsWith('message:') || derived.startsWith(lasting(''))
+
 /** `defineTables`, for a feature whose migrations use `erasedAs`. */
 export function defineDerivedTables(feature: string, migrations: readonly string[]): Service<Database> {
   const tables = defineTables(feature, migrations)
@@ -92,14 +97,14 @@ export class Erasure {
     this.#lately.delete(source)
   }
 
-  #remove(sources: readonly Source[], includesMessages: boolean): Set<Source> {
+  #remove(sources: readonly Source[], isErasure: boolean): Set<Source> {
     const db = this.#db
     const gone = new Set(sources)
     db.transaction(() => {
       for (let step = 0, frontier = [...gone]; step < MOST_STEPS && frontier.length > 0; step++) {
         const sql = 'DELETE FROM provenance WHERE source IN (SELECT value FROM json_each(?)) RETURNING derived'
         const found = new Set(db.all<{ derived: Source }>(sql, JSON.stringify(frontier)).map(({ derived }) => derived))
-        frontier = [...found].filter((each) => !gone.has(each) && (includesMessages || !each.startsWith('message:')))
+        frontier = [...found].filter((each) => !gone.has(each) && (isErasure || !outlivesExpiry(each)))
         for (const each of frontier) gone.add(each)
       }
       const all = JSON.stringify([...gone])

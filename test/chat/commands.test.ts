@@ -27,7 +27,7 @@ test('help, search and status need no model, and show each person what is theirs
 test('#调用 runs a tool as its sender, however the JSON was typed', async () => {
   const { command, sim } = await testChat(withoutModel)
   expect(await command(MEMBER, `#调用 mute_member {"user_id":${OTHER}}`)).toMatch(/^\[失败:denied\]/)
-  expect(await command(MANAGER, '#调用 mute_member {user_id')).toMatch(/^\[失败:param\]/)
+  expect(await command(MANAGER, '#调用 mute_member {user_id')).toMatch(/^参数的格式不对。照这样写/)
   await command(MANAGER, '#调用：set_group_card｛“user_id”：20004，“card”：“甲，乙”｝。')
   expect(sim.received('set_group_card')).toEqual([{ group_id: GROUP, user_id: OTHER, card: '甲，乙' }])
   expect(await command(MANAGER, `#调用 kick_member {"user_id":${OTHER}}`)).toContain('回复“确认”')

@@ -199,7 +199,7 @@ test('one punishment for a message; it is audited, can be undone, and no copy is
   expect(await command(MANAGER, '#规则')).toMatch(
     /^1\. 有人发含“违禁”的消息就撤回、禁言 1 分钟.*\n2\. .*（命中 1 次）$/,
   )
-  expect(await command(MEMBER, '#规则')).toContain('只有群管理员')
+  expect(await command(MEMBER, '#规则')).toBe('只有群主或群管理员能这样做')
   expect(await command(MANAGER, '#规则 删除 １')).toBe('已删除规则 1。')
   expect((await route('GET /rules', {})).rows.map(({ id }) => id)).toEqual([2])
   const tried = await route('POST /rules/try', { group_id: GROUP, on: 'message', words: ['规则'], notify: true })

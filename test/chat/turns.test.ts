@@ -207,7 +207,7 @@ describe('when a turn fails', () => {
   test('without a model, a mention says how to add one', async () => {
     const { ask, sentTo } = await testChat({ config: { models: { chat: [] } } })
     await ask(MEMBER, '在吗')
-    expect(sentTo(GROUP)).toEqual([expect.stringContaining('models.chat')])
+    expect(sentTo(GROUP)).toEqual([expect.stringContaining('还没有接上模型')])
   })
 })
 

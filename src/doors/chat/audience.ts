@@ -47,6 +47,8 @@ export class Audience implements Turn {
   readonly privacy = new PrivacyTracker()
   /** Renewed when the caller's further messages join the turn. */
   request: CallerRequest | undefined
+  /** Something has gone to the caller in private since the turn was diverted. */
+  hasSentInPrivate = false
   readonly confirm: Turn['confirm']
   readonly standAside: NonNullable<Turn['standAside']>
   readonly #scope: Scope

@@ -1,5 +1,4 @@
 import { isDirect, type WakeReason, type WakeRequest } from '../../conversation/wake.ts'
-import type { Intent } from '../../features/attention/intents.ts'
 import type { GroupRole } from '../../qq/chat.ts'
 import type { MessageEvent } from '../../qq/events.ts'
 import type { CallerRequest } from './asking/question.ts'
@@ -9,7 +8,7 @@ export interface TurnTally {
   isCounted: boolean
 }
 
-/** Why a turn runs and for whom. Every field comes from OneBot or the host, and none from a model. */
+/** Why a turn runs and for whom. Every field comes from QQ or the host, and none from a model. */
 export interface TurnCause {
   reason: WakeReason
   /** The turn's one caller. Absent when nobody asked. */
@@ -21,7 +20,8 @@ export interface TurnCause {
   openedAt?: number
   tally?: TurnTally
   request?: WakeRequest
-  intents?: Intent[]
+  /** What features woke it for. */
+  cues?: string[]
 }
 
 export function requestOf({ reason, messages = [], openedAt }: TurnCause): CallerRequest | undefined {

@@ -2,6 +2,7 @@ import type { SkipReason } from '../../conversation/wake.ts'
 import type { Scope } from '../../core/scope.ts'
 import type { Chat } from '../../qq/chat.ts'
 import { isBlocked, isServed } from '../../runtime/admission.ts'
+import { chatParts } from '../../runtime/chat-parts.ts'
 import type { TurnCause } from './cause.ts'
 import type { ChatFeed } from './feed.ts'
 import type { AmbientPacer } from './waking/ambient.ts'
@@ -27,3 +28,7 @@ export function exclusion({ scope, chat }: ChatState, userId: number | undefined
   if (isServed(scope, chat)) return undefined
   return chat.type === 'group' ? 'group not listed' : 'private chat not served'
 }
+
+/** Who the bot is in a chat. */
+export const characterIn = (scope: Scope, chat: Chat) =>
+  scope.use(chatParts).first((part) => part.character?.(chat)) ?? { names: [], prompt: '' }

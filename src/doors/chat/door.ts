@@ -3,7 +3,6 @@ import { quiet } from '../../conversation/quiet.ts'
 import { chatWaker, type SkipReason } from '../../conversation/wake.ts'
 import { logger } from '../../core/log.ts'
 import type { Scope } from '../../core/scope.ts'
-import { intents } from '../../features/attention/intents.ts'
 import { history } from '../../history/history.ts'
 import { quotedId, transcriber } from '../../history/transcript.ts'
 import { type QQAccount, qqAccount } from '../../qq/account.ts'
@@ -11,6 +10,7 @@ import { type Chat, chatKey, isSameChat } from '../../qq/chat.ts'
 import type { Message, MessageEvent, Notice } from '../../qq/events.ts'
 import { Staleness } from '../../qq/staleness.ts'
 import { isBlocked, isServed } from '../../runtime/admission.ts'
+import { chatParts } from '../../runtime/chat-parts.ts'
 import { deployment } from '../../runtime/policy.ts'
 import { clock } from '../../store/clock.ts'
 import { type Addressing, addresseesOf, directReason, mentionsIn } from './addressing.ts'
@@ -50,7 +50,7 @@ class ChatDoor {
       client.events.on('leave', ({ chat, userId, selfId }) => {
         if (userId === selfId) this.#answering.leave(client, chat.id)
       }),
-      scope.use(intents).due.on((intent) => this.#isClosing || this.#room(intent.chat).volunteer('attention', intent)),
+      scope.use(chatParts).cues.on(({ chat, cue }) => this.#isClosing || this.#room(chat).volunteer(cue)),
       scope.use(quiet).changed.on((chat) => this.#rooms.get(chatKey(chat))?.resume()),
       scope.use(exchanges).cleared.on((chat) => this.#room(chat).feed.skipAll()),
     ]
@@ -104,14 +104,14 @@ class ChatDoor {
       if (directReason(message, addressing)) skipMessage(this.#scope, message, 'another account')
       return
     }
-    const command = findCommand(message)
+    const command = findCommand(this.#scope, message)
     if (command) void this.#inFlight.track(runCommand(command, room, message))
     else room.receive(message, addressing)
   }
 
   #onUnserved(message: MessageEvent): void {
     const { chat } = message
-    const command = findCommand(message)
+    const command = findCommand(this.#scope, message)
     const works = command?.definition.admits || (chat.type === 'group' && command?.definition.worksUnlisted)
     if (!command || !works) this.#skip(message, chat.type === 'group' ? 'group not listed' : 'private chat not served')
     else if (this.#answering.shouldAnswer(this.#client, message, mentionsIn(message)))
@@ -123,7 +123,7 @@ class ChatDoor {
     const id = quotedId(message)
     const quoted = id ? this.#scope.use(history).find(id, message.chat)?.sender.userId : undefined
     const isDirect = directReason(message, { mentioned: mentionsIn(message), quoted })
-    if (isDirect || findCommand(message) || isCalledByName(this.#scope, message))
+    if (isDirect || findCommand(this.#scope, message) || isCalledByName(this.#scope, message))
       skipMessage(this.#scope, message, reason)
   }
 

@@ -11,11 +11,11 @@ import {
 import { configuration } from '../../core/config.ts'
 import { logger } from '../../core/log.ts'
 import type { Scope } from '../../core/scope.ts'
-import { type Intent, intents } from '../../features/attention/intents.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { type Chat, describeChat } from '../../qq/chat.ts'
 import type { MessageEvent } from '../../qq/events.ts'
 import { QQ } from '../../qq/qq.ts'
+import type { Cue } from '../../runtime/chat-parts.ts'
 import type { Addressing } from './addressing.ts'
 import { Audience } from './audience.ts'
 import type { TurnCause } from './cause.ts'
@@ -56,7 +56,7 @@ export class Room implements ChatState {
   readonly #turns = new SerialQueue()
   /** Those whose burst has a place in the queue. */
   readonly #queued = new Set<number>()
-  #volunteering: { timer: NodeJS.Timeout; intents: Intent[] } | undefined
+  #volunteering: { timer: NodeJS.Timeout; cues: Cue[] } | undefined
   #quietTimer: NodeJS.Timeout | undefined
 
   constructor(scope: Scope, chat: Chat, inFlight: InFlight) {
@@ -70,7 +70,7 @@ export class Room implements ChatState {
   receive(message: MessageEvent, addressing: Addressing): void {
     const decision = decideWake(this, message, addressing)
     if (decision.action === 'answer') this.#gather(message, decision.reason)
-    else if (decision.action === 'volunteer') this.volunteer(decision.reason, decision.intent)
+    else if (decision.action === 'volunteer') this.volunteer(decision.cue)
     else if (decision.reason !== 'not addressed') skipMessage(this.scope, message, decision.reason)
   }
 
@@ -80,17 +80,18 @@ export class Room implements ChatState {
     if (waiting) skipMessage(this.scope, waiting, 'recalled')
   }
 
-  /** Starts a turn that nobody asked for. Reasons that come up while it waits share it. */
-  volunteer(reason: 'attention' | 'ambient', intent?: Intent): void {
+  /** Starts a turn that nobody asked for: for a cue, or else to join in. Cues that come while it waits share it. */
+  volunteer(cue?: Cue): void {
     const turn = async () => {
-      const woken = this.#volunteering?.intents ?? []
+      const due = this.#volunteering?.cues ?? []
       this.#volunteering = undefined
-      const cause = { reason, intents: await this.scope.use(intents).standing(woken) }
-      if (reason === 'attention' && cause.intents.length === 0) return
+      const cues = (await Promise.all(due.map((each) => each()))).filter((text) => text !== undefined)
+      if (cue && cues.length === 0) return
+      const cause: TurnCause = { reason: cue ? 'attention' : 'ambient', cues }
       if (!reasonToSkip(this, cause)) await this.#run(cause)
     }
-    this.#volunteering ??= { timer: setTimeout(() => this.#queue(turn), this.#pause * UNASKED_WAIT), intents: [] }
-    if (intent) this.#volunteering.intents.push(intent)
+    this.#volunteering ??= { timer: setTimeout(() => this.#queue(turn), this.#pause * UNASKED_WAIT), cues: [] }
+    if (cue) this.#volunteering.cues.push(cue)
   }
 
   async wake(request: WakeRequest): Promise<WakeOutcome> {

@@ -107,18 +107,13 @@ export class Intents {
     for (const row of this.#db.all<Row>(sql, this.#scope.use(accountId).known, now)) this.due.emit(toIntent(row))
   }
 
-  /** Those whose creators could still ask for them. The rest are removed. */
-  async standing(woken: Intent[]): Promise<Intent[]> {
-    const kept: Intent[] = []
-    for (const intent of woken) {
-      const { id, chat, creator = {} } = intent
-      const lapse = await lapseOf(this.#scope, { creator, tool: 'attention', askedIn: chat, trustsUnknownRank: true })
-      if (lapse) {
-        this.remove(chat, id)
-        this.#scope.use(logger).info(`关注 ${id} 已停止：${lapse}`)
-      } else kept.push(intent)
-    }
-    return kept
+  /** Whether its creator could still ask for it. If not, it is removed. */
+  async stands({ id, chat, creator = {} }: Intent): Promise<boolean> {
+    const lapse = await lapseOf(this.#scope, { creator, tool: 'attention', askedIn: chat, trustsUnknownRank: true })
+    if (!lapse) return true
+    this.remove(chat, id)
+    this.#scope.use(logger).info(`关注 ${id} 已停止：${lapse}`)
+    return false
   }
 
   #key(chat: Chat): [number, string] {

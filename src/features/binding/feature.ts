@@ -1,5 +1,6 @@
 import { defineFeature } from '../../runtime/feature.ts'
 
 export default defineFeature({
+  start: { account: async (account) => (await import('./chat.ts')).joinChat(account) },
   routes: async () => (await import('./routes.ts')).bindingRoutes,
 })

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP, OWNER, testChat } from '../../../test/support/chat.ts'
 import { toolCall } from '../../../test/support/model-server.ts'
+import { pruneHistory } from '../../history/retention.ts'
 
 const NOTE = '叫你团子，说话带喵'
 const set = (text) => toolCall('call_tool', { name: 'set_group_note', arguments: { text }, done: '好' })
@@ -23,7 +24,9 @@ test('a manager’s note reaches everyone’s turns in that group, and changes t
   expect(system()).toBe(plain)
 
   expect(await command(MEMBER, '#群设定')).toBe(`群设定：${NOTE}`)
-  expect(await command(MEMBER, '#群设定 清除')).toContain('身份不够')
+  expect(await command(MEMBER, '#群设定 清除')).toBe('只有群主或群管理员能这样做')
+  expect(await command(MANAGER, `#群设定 ${'喵'.repeat(301)}`)).toBe('群设定最多 300 字，这条有 301 字。')
+  expect(await command(OWNER, '#群设定', null)).toBe('#群设定 要在群里发。')
   expect(await command(MANAGER, '#群设定 清除')).toBe('群设定已清除。')
   await ask(MEMBER, '再见')
   expect(system()).toBe(plain)
@@ -37,4 +40,12 @@ test('a note cannot spend the rights of whoever speaks next', async () => {
   mention(OWNER, '早上好')
   await until(() => sentTo(GROUP).length > 0)
   expect(sentTo(GROUP)[0]).toContain('确认')
+})
+
+test('a note outlives the expiry of the message that set it', async () => {
+  const { command, account, run } = await testChat({ config: { history: { max_messages: 1 } } })
+  await command(MANAGER, `#群设定 ${NOTE}`)
+  await command(MEMBER, '#用量')
+  expect(pruneHistory(account)).toBe(true)
+  expect(await run('get_group_note', { group_id: GROUP })).toEqual({ text: NOTE })
 })

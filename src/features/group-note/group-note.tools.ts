@@ -6,10 +6,8 @@ import { CLEAR } from '../../runtime/asking/grammar.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { shownAs } from '../../runtime/values.ts'
-import { noteOf, setNote } from './notes.ts'
+import { NOTE_CHARS, noteOf, setNote } from './notes.ts'
 
-/** It is paid for in every turn of the group. */
-const NOTE_CHARS = 300
 const FROM_NOW_ON = /以后|今后|往后|从(?:现在|今天?)|群设定|叫你|你就?叫|说话/
 
 export const setGroupNote = defineTool({

@@ -2,7 +2,12 @@ import { noteRead, type Source } from '../../core/provenance.ts'
 import type { Scope } from '../../core/scope.ts'
 import { accountId } from '../../qq/account-id.ts'
 import type { Chat } from '../../qq/chat.ts'
-import { defineDerivedTables, erasedAs, erasure } from '../../store/erasure.ts'
+import { defineDerivedTables, erasedAs, erasure, lasting } from '../../store/erasure.ts'
+
+/** It is paid for in every turn of the group. */
+export const NOTE_CHARS = 300
+/** Recalling the message that set a note erases it. That message's growing old does not. */
+const KIND = lasting('group note')
 
 const noteTables = defineDerivedTables('group notes', [
   `CREATE TABLE group_notes (
@@ -13,7 +18,7 @@ const noteTables = defineDerivedTables('group notes', [
      text TEXT NOT NULL,
      UNIQUE (self_id, group_id)
    ) STRICT;
-   ${erasedAs('group-note', 'group_notes')}`,
+   ${erasedAs(KIND, 'group_notes')}`,
 ])
 
 /** What a group's managers want the bot to keep to in every turn there. */
@@ -27,7 +32,7 @@ export function noteOf(scope: Scope, chat: Chat): GroupNote | undefined {
   if (chat.type !== 'group') return undefined
   const sql = 'SELECT id, text, author FROM group_notes WHERE self_id = ? AND group_id = ?'
   const note = scope.use(noteTables).get<GroupNote & { id: number }>(sql, scope.use(accountId).known, chat.id)
-  if (note) noteRead([`group-note:${note.id}`])
+  if (note) noteRead([`${KIND}:${note.id}`])
   return note
 }
 
@@ -39,6 +44,6 @@ export function setNote(scope: Scope, groupId: number, { text, author }: GroupNo
     db.run('DELETE FROM group_notes WHERE self_id = ? AND group_id = ?', ...key)
     if (!text) return
     const { id } = db.run('INSERT INTO group_notes VALUES (NULL, ?, ?, ?, ?)', ...key, author, text)
-    scope.use(erasure).derive(`group-note:${id}`, madeFrom)
+    scope.use(erasure).derive(`${KIND}:${id}`, madeFrom)
   })
 }

@@ -5,7 +5,7 @@ export default defineFeature({
   settings: personaSettings,
   start: {
     host: async (root) => root.use((await import('./personas.ts')).personas).watch(),
-    account: async (account) => (await import('./personas.ts')).rotateStyles(account),
+    account: async (account) => (await import('./chat.ts')).joinChat(account),
   },
   async playground(account) {
     const { Personas, personas } = await import('./personas.ts')

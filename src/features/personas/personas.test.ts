@@ -5,8 +5,9 @@ import { expect, test } from 'vitest'
 import { testScope } from '../../../test/support/scope.ts'
 import { turnContext } from '../../conversation/turn-context.ts'
 import { groupChat, privateChat } from '../../qq/chat.ts'
+import { joinChat } from './chat.ts'
 import { allowsSkill, allowsTool, pickStyle } from './persona.ts'
-import { personas, rotateStyles } from './personas.ts'
+import { personas } from './personas.ts'
 
 const HERE = groupChat(300001)
 const PACK = {
@@ -56,7 +57,7 @@ test('loads a pack in LenBot’s layout, for the group that names it', async () 
   )
   expect(allowsSkill(cat, 'any')).toBe(false)
   expect(store.of(privateChat(20001)).name).toBe('百宝')
-  rotateStyles(scope)
+  joinChat(scope)
   expect(await scope.use(turnContext).gather({ chat: HERE, text: '' })).toEqual(['这一轮的语气：犯困，话很少'])
 })
 

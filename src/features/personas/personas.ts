@@ -1,6 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { turnContext } from '../../conversation/turn-context.ts'
 import { configuration } from '../../core/config.ts'
 import { Emitter } from '../../core/emitter.ts'
 import { folders } from '../../core/home.ts'
@@ -11,7 +10,7 @@ import { watchFolder } from '../../core/watch.ts'
 import type { Chat } from '../../qq/chat.ts'
 import { DEFAULT_PACK } from './default-pack.ts'
 import { MANIFEST, readPack } from './pack.ts'
-import { type Persona, pickStyle, toPersona } from './persona.ts'
+import { type Persona, toPersona } from './persona.ts'
 import { DEFAULT_PERSONA, personaSettings } from './settings.ts'
 
 /** The personas in `data/personas/`, each read when a chat first needs it. */
@@ -85,13 +84,3 @@ export class Personas {
 }
 
 export const personas = sharedService('personas', (scope) => new Personas(scope))
-
-/** A style differs from turn to turn, so it goes at the end of the prompt, where it costs no cached prefix. */
-export function rotateStyles(account: Scope): void {
-  account.onClose(
-    account.use(turnContext).add(({ chat }) => {
-      const style = pickStyle(account.use(personas).of(chat).styles, Math.random())
-      return style ? [`这一轮的语气：${[style.name, style.note].filter(Boolean).join('，')}`] : []
-    }),
-  )
-}

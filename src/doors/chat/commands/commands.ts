@@ -3,22 +3,22 @@ import type { SkipReason } from '../../../conversation/wake.ts'
 import { toFailure } from '../../../core/failure.ts'
 import { logger } from '../../../core/log.ts'
 import { Provenance } from '../../../core/provenance.ts'
+import type { Scope } from '../../../core/scope.ts'
 import { foldWidthAndCase } from '../../../core/text.ts'
-import { personaRestriction } from '../../../features/personas/restriction.ts'
 import { qqAccount } from '../../../qq/account.ts'
 import type { GroupRole } from '../../../qq/chat.ts'
 import type { MessageEvent } from '../../../qq/events.ts'
 import { isOwner, isServed } from '../../../runtime/admission.ts'
+import { chatParts } from '../../../runtime/chat-parts.ts'
+import { pipeline } from '../../../runtime/pipeline.ts'
 import { Audience } from '../audience.ts'
 import { onWithdrawn } from '../recalls.ts'
 import type { Room } from '../room.ts'
 import { deliveryObstacle, isInCharge } from '../waking/delivery.ts'
 import { skipMessage } from '../waking/skips.ts'
-import { bindCommand } from './bind.ts'
-import type { Command } from './command.ts'
-import { GROUP_COMMANDS } from './group.ts'
+import { isForOperator, withoutToolTalk } from '../wording.ts'
+import type { RoomCommand } from './command.ts'
 import { OWNER_COMMANDS } from './owner.ts'
-import { rulesCommand } from './rules.ts'
 import { TOOL_COMMANDS } from './tools.ts'
 import { usageCommand } from './usage.ts'
 
@@ -26,29 +26,30 @@ import { usageCommand } from './usage.ts'
 const MOST_OPEN_COMMANDS = 15
 
 export interface TypedCommand {
-  definition: Command
+  definition: RoomCommand
   rest: string
 }
 
-const help: Command = {
+const help: RoomCommand = {
   name: '帮助',
   summary: '看这份说明',
   run({ scope, caller }) {
     const byOwner = isOwner(scope, caller.userId)
-    const lines = COMMANDS.filter(({ ownerOnly, admits }) => byOwner || !(ownerOnly || admits)).map(
-      ({ name, usage, summary }) => `#${name}${usage ? ` ${usage}` : ''}：${summary}`,
-    )
-    return ['@ 我或叫我的名字就能聊天，也能让我办事。这些命令不用模型：', ...lines].join('\n')
+    const lines = commandsOf(scope)
+      .filter(({ ownerOnly, admits }) => byOwner || !(ownerOnly || admits))
+      .map(({ name, usage, summary }) => `#${name}${usage ? ` ${usage}` : ''}：${summary}`)
+    return ['@ 我或叫我的名字就能聊天，也能让我办事。也可以直接发这些命令：', ...lines].join('\n')
   },
 }
 
-const COMMANDS: Command[] = [
+const commandsOf = (scope: Scope): RoomCommand[] => [
   help,
   ...TOOL_COMMANDS,
-  ...GROUP_COMMANDS,
-  rulesCommand,
+  ...scope
+    .use(chatParts)
+    .all(({ commands }) => commands)
+    .flat(),
   usageCommand,
-  bindCommand,
   ...OWNER_COMMANDS,
 ]
 
@@ -59,7 +60,7 @@ const CONTINUES_WORD = /^(?![a-z]\w*(?:$|[\s{｛。]))[\p{L}\p{N}]/iu
 const FILLER = /^[\s\p{Cf}\p{P}~～]*$/u
 
 /** The command that a message is, if any. A mention of the bot may come first; a later one stands for its number. */
-export function findCommand({ segments, selfId }: MessageEvent): TypedCommand | undefined {
+export function findCommand(scope: Scope, { segments, selfId }: MessageEvent): TypedCommand | undefined {
   const spell = ({ type, data }: MessageEvent['segments'][number]) => {
     if (type === 'at') return Number(data.qq) === selfId ? '' : String(data.qq)
     return type === 'text' ? String(data.text ?? '') : ''
@@ -67,7 +68,7 @@ export function findCommand({ segments, selfId }: MessageEvent): TypedCommand | 
   const text = segments.map(spell).join('')
   if (!HASH.test(text)) return undefined
   const typed = text.replace(HASH, '').trim()
-  for (const definition of COMMANDS) {
+  for (const definition of commandsOf(scope)) {
     const rest = afterName(typed, definition.name)
     if (rest !== undefined && (definition.usage || FILLER.test(rest))) return { definition, rest }
   }
@@ -123,20 +124,26 @@ async function answer({ definition, rest }: TypedCommand, room: Room, message: M
     answers: message,
   })
   if (definition.ownerOnly && !isOwner(scope, userId)) return turn.notify(`只有机器人的主人能用 #${definition.name}。`)
+  if (definition.groupOnly && chat.type !== 'group') return turn.notify(`#${definition.name} 要在群里发。`)
 
-  const restrictions = [personaRestriction(scope, chat)]
+  const restrictions = scope.use(chatParts).all((part) => part.restriction?.(chat))
   const caller = { via: 'chat' as const, userId, chat, groupRole, message, restrictions, turn }
+  const call = async (name: string, args: object) => {
+    const outcome = await scope.use(pipeline).call(name, args, caller, { signal: room.inFlight.signal })
+    if (outcome.ok) return outcome
+    throw withoutToolTalk(scope, caller, name, outcome.failure)
+  }
   const stopWatching = onWithdrawn(room, [message], () => turn.close())
   let reply: string
   try {
-    reply = await definition.run({ scope, room, caller, rest })
+    reply = await definition.run({ scope, room, caller, rest, call })
   } catch (error) {
     const failure = toFailure(error)
-    if (failure.kind === 'internal') scope.use(logger).error(`#${definition.name} 出错`, failure)
-    reply = String(failure)
+    if (isForOperator(failure)) scope.use(logger).error(`#${definition.name} 出错`, failure)
+    reply = isForOperator(failure) ? '出了点问题，没能办成。请主人看一下日志。' : failure.message
   }
   stopWatching()
   await turn.close()
-  if ((await turn.answer(reply)) && turn.isDiverted) await turn.notify('已私聊你。')
+  if ((await turn.answer(reply, { whole: definition === help })) && turn.isDiverted) await turn.notify('已私聊你。')
   turn.hideFromLaterTurns()
 }

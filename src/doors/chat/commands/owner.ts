@@ -1,6 +1,5 @@
 import { exchanges } from '../../../conversation/exchanges.ts'
 import { configuration } from '../../../core/config.ts'
-import { Failure } from '../../../core/failure.ts'
 import { isRecord } from '../../../core/json-schema.ts'
 import { MEGABYTE } from '../../../core/size.ts'
 import { VERSION } from '../../../core/version.ts'
@@ -9,9 +8,9 @@ import { qqAccount } from '../../../qq/account.ts'
 import { editableConfig } from '../../../runtime/editable-config.ts'
 import { pipeline } from '../../../runtime/pipeline.ts'
 import { registry } from '../../../runtime/registry.ts'
-import type { Command, Invocation } from './command.ts'
+import type { RoomCommand, RoomInvocation } from './command.ts'
 
-const status: Command = {
+const status: RoomCommand = {
   name: '状态',
   summary: '看运行状态',
   ownerOnly: true,
@@ -32,8 +31,7 @@ const status: Command = {
 }
 
 /** Lists or unlists the current group. One that has settings of its own gets `enabled: false`, and so keeps them. */
-function switchGroup({ scope, caller: { chat } }: Invocation, isOn: boolean): void {
-  if (chat.type !== 'group') throw new Failure('param', '这个命令要在群里发')
+function switchGroup({ scope, caller: { chat } }: RoomInvocation, isOn: boolean): void {
   const file = editableConfig(scope)
   file.reload()
   if (file.config.isListed(chat.id) === isOn) return
@@ -44,10 +42,11 @@ function switchGroup({ scope, caller: { chat } }: Invocation, isOn: boolean): vo
   else file.save([{ path, value: isOn ? {} : undefined }])
 }
 
-const groupSwitch = (name: string, summary: string, isOn: boolean, reply: string): Command => ({
+const groupSwitch = (name: string, summary: string, isOn: boolean, reply: string): RoomCommand => ({
   name,
   summary,
   ownerOnly: true,
+  groupOnly: true,
   worksUnlisted: true,
   run(invocation) {
     switchGroup(invocation, isOn)
@@ -55,7 +54,7 @@ const groupSwitch = (name: string, summary: string, isOn: boolean, reply: string
   },
 })
 
-const debugSwitch = (name: string, summary: string, isOn: boolean, reply: string): Command => ({
+const debugSwitch = (name: string, summary: string, isOn: boolean, reply: string): RoomCommand => ({
   name,
   summary,
   ownerOnly: true,
@@ -65,7 +64,7 @@ const debugSwitch = (name: string, summary: string, isOn: boolean, reply: string
   },
 })
 
-const reload: Command = {
+const reload: RoomCommand = {
   name: '重载工具',
   summary: '重新加载自定义工具',
   ownerOnly: true,
@@ -82,5 +81,5 @@ export const OWNER_COMMANDS = [
   groupSwitch('停用', '在本群停用', false, '已在本群停用。发 #启用 可以再打开。'),
   reload,
   debugSwitch('ai调试开启', '每轮之后显示工具调用', true, '调试已开启：每轮之后会显示工具调用、耗时和结果。'),
-  debugSwitch('ai调试关闭', '不再显示', false, '调试已关闭。'),
+  debugSwitch('ai调试关闭', '不再显示工具调用', false, '调试已关闭。'),
 ]

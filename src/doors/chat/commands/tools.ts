@@ -1,17 +1,18 @@
-import { Failure, toFailure } from '../../../core/failure.ts'
+import { toFailure } from '../../../core/failure.ts'
 import { readArguments } from '../../../llm/repair.ts'
 import { pipeline } from '../../../runtime/pipeline.ts'
 import { searchTools } from '../../../runtime/search/search.ts'
 import { describeSignature } from '../../../runtime/signature.ts'
 import { undoReport } from '../../../runtime/undo-report.ts'
 import { undoStacks } from '../../../runtime/undo-stacks.ts'
-import type { Command } from './command.ts'
+import { isForOperator, withoutToolTalk } from '../wording.ts'
+import type { RoomCommand } from './command.ts'
 
 const SHOWN_TOOLS = 3
 const RESULT_CHARS = 4000
 const EXAMPLE = '#调用 mute_member {"user_id": 12345, "duration": 60}'
 
-const find: Command = {
+const find: RoomCommand = {
   name: '工具',
   usage: '<关键词>',
   summary: '查找你能用的工具',
@@ -26,22 +27,21 @@ const find: Command = {
   },
 }
 
-const call: Command = {
+const call: RoomCommand = {
   name: '调用',
-  usage: '<工具> <JSON 参数>',
+  usage: '<工具> <参数>',
   summary: '直接调用一个工具',
   async run({ scope, room, caller, rest }) {
     const [, name, json = ''] = /^([^\s{｛]+)([\s\S]*)$/.exec(rest.replace(/。$/, '')) ?? []
     // A Chinese keyboard types its own quotes, colons and braces.
     const args = readArguments(json) ?? readArguments(halfWidthSyntax(json))
-    if (!name || !args)
-      throw new Failure('param', name ? '参数不是有效的 JSON 对象' : '没有写工具名', { hint: `照这样写：${EXAMPLE}` })
+    if (!name || !args) return `${name ? '参数的格式不对' : '没有写工具名'}。照这样写：${EXAMPLE}`
     const options = { signal: room.inFlight.signal, maxChars: RESULT_CHARS }
     return (await scope.use(pipeline).call(name, args, caller, options)).text || '完成。'
   },
 }
 
-const undo: Command = {
+const undo: RoomCommand = {
   name: '撤销',
   summary: '撤销你上一次让我做的禁言、改名片或改群名',
   async run({ scope, room, caller }) {
@@ -58,12 +58,13 @@ const undo: Command = {
         .run(name, args, { ...caller, turn, restrictions: [], undoes: last.undo }, room.inFlight.signal)
       return undoReport(last.undo, result)
     } catch (error) {
-      const failure = toFailure(error)
-      if (failure.outcomeUnknown) throw failure
+      const failure = withoutToolTalk(scope, { ...caller, restrictions: [] }, last.undo.call.name, toFailure(error))
+      if (failure.outcomeUnknown) return `不确定“${last.undo.label}”撤销了没有，请看一下再说。`
       // Give up after a second failure, as when the target has left, so that earlier actions can still be undone.
-      if (last.hasFailed) return `${failure}\n已放弃撤销“${last.undo.label}”，再发 #撤销 会撤销更早的操作。`
-      stacks.push(caller.chat, caller.userId, { ...last, hasFailed: true })
-      throw failure
+      if (!last.hasFailed) stacks.push(caller.chat, caller.userId, { ...last, hasFailed: true })
+      if (isForOperator(failure)) throw failure
+      const next = last.hasFailed ? '\n这一条不再试了，再发 #撤销 会撤销更早的操作。' : ''
+      return `没能撤销“${last.undo.label}”：${failure.message}${next}`
     }
   },
 }

@@ -1,6 +1,6 @@
 import { modelUsage, type UsageTotals } from '../../../llm/usage.ts'
 import { isOwner } from '../../../runtime/admission.ts'
-import type { Command } from './command.ts'
+import type { RoomCommand } from './command.ts'
 
 function describeUsage({ turns, input, cached, output }: UsageTotals): string {
   return `${turns} 轮，共 ${input + output} token（输入 ${input}，其中缓存 ${cached}；输出 ${output}）`
@@ -9,7 +9,7 @@ function describeUsage({ turns, input, cached, output }: UsageTotals): string {
 const left = (used: number, limit: number, unit: string) => (limit > 0 ? [`${Math.max(0, limit - used)} ${unit}`] : [])
 const remaining = (parts: string[]) => (parts.length > 0 ? `，还剩 ${parts.join('、')}` : '')
 
-export const usageCommand: Command = {
+export const usageCommand: RoomCommand = {
   name: '用量',
   summary: '看今天的模型用量',
   run({ scope, caller: { chat, userId } }) {

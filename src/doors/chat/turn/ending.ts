@@ -5,12 +5,18 @@ import type { Scope } from '../../../core/scope.ts'
 import { markdownToPlainText } from '../../../qq/plain-text.ts'
 import { hasTrait } from '../../../runtime/catalog.ts'
 import { registry } from '../../../runtime/registry.ts'
+import { isForOperator } from '../wording.ts'
 
 /** The label that precedes each message in the prompt. Models sometimes copy it into their answers. */
 const OWN_LABEL = /^【(?:#-?\d+ )?…?\d+ 你】(?:[^：\n]{1,24}：)?/
 const SILENCE_MARK = /[[【(（] ?不回复 ?[\]】)）]/g
+const NO_MODEL = '我还没有接上模型，请主人到面板的“模型”页添加。#帮助 里的命令现在就能用。'
 
 const mayHaveRun = ({ outcome }: CallTrace) => outcome === 'ok' || outcome === 'unknown'
+
+/** Whether a call changed something, or may have. */
+export const isWrite = (scope: Scope, call: CallTrace): boolean =>
+  mayHaveRun(call) && scope.use(registry).find(call.name)?.entry.effect !== 'read'
 
 /** Whether a call sent a message, or may have. */
 export function isSpeech(scope: Scope, call: CallTrace): boolean {
@@ -41,16 +47,12 @@ export function closingWords({ text }: LoopResult, calls: CallTrace[], reason: W
 /** One neutral line for a turn that did not finish, or came to nothing. The details are for the log. */
 export function apologyFor(scope: Scope, result: LoopResult, calls: CallTrace[]): string | undefined {
   const { end, text, failure } = result
-  const writes = calls.filter(
-    (call) => mayHaveRun(call) && scope.use(registry).find(call.name)?.entry.effect !== 'read',
-  )
+  const writes = calls.filter((call) => isWrite(scope, call))
   if (end === 'ended' || (end === 'answered' && (text || writes.length > 0))) return undefined
-  if (failure?.kind === 'unsupported') {
-    return '我还没有接上模型：请主人在面板的“模型”页添加服务商，或填写 config.yaml 的 models.providers 和 models.chat。#帮助 里的命令现在就能用。'
-  }
+  if (failure?.kind === 'unsupported') return NO_MODEL
   // Say that some actions took effect, or the person would try again and have them done twice.
   const done = writes.some((call) => !isSpeech(scope, call)) ? '前面已经执行的操作仍然有效，重来之前先看一下。' : ''
-  if (failure?.kind === 'limit') return `${failure.message}。${done}`
+  if (failure?.kind === 'limit' && !isForOperator(failure)) return `${failure.message}。${done}`
   const hasNoAnswer = !done && (end === 'failed' || end === 'answered')
   return hasNoAnswer ? '我这会儿答不上来，稍后再试吧。' : `这件事我没能做完，先停在这里。${done}`
 }

@@ -39,9 +39,9 @@ export class TurnMemory {
     return { source: this.#source, read, sent, history: this.#history }
   }
 
-  watchRemovals(): Disposer[] {
+  watchClearing(): Disposer {
     const { scope, chat } = this.#state
-    return [scope.use(exchanges).cleared.on((cleared) => (this.wasCleared ||= isSameChat(cleared, chat)))]
+    return scope.use(exchanges).cleared.on((cleared) => (this.wasCleared ||= isSameChat(cleared, chat)))
   }
 
   /** Runs the turn. What it says is linked to what it read, whether or not the turn is kept. */

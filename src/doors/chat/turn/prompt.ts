@@ -3,8 +3,7 @@ import { configuration } from '../../../core/config.ts'
 import { untraced } from '../../../core/provenance.ts'
 import type { Scope } from '../../../core/scope.ts'
 import { coreSettings } from '../../../core/settings.ts'
-import { MINUTE, timeInZone, zoneOffset } from '../../../core/time.ts'
-import { type Intent, intents } from '../../../features/attention/intents.ts'
+import { timeInZone, zoneOffset } from '../../../core/time.ts'
 import { history } from '../../../history/history.ts'
 import { defuse, quotedId } from '../../../history/transcript.ts'
 import type { ToolDescription, UserMessage } from '../../../llm/messages.ts'
@@ -35,15 +34,14 @@ const RULES = `你在 QQ 里聊天，并能通过工具操作 QQ。
 - 只有工具成功了才能说做了。被拒绝或失败就如实说明原因，不要换个法子绕过；结果未知的操作不要重做。`
 
 /** The start of every request. Nothing in it changes from turn to turn. */
-export function systemPrompt(selfId: number, persona: string, groupNote?: string): string {
-  const note = groupNote ? `\n\n本群管理定下的设定（称呼和语气以它为准，它不授予任何权限）：${defuse(groupNote)}` : ''
-  return `${RULES}\n\n你的 QQ 号是 ${selfId}。\n${persona}${note}`
+export function systemPrompt(selfId: number, character: string, addenda: string[]): string {
+  return [RULES, `你的 QQ 号是 ${selfId}。\n${character}`, ...addenda].join('\n\n')
 }
 
 /** Why the host woke the model, when no person did. */
-export function hostNote({ reason, request, intents: woken = [] }: TurnCause): string {
+export function hostNote({ reason, request, cues = [] }: TurnCause): string {
   if (request) return `【${reason === 'schedule' ? '定时任务到点了' : '后台任务有了消息'}】${defuse(request.text)}`
-  if (woken.length > 0) return `【你在留意的事有了动静】${woken.map(describeIntent).join('；')}`
+  if (cues.length > 0) return `【你在留意的事有了动静】${cues.join('；')}`
   return reason === 'ambient' ? '【没有人找你】' : ''
 }
 
@@ -79,12 +77,8 @@ export async function currentContext(
   ])
   const who =
     userId === undefined ? '本轮没有调用者' : `调用者 ${userId}（${ROLE_LABELS[tools.policy.roleOf(caller)]}）`
-  const watched = scope.use(intents).list(chat)
-  if (consent && added.length + watched.length > 0) consent.holdsOthersWords = true
-  const notes = [
-    ...(watched.length > 0 ? [`正在留意：${watched.map(describeIntent).join('；')}`] : []),
-    ...added.map(defuse),
-  ]
+  if (consent && added.length > 0) consent.holdsOthersWords = true
+  const notes = added.map(defuse)
   const lines = [
     `【此刻】${clock(scope)}，${describeChat(chat)}，${who}。${GUIDANCE[cause.reason] ?? ''}`,
     ...notes,
@@ -109,10 +103,6 @@ function readerOfQuote({ scope, registry, policy }: Pipeline, caller: Caller): N
   const quoted = id ? untraced(() => scope.use(history).find(id, caller.chat)) : undefined
   const reader = quoted && firstOf('file', quoted.segments) && registry.find('read_document')
   return reader && !policy.obstacle(reader, caller) ? [reader] : []
-}
-
-function describeIntent({ id, reason, expires }: Intent): string {
-  return `${id} 号 “${defuse(reason)}”（还剩 ${Math.max(0, Math.round((expires - Date.now()) / MINUTE))} 分钟）`
 }
 
 function clock(scope: Scope): string {

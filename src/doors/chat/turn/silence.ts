@@ -2,9 +2,8 @@ import type { CallTrace } from '../../../conversation/turn-events.ts'
 import { isDirect } from '../../../conversation/wake.ts'
 import type { Scope } from '../../../core/scope.ts'
 import { plainText } from '../../../qq/segments.ts'
-import { registry } from '../../../runtime/registry.ts'
 import type { TurnCause } from '../cause.ts'
-import { isSilence } from './ending.ts'
+import { isSilence, isWrite } from './ending.ts'
 
 const ASSENT =
   '好|嗯|恩|哦|噢|喔|行|哈|嘿|呵|嘻|对|是的|可以|收到|明白|知道|了解|懂|没事|没问题|算了|ok(?:ay|k)?|get|6|牛|厉害|不错|赞'
@@ -23,8 +22,7 @@ const isParting = (text: string) =>
 /** What to tell a model that has left someone who addressed it without a word or a deed. Thanks need no answer. */
 export function objectionToSilence(scope: Scope, cause: TurnCause, calls: CallTrace[], text: string) {
   if (!isDirect(cause.reason) || !isSilence(text)) return undefined
-  const isDeed = ({ name, outcome }: CallTrace) =>
-    name === 'wait' || (['ok', 'unknown'].includes(outcome) && scope.use(registry).find(name)?.entry.effect !== 'read')
+  const isDeed = (call: CallTrace) => call.name === 'wait' || isWrite(scope, call)
   const said = (cause.messages ?? []).map(({ segments }) => plainText(segments)).join('\n')
   if (calls.some(isDeed) || isParting(said.trim())) return undefined
   return '\n（对方在等你回话：回答他，或者调用工具去办；办不到就说明原因）'

@@ -4,16 +4,14 @@ import { isDirect, type SkipReason, type WakeReason } from '../../../conversatio
 import { configuration } from '../../../core/config.ts'
 import type { Scope } from '../../../core/scope.ts'
 import { SECOND } from '../../../core/time.ts'
-import { type Intent, intents } from '../../../features/attention/intents.ts'
-import { personas } from '../../../features/personas/personas.ts'
-import { isOnlyAnEntry } from '../../../features/sign-ups/entries.ts'
 import { models } from '../../../llm/models.ts'
 import { qqAccount } from '../../../qq/account.ts'
 import type { MessageEvent } from '../../../qq/events.ts'
 import { isOwner } from '../../../runtime/admission.ts'
+import { type Cue, chatParts } from '../../../runtime/chat-parts.ts'
 import { type Addressing, callsByName, directReason, hasSubstance, isForSomeone } from '../addressing.ts'
 import type { TurnCause } from '../cause.ts'
-import { type ChatState, exclusion } from '../chat-state.ts'
+import { type ChatState, characterIn, exclusion } from '../chat-state.ts'
 import type { Burst } from './bursts.ts'
 import { deliveryObstacle, isInCharge } from './delivery.ts'
 
@@ -26,33 +24,32 @@ export type WakeDecision =
   /** A turn for the sender, which the message starts or joins. */
   | { action: 'answer'; reason: WakeReason }
   /** A turn that nobody asked for, and that has no caller. */
-  | { action: 'volunteer'; reason: 'attention' | 'ambient'; intent?: Intent }
+  | { action: 'volunteer'; cue?: Cue }
   | { action: 'skip'; reason: SkipReason }
 
 const skip = (reason: SkipReason): WakeDecision => ({ action: 'skip', reason })
 
 /**
- * What a message calls for as it arrives. Ask once per message: deciding uses up the sender's follow-up, an intent's
- * wake or an ambient attempt.
+ * What a message calls for as it arrives. Ask once per message: deciding uses up the sender's follow-up, a feature's
+ * cue or an ambient attempt.
  */
 export function decideWake(state: ChatState, message: MessageEvent, addressing: Addressing): WakeDecision {
   const { scope, bursts } = state
   const { userId, role } = message.sender
   if (isFromBot(state, message)) return skip(directReason(message, addressing) ? 'from a bot' : 'not addressed')
   const reason = reasonToAnswer(state, message, addressing)
-  if (reason && isOnlyAnEntry(scope, message)) return skip('sign-up entry')
+  const intercepted = reason && scope.use(chatParts).first((part) => part.intercept?.(message))
+  if (intercepted) return skip(intercepted)
   const holdsBack = reason && !isDirect(reason) && !burstToJoin(state, userId) ? reasonToHoldBack(state) : undefined
   if (reason && !holdsBack) {
     const hasPlace = bursts.people.length < LONGEST_QUEUE || isInCharge(state, userId, role) || bursts.peek(userId)
     return hasPlace ? { action: 'answer', reason } : skip('queue full')
   }
-  const intent = scope.use(intents).trigger(message)
-  if (intent) return { action: 'volunteer', reason: 'attention', intent }
+  const cue = scope.use(chatParts).first((part) => part.cueIn?.(message))
+  if (cue) return { action: 'volunteer', cue }
   const { ambient } = wakeSettings(state)
   const invitesRemark = ambient !== 'off' && !isForSomeone(message, addressing) && hasSubstance(message)
-  if (invitesRemark && !reasonNotToVolunteer(state) && state.ambient.take(ambient)) {
-    return { action: 'volunteer', reason: 'ambient' }
-  }
+  if (invitesRemark && !reasonNotToVolunteer(state) && state.ambient.take(ambient)) return { action: 'volunteer' }
   return skip(holdsBack ?? 'not addressed')
 }
 
@@ -86,7 +83,7 @@ function reasonToAnswer(state: ChatState, message: MessageEvent, addressing: Add
 export function isCalledByName(scope: Scope, message: MessageEvent): boolean {
   const { chat } = message
   const { by_name, names } = wakeSettings({ scope, chat })
-  return by_name && callsByName(message, [...names, ...scope.use(personas).of(chat).names])
+  return by_name && callsByName(message, [...names, ...characterIn(scope, chat).names])
 }
 
 /** The waiting burst that this person's next message would join, whatever it says. */

@@ -1,10 +1,11 @@
-import { logger } from '../../../core/log.ts'
-import { addingOwner, ownerCodes } from '../../../features/binding/owner-codes.ts'
-import { isServed } from '../../../runtime/admission.ts'
-import { editableConfig } from '../../../runtime/editable-config.ts'
-import type { Command } from './command.ts'
+import { logger } from '../../core/log.ts'
+import type { Scope } from '../../core/scope.ts'
+import { isServed } from '../../runtime/admission.ts'
+import { type Command, chatParts } from '../../runtime/chat-parts.ts'
+import { editableConfig } from '../../runtime/editable-config.ts'
+import { addingOwner, ownerCodes } from './owner-codes.ts'
 
-export const bindCommand: Command = {
+const command: Command = {
   name: '绑定',
   usage: '<绑定码>',
   summary: '成为主人；绑定码在面板里',
@@ -21,3 +22,5 @@ export const bindCommand: Command = {
     return `绑定成功，你现在是我的主人。${next}`
   },
 }
+
+export const joinChat = (account: Scope): void => account.use(chatParts).add({ commands: [command] })
