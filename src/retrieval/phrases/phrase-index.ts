@@ -19,13 +19,11 @@ export interface Document {
 }
 
 interface Weights {
-  /** What a match on each term is worth, rarity included. */
-  ofTerm: Map<string, number>
   /** Per phrase, the worth of all its terms, and of its concepts alone. */
-  ofPhrase: Float32Array
-  ofConcepts: Float32Array
+  ofPhrase: ArrayLike<number>
+  ofConcepts: ArrayLike<number>
   /** Per document, the worth of its concepts, each as often as it comes up. */
-  ofTheme: Float32Array
+  ofTheme: ArrayLike<number>
 }
 
 /** What a document has in common with a request. */
@@ -56,17 +54,20 @@ export class PhraseIndex {
 
   static parse(json: string): PhraseIndex {
     const index = new PhraseIndex()
-    const { size, documentOf, strengthOf, phrasesWith } = JSON.parse(json)
+    const { size, documentOf, strengthOf, phrasesWith, weights } = JSON.parse(json)
     index.#size = size
     index.#documentOf = documentOf
     index.#strengthOf = strengthOf
     index.#phrasesWith = new Map(phrasesWith)
+    index.#weights = weights
     return index
   }
 
+  /** With its weights, since working them out would hold up the first search for tens of milliseconds. */
   serialise(): string {
     const [size, documentOf, strengthOf] = [this.#size, this.#documentOf, this.#strengthOf]
-    return JSON.stringify({ size, documentOf, strengthOf, phrasesWith: [...this.#phrasesWith] })
+    const index = { size, documentOf, strengthOf, phrasesWith: [...this.#phrasesWith], weights: this.#weigh() }
+    return JSON.stringify(index, (_key, value) => (value instanceof Float32Array ? [...value] : value))
   }
 
   has(term: string): boolean {
@@ -85,11 +86,11 @@ export class PhraseIndex {
   /** Every document that shares a term with the request, in no order. Documents are numbered as they were added. */
   score(terms: Terms): Scored<number>[] {
     this.#weights ??= this.#weigh()
-    const { ofTerm, ofPhrase, ofConcepts, ofTheme } = this.#weights
+    const { ofPhrase, ofConcepts, ofTheme } = this.#weights
+    const worths = Array.from(terms, ([term, sureness]) => [term, sureness * this.#worthOfMatch(term)] as const)
     const tallies = new Map<number, Tally>()
-    for (const [term, sureness] of terms) {
+    for (const [term, worth] of worths) {
       const phrases = this.#phrasesWith.get(term) ?? []
-      const worth = sureness * (ofTerm.get(term) ?? 0)
       this.#eachDocument(phrases, (document, frequency) => {
         const tally = tallies.get(document) ?? { shared: 0, theme: 0, bestPhrase: 0, bestConcepts: 0 }
         tally.shared += (worth * frequency) / (frequency + SATURATION)
@@ -98,8 +99,7 @@ export class PhraseIndex {
       })
     }
     const [inPhrase, inConcepts] = [new Float32Array(ofPhrase.length), new Float32Array(ofPhrase.length)]
-    for (const [term, sureness] of terms) {
-      const worth = sureness * (ofTerm.get(term) ?? 0)
+    for (const [term, worth] of worths) {
       for (const phrase of this.#phrasesWith.get(term) ?? []) {
         const tally = tallies.get(at(this.#documentOf, phrase)) as Tally
         tally.bestPhrase = Math.max(tally.bestPhrase, whole(increase(inPhrase, phrase, worth), at(ofPhrase, phrase)))
@@ -136,23 +136,25 @@ export class PhraseIndex {
     }
   }
 
+  /** Rarity included. At most 1 in an index of any size, so that scores can be held to a fixed bar. */
+  #worthOfMatch(term: string): number {
+    let documents = 0
+    this.#eachDocument(this.#phrasesWith.get(term) ?? [], () => documents++)
+    return worthOf(term) * (rarity(this.#size, documents) / rarity(this.#size, 1))
+  }
+
   #weigh(): Weights {
-    const ofTerm = new Map<string, number>()
     const ofPhrase = new Float32Array(this.#documentOf.length)
     const ofConcepts = new Float32Array(this.#documentOf.length)
     const ofTheme = new Float32Array(this.#size)
     for (const [term, phrases] of this.#phrasesWith) {
-      let documents = 0
-      this.#eachDocument(phrases, () => documents++)
-      // At most 1 in an index of any size, so that scores can be held to a fixed bar.
-      const worth = worthOf(term) * (rarity(this.#size, documents) / rarity(this.#size, 1))
-      ofTerm.set(term, worth)
+      const worth = this.#worthOfMatch(term)
       for (const phrase of phrases) increase(ofPhrase, phrase, worth)
       if (!isConcept(term)) continue
       for (const phrase of phrases) increase(ofConcepts, phrase, worth)
       this.#eachDocument(phrases, (document, frequency) => increase(ofTheme, document, worth * frequency))
     }
-    return { ofTerm, ofPhrase, ofConcepts, ofTheme }
+    return { ofPhrase, ofConcepts, ofTheme }
   }
 }
 
