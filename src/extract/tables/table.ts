@@ -65,12 +65,14 @@ function divides(table: Grid, index: number): boolean {
 }
 
 /** Written so that it can mean only one number. A leading zero or more than 15 digits makes it an id. */
-const PLAIN_NUMBER = /^[-+]?[¥￥$]?(0|[1-9]\d{0,2}(,\d{3}){1,4}|[1-9]\d{0,14})(\.\d+(E[-+]0?\d)?)?%?$/
+const PLAIN_NUMBER = /^([-+]?[¥￥$]?|[¥￥$]-)(0|[1-9]\d{0,2}(,\d{3}){1,4}|[1-9]\d{0,14})(\.\d+(E[-+]0?\d)?)?%?$/
 
 export function numberIn(cell: Cell): number | undefined {
   if (typeof cell === 'object' && cell.value !== undefined)
     return typeof cell.value === 'number' ? cell.value : undefined
-  const text = textOf(cell).replace(/[！-～]/g, (wide) => wide.normalize('NFKC'))
+  const text = textOf(cell)
+    .replace(/[！-～]/g, (wide) => wide.normalize('NFKC'))
+    .replace('−', '-')
   return PLAIN_NUMBER.test(text) ? Number(text.replace(/[¥￥$,]/g, '').replace('%', 'e-2')) : undefined
 }
 

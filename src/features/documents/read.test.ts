@@ -106,7 +106,12 @@ test(
     const site = await fileServer({ '/p.csv': PRICES })
     const { run, text } = await mediaApp({
       files: {
-        ...inFolder('data/files/', { ...forms, 'bare.csv': '甲,5', 'p.csv': `价目表\n\n${PRICES}` }),
+        ...inFolder('data/files/', {
+          ...forms,
+          'bare.csv': '甲,5',
+          'debts.csv': '欠\n−3\n¥-4\n-¥5',
+          'p.csv': `价目表\n\n${PRICES}`,
+        }),
         'data/knowledge/p.csv': PRICES,
       },
     })
@@ -114,6 +119,8 @@ test(
       expect((await run('read_document', { path })).text).toBe('|你好|b|\n|-|-|\n|1,5|2|')
     }
     expect((await run('read_document', { path: 'bare.csv' })).text).toBe('|列1|列2|\n|-|-|\n|甲|5|')
+    const code = `return tools.read_document({ path: 'debts.csv' }).sheets[0].rows.map((row) => row.欠)`
+    expect(await run('run_script', { code })).toEqual([-3, -4, -5])
     const ways = {
       read_document: { path: 'p.csv' },
       web_read: { url: `${site.url}/p.csv` },
