@@ -2,6 +2,11 @@ import { readdirSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { type BuildOptions, build, type Plugin } from 'esbuild'
 import manifest from '../package.json' with { type: 'json' }
+import { keptTogether } from './kept-together.ts'
+
+const PROGRAM = 'src/cli/program.ts'
+/** With what they import, these are an account and its pipeline, which nearly every command and tool needs. */
+const RUNTIME = ['src/host/bare.ts', 'src/host/owner.ts', 'src/host/catalog/built.ts', 'src/qq/onebot/protocol.ts']
 
 const PLAIN = {
   bundle: true,
@@ -34,13 +39,27 @@ const programApart: Plugin = {
   setup: (bundler) => bundler.onResolve({ filter: /program\.ts$/ }, () => ({ path: './program.js', external: true })),
 }
 
+/**
+ * Leaves out what baibao never runs and every command would parse: zod's other languages, and the Ajv with which the MCP
+ * server checks answers to questions that baibao does not ask. The server's own build for browsers has a lighter checker.
+ */
+const lean: Plugin = {
+  name: 'lean',
+  setup(bundler) {
+    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: 'export {}' }))
+    bundler.onResolve({ filter: /^@modelcontextprotocol\/server\/_shims$/ }, ({ resolveDir }) => ({
+      path: join(resolveDir, 'shimsBrowser.mjs'),
+    }))
+  },
+}
+
 /** Writes the executable, the program, its workers and the library entry. Returns every bundled input file. */
 export async function bundle(): Promise<string[]> {
   const workers = readdirSync('src', { recursive: true, encoding: 'utf8' })
     .filter((path) => path.endsWith('.worker.ts'))
     .map((path) => ({ in: join('src', path), out: basename(path, '.ts') }))
   const [program, worker] = await Promise.all([
-    build({ ...WITH_LIBRARIES, entryPoints: ['src/cli/program.ts'] }),
+    build({ ...WITH_LIBRARIES, entryPoints: [PROGRAM], plugins: [lean, await keptTogether(PROGRAM, RUNTIME)] }),
     // Apart, so that what workers share with the program does not split its chunks further.
     build({ ...WITH_LIBRARIES, entryPoints: workers }),
     build({ ...PLAIN, entryPoints: { baibao: 'src/cli/main.ts' }, plugins: [programApart], target: 'node14' }),

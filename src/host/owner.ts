@@ -4,7 +4,7 @@ import { failedResult, pipelineService, type ToolService } from '../doors/mcp/to
 import { parseToolSet } from '../doors/mcp/tool-set.ts'
 import type { Caller } from '../runtime/caller.ts'
 import { pipeline } from '../runtime/pipeline.ts'
-import { readOnly } from '../runtime/tool-set.ts'
+import { readOnly } from '../runtime/read-only.ts'
 import type { RemoteHost } from './remote.ts'
 
 // Whoever can run a command in the home is its owner.

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { OWNER, speaker, testApp, testHost } from '../../../test/support/app.ts'
 import { httpClient } from '../../../test/support/cli.ts'
 import { jobOf, travelTo } from '../../../test/support/reminders.ts'
-import { readOnly } from '../../runtime/tool-set.ts'
+import { readOnly } from '../../runtime/read-only.ts'
 
 const [MANAGER, MEMBER, OTHER] = [20002, 20003, 20004]
 const manager = () => speaker(MANAGER, { groupRole: 'admin' })
