@@ -6,9 +6,9 @@ import { type Validation, validate } from './validate.ts'
 
 /** The one schema of `config.yaml`, joined from every feature's settings. */
 export class ConfigSchema {
-  readonly json: JsonSchema
   readonly #schema: z.ZodType
   readonly #settings: Settings[]
+  #json: JsonSchema | undefined
 
   constructor(settings: Settings[]) {
     const enabled = z.boolean().default(true).describe('为 false 时等于没有列出这个群，但保留它的设置')
@@ -16,7 +16,11 @@ export class ConfigSchema {
     const groups = z.record(qqNumberKey, group).default({}).describe('机器人只在这里列出的群里听和答')
     this.#schema = z.object(joinShapes([...settings.map(({ root }) => root), { groups }]))
     this.#settings = settings
-    this.json = z.toJSONSchema(this.#schema, { io: 'input' }) as JsonSchema
+  }
+
+  get json(): JsonSchema {
+    this.#json ??= z.toJSONSchema(this.#schema, { io: 'input' }) as JsonSchema
+    return this.#json
   }
 
   /** On success, `value` is what was written, with its types settled and no defaults added. */

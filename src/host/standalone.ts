@@ -5,7 +5,7 @@ import { Scope } from '../core/scope.ts'
 import { watchFile } from '../core/watch.ts'
 import { failedResult, type ToolService } from '../doors/mcp/tool-service.ts'
 import { parseToolSet } from '../doors/mcp/tool-set.ts'
-import { watchToolsSoon } from '../extensions/custom/feature.ts'
+import { watchTools } from '../extensions/custom/feature.ts'
 import { qqAccount } from '../qq/account.ts'
 import { pipeline } from '../runtime/pipeline.ts'
 import type { Catalog } from '../runtime/registry.ts'
@@ -15,7 +15,15 @@ import { findHost } from './find.ts'
 import { openStandalone } from './home.ts'
 import { hostService, type OwnerOptions, ownerCaller, ownerService } from './owner.ts'
 
+/** Watching files waits this long, so that the client's first requests are answered first. */
+const WATCH_DELAY_MS = 200
+
 const loadListening = async () => (await import('../features/inbox/listening.ts')).listening
+
+function soon(scope: Scope, work: () => unknown): void {
+  const timer = setTimeout(work, WATCH_DELAY_MS)
+  scope.onClose(() => clearTimeout(timer))
+}
 
 /**
  * The tools of a `baibao mcp` that found no host. It listens and stores for itself. While a host that started later
@@ -56,11 +64,12 @@ export class StandaloneService implements ToolService {
 
   /** Begins to store messages, unless nobody has named an account or this client could not read them. */
   listen(): void {
-    this.#inBackground(async () => {
-      await this.#startListening()
+    const followHost = async () => {
       await watchFile(this.#watching, addressFile(this.#home), () => this.#inBackground(() => this.#move()))
       await this.#move()
-    })
+    }
+    this.#inBackground(() => this.#startListening())
+    soon(this.#watching, () => this.#inBackground(followHost))
   }
 
   async close(): Promise<void> {
@@ -76,7 +85,11 @@ export class StandaloneService implements ToolService {
 
   #adopt(opened: Opened): ToolService {
     this.#own = opened
-    watchToolsSoon(opened.root)
+    soon(opened.root, () =>
+      watchTools(opened.root).catch((error) =>
+        opened.root.use(logger).warn('无法监视 data/tools，修改后需要重启', error),
+      ),
+    )
     return ownerService(opened.account, this.#owner)
   }
 

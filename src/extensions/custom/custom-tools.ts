@@ -1,11 +1,10 @@
 import { existsSync, realpathSync, rmSync } from 'node:fs'
-import { join, relative } from 'node:path'
+import { join } from 'node:path'
 import PQueue from 'p-queue'
 import { Failure } from '../../core/failure.ts'
 import { logger } from '../../core/log.ts'
 import { type Scope, sharedService } from '../../core/scope.ts'
 import { readTextFile, writePrivateFile } from '../../core/text-file.ts'
-import { watchFolder } from '../../core/watch.ts'
 import { isToolFile, listToolFiles, toolsFolder } from './folder.ts'
 import { ToolFile, type ToolFileStatus } from './tool-file.ts'
 import { ToolProcess } from './tool-process.ts'
@@ -77,12 +76,6 @@ export class CustomTools {
   /** Loads the files that have changed, or with `everything` all of them. */
   refresh({ everything = false } = {}): Promise<void> {
     return this.#queue.add(() => this.#synchronise(everything))
-  }
-
-  async watch(): Promise<void> {
-    const ignored = (path: string) => /(^|[\\/])(node_modules|\.git)([\\/]|$)/.test(relative(this.#folder, path))
-    await watchFolder(this.#scope, this.#folder, () => this.refresh(), { ignored, hasty: true })
-    await this.refresh()
   }
 
   /** What is in service and what is wrong, for a person. */

@@ -1,21 +1,20 @@
-import { logger } from '../../core/log.ts'
+import { relative } from 'node:path'
 import type { Scope } from '../../core/scope.ts'
+import { watchFolder } from '../../core/watch.ts'
 import { defineFeature } from '../../runtime/feature.ts'
 import { registry } from '../../runtime/registry.ts'
-import { listToolFiles } from './folder.ts'
+import { listToolFiles, toolsFolder } from './folder.ts'
 import { customToolSettings } from './settings.ts'
 
 export default defineFeature({
   settings: customToolSettings,
   start: {
     home: addCustomTools,
-    host: async (root) => (await customToolsOf(root)).watch(),
+    host: watchTools,
   },
   routes: async () => (await import('./routes.ts')).customToolRoutes,
   doctor: async () => (await import('./doctor.ts')).checkCustomTools,
 })
-
-const WATCH_DELAY_MS = 200
 
 const customToolsOf = async (root: Scope) => root.use((await import('./custom-tools.ts')).customTools)
 
@@ -26,13 +25,18 @@ async function addCustomTools(root: Scope): Promise<void> {
     await tools.refresh({ everything: true })
     return tools.summary()
   })
-  if (listToolFiles(root).length > 0) await (await customToolsOf(root)).refresh()
+  if (hasTools(root)) await (await customToolsOf(root)).refresh()
 }
 
-/** For `baibao mcp`, which must answer its client first. */
-export function watchToolsSoon(root: Scope): void {
-  const watch = async () => (await customToolsOf(root)).watch()
-  const warn = (error: unknown) => root.use(logger).warn('无法监视 data/tools，修改后需要重启', error)
-  const timer = setTimeout(() => watch().catch(warn), WATCH_DELAY_MS)
-  root.onClose(() => clearTimeout(timer))
+/** Also true of a file that was loaded and has since been deleted. */
+const hasTools = (root: Scope) =>
+  listToolFiles(root).length > 0 || root.use(registry).entries.some(({ source }) => source === 'custom')
+
+/** Keeps the registry in line with `data/tools` from now on. */
+export async function watchTools(root: Scope): Promise<void> {
+  const folder = toolsFolder(root)
+  const ignored = (path: string) => /(^|[\\/])(node_modules|\.git)([\\/]|$)/.test(relative(folder, path))
+  const refresh = async () => (await customToolsOf(root)).refresh()
+  await watchFolder(root, folder, refresh, { ignored, hasty: true })
+  if (hasTools(root)) await refresh()
 }
