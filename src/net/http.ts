@@ -4,8 +4,7 @@ import { BROWSER_USER_AGENT, HttpClient } from './client.ts'
 import { addressGuard } from './guard.ts'
 import { ConnectionPool } from './pool.ts'
 
-export { expectSuccess, type HttpClient } from './client.ts'
-export type { Limits, Reply, RequestOptions, StreamedReply } from './exchange.ts'
+export { expectSuccess } from './client.ts'
 
 export const guardedPool = sharedService('guarded connections', (scope) => {
   const pool = new ConnectionPool(scope, (endpoint, secure) => scope.use(addressGuard).connect(endpoint, secure))

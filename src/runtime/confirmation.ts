@@ -1,5 +1,6 @@
 import { Failure } from '../core/failure.ts'
-import { type Call, type Proposal, propose } from './asking/question.ts'
+import { type Call, type Proposal, propose, questionAbout } from './asking/question.ts'
+import type { Caller } from './caller.ts'
 import { hasTrait } from './catalog.ts'
 import { type CallPlan, speaksInPrivate } from './plan.ts'
 import type { Policy } from './policy.ts'
@@ -74,6 +75,12 @@ export function noteResult(plan: CallPlan, value: unknown): void {
   consent.holdsOthersWords ||= entry.source !== 'builtin' || !isEcho
   consent.holdsMemories ||= plan.showsMemories && plan.effect === 'read'
   if (entry.source === 'builtin' && hasTrait(entry, 'sends query')) consent.noteLinks(value)
+}
+
+/** Asks the caller, and throws unless they agree. `name` is the tool's, for the model. */
+export async function requireConfirmation(proposal: Proposal, { turn }: Caller, name: string, signal?: AbortSignal) {
+  const isConfirmed = await turn?.confirm?.(questionAbout(proposal), signal, proposal.identity)
+  if (!isConfirmed) throw notConfirmed(name, turn?.confirm !== undefined)
 }
 
 export function notConfirmed(name: string, couldAsk: boolean): Failure {

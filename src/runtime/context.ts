@@ -1,12 +1,11 @@
 import { type Config, configuration } from '../core/config.ts'
-import { Failure } from '../core/failure.ts'
 import type { Scope } from '../core/scope.ts'
 import { coreSettings } from '../core/settings.ts'
 import { type Chat, privateChat } from '../qq/chat.ts'
 import type { QQ } from '../qq/qq.ts'
 import type { Caller, Undo } from './caller.ts'
 import type { Deadline } from './deadline.ts'
-import { type CallPlan, speaksInPrivate } from './plan.ts'
+import { type CallPlan, noTarget, speaksInPrivate } from './plan.ts'
 import type { Role } from './roles.ts'
 
 /** What a handler is given. Each call has its own, and every member may be destructured. */
@@ -58,7 +57,7 @@ export class ToolContext {
   /** The chat that the arguments named, else the current one. */
   get target(): Chat {
     if (this.#target) return this.#target
-    throw new Failure('param', '现在不在聊天里，需要用 group_id 或 user_id 指明对象')
+    throw noTarget()
   }
 
   /** The same, for a tool that can do without a chat. */

@@ -1,5 +1,15 @@
 import { Failure } from '../core/failure.ts'
+import { SECOND } from '../core/time.ts'
 import type { Cancellation } from '../qq/backend.ts'
+import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../qq/refusal.ts'
+import type { Effect } from './traits.ts'
+
+/** The failure of a call that ran out of time. Unless it only read, it may still have taken effect. */
+export function overran(effect: Effect, milliseconds: number, subject = ''): Failure {
+  const message = `${subject}在 ${milliseconds / SECOND} 秒内没有完成`
+  if (effect === 'read') return new Failure('timeout', message)
+  return new Failure('timeout', `${message}，${UNKNOWN_OUTCOME}`, { hint: DO_NOT_REPEAT, outcomeUnknown: true })
+}
 
 /** Ends a call when its time is up or its caller leaves. Most calls never need a real `AbortSignal`, so none is made. */
 export class Deadline implements Cancellation {

@@ -197,6 +197,8 @@ export class CallPlan {
   }
 }
 
+export const noTarget = () => new Failure('param', '现在不在聊天里，需要用 group_id 或 user_id 指明对象')
+
 /** Whether a call that would speak in the group goes to the caller instead, because the turn has read private data. */
 export function speaksInPrivate(plan: CallPlan): boolean {
   const { turn, chat, userId } = plan.caller

@@ -49,6 +49,12 @@ export class Policy {
     )
   }
 
+  /** Throws that reason, if there is one. */
+  authorise(tool: NamedTool, caller: Caller): void {
+    const obstacle = this.obstacle(tool, caller)
+    if (obstacle) throw obstacle
+  }
+
   roleOf(caller: Caller): Role {
     if (caller.role) return caller.role
     if (caller.userId === undefined) return 'member'

@@ -1,8 +1,8 @@
 import { configuration } from '../../core/config.ts'
 import type { Scope } from '../../core/scope.ts'
 import type { Caller } from '../../runtime/caller.ts'
-import { registry } from '../../runtime/registry.ts'
 import { readOnly } from '../../runtime/read-only.ts'
+import { registry } from '../../runtime/registry.ts'
 import { type McpToken, mcpSettings } from './settings.ts'
 import { parseToolSet } from './tool-set.ts'
 

@@ -2,12 +2,11 @@ import { configuration } from '../../core/config.ts'
 import { Failure, toFailure } from '../../core/failure.ts'
 import { SECOND } from '../../core/time.ts'
 import { qqAccount } from '../../qq/account.ts'
-import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../../qq/refusal.ts'
 import { formatCq } from '../../qq/segments.ts'
-import { questionAbout } from '../../runtime/asking/question.ts'
 import { type Caller, restrict, type Turn } from '../../runtime/caller.ts'
-import { notConfirmed, noteResult, proposalFor } from '../../runtime/confirmation.ts'
+import { noteResult, proposalFor, requireConfirmation } from '../../runtime/confirmation.ts'
 import type { ToolContext } from '../../runtime/context.ts'
+import { overran } from '../../runtime/deadline.ts'
 import { shownInTurn } from '../../runtime/inner-calls.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
 import { CallPlan } from '../../runtime/plan.ts'
@@ -49,7 +48,7 @@ export class Bridge {
         (process) => {
           this.#stopAfter(
             this.#timeoutMs,
-            () => this.#overran,
+            () => overran(this.#spec.entry.effect, this.#timeoutMs),
             (reason) => process.end(reason),
           )
           return process.call(this.#spec.name, args, this.#facts, (request) => this.#serve(request))
@@ -75,26 +74,18 @@ export class Bridge {
     this.#clock = setTimeout(() => this.#questions === 0 && stop(reason()), milliseconds)
   }
 
-  get #overran(): Failure {
-    const message = `在 ${this.#timeoutMs / SECOND} 秒内没有完成`
-    if (this.#spec.entry.effect === 'read') return new Failure('timeout', message)
-    return new Failure('timeout', `${message}，${UNKNOWN_OUTCOME}`, { hint: DO_NOT_REPEAT, outcomeUnknown: true })
-  }
-
   get #facts(): CallFacts {
     const { caller, role, timezone, scope } = this.#context
     const { userId, chat, groupRole, message } = caller
     const client = scope.find(qqAccount)
     return {
-      ...{
-        role,
-        userId,
-        chat,
-        groupRole,
-        timezone,
-        selfId: client?.knownSelfId,
-        dialect: client?.knownImplementation?.name,
-      },
+      role,
+      userId,
+      chat,
+      groupRole,
+      timezone,
+      selfId: client?.knownSelfId,
+      dialect: client?.knownImplementation?.name,
       event: caller.firing?.event,
       message: message && {
         ...{ id: message.id, time: Math.floor(+message.time / SECOND), segments: message.segments },
@@ -165,9 +156,7 @@ export class Bridge {
     const args = { url, headers, body: body && Buffer.from(body, 'base64').toString() }
     const summary = /^get$/i.test(method ?? 'get') ? '访问一个网址' : '向一个网址提交内容'
     const proposal = await proposalFor({ plan, definition: { summary }, args }, policy)
-    if (proposal && !(await caller.turn?.confirm?.(questionAbout(proposal), signal, proposal.identity))) {
-      throw notConfirmed('fetch', caller.turn?.confirm !== undefined)
-    }
+    if (proposal) await requireConfirmation(proposal, caller, 'fetch', signal)
     noteResult(plan, undefined)
     return fetchGuarded(scope, request, signal)
   }

@@ -1,10 +1,9 @@
-import { Failure } from '../../core/failure.ts'
 import type { Message } from '../../qq/events.ts'
 import { displayName, type Member } from '../../qq/roster.ts'
 import type { RawSegment, Segment } from '../../qq/segments.ts'
 import { type Author, nodeSegment } from '../../qq/segments.ts'
 import { asNumber, asText, type Fields } from '../../qq/values.ts'
-import type { CallPlan } from '../plan.ts'
+import { type CallPlan, noTarget } from '../plan.ts'
 import { fold, identifyPerson } from './members.ts'
 import { locateMessage } from './messages.ts'
 
@@ -43,7 +42,7 @@ export async function authorOf(plan: CallPlan, data: Fields): Promise<Author> {
 
 /** A message that is to be sent on. Its chat is declared after the target, which therefore stays the target. */
 export async function locateOriginal(plan: CallPlan, id: number): Promise<Message> {
-  if (!plan.target) throw new Failure('param', '现在不在聊天里，需要用 group_id 或 user_id 指明对象')
+  if (!plan.target) throw noTarget()
   plan.touch(plan.target)
   return locateMessage(plan, id)
 }

@@ -11,7 +11,7 @@ import { MAX_FORWARD_DEPTH } from '../../qq/resources.ts'
 import type { RawSegment, SegmentData } from '../../qq/segments.ts'
 import { atSegment, nodeSegment, replySegment, type Segment, textSegment, toSegments } from '../../qq/segments.ts'
 import { asNumber, asText, type Fields } from '../../qq/values.ts'
-import type { CallPlan } from '../plan.ts'
+import { type CallPlan, noTarget } from '../plan.ts'
 import { Reference } from '../reference.ts'
 import { declareMentionOfAll, declareMentions } from './disturbance.ts'
 import { mediaSource, videoSource, voiceSource } from './media.ts'
@@ -173,7 +173,7 @@ async function checkMessage(segments: readonly RawSegment[], plan: CallPlan, roo
 /** Messages to the call's target, with every mention, reply, forward and attachment in them authorised. */
 export function messagesReference(messages: readonly (readonly RawSegment[])[]): Reference<CheckedSegment[][]> {
   return new Reference('content', async (plan) => {
-    if (!plan.target) throw new Failure('param', '现在不在聊天里，需要用 group_id 或 user_id 指明对象')
+    if (!plan.target) throw noTarget()
     const room = { left: { segments: MOST_SEGMENTS, media: MOST_MEDIA, chars: MOST_CHARS }, depth: 0 }
     const checked: CheckedSegment[][] = []
     for (const segments of messages) checked.push(await checkMessage(segments, plan, room))

@@ -93,7 +93,7 @@ export const auditRoutes = {
       throw error
     }
     const report = undoReport(undo, result)
-    if (failedMembersIn(result).length > 0) throw new Failure('onebot', report.replace(/\[失败:\w+\] /g, ''))
+    if (failedMembersIn(result).length > 0) throw new Failure('onebot', report)
     return report
   }),
 }
