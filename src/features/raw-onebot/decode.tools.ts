@@ -1,10 +1,10 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { describeSegments } from '../../qq/describe.ts'
-import { type RawSegment, textSegment } from '../../qq/segments.ts'
 import { asDate } from '../../qq/values.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { decode, encodedBytes, readingsOf, valuesAt, type WireValue } from './protobuf.ts'
+import { numberAt, segmentsIn, textAt } from './packets.ts'
+import { decode, encodedBytes, readingsOf, valuesAt } from './protobuf.ts'
 
 export const decodeProtobuf = defineTool({
   name: 'decode_protobuf',
@@ -21,23 +21,6 @@ export const decodeProtobuf = defineTool({
     throw new Failure('param', '这些数据不是完整的 protobuf 消息')
   },
 })
-
-// Field numbers of QQ's own message: 1 is the head, 2 the content head and 3.1.2 the elements.
-const OTHER_ELEMENTS = { 4: 'image', 8: 'image', 6: 'mface', 12: 'xml', 19: 'video', 51: 'json' }
-
-const textAt = (bytes: WireValue, ...path: number[]) => valuesAt(bytes, ...path)[0]?.toString()
-const numberAt = (bytes: WireValue, ...path: number[]) =>
-  Number(valuesAt(bytes, ...path).find((value) => typeof value === 'bigint')) || undefined
-
-function segmentsOf(element: WireValue): RawSegment[] {
-  const text = textAt(element, 1, 1)
-  const face = numberAt(element, 2, 1)
-  if (text !== undefined) return [textSegment(text)]
-  if (face !== undefined) return [{ type: 'face', data: { id: face } }]
-  return Object.entries(OTHER_ELEMENTS).flatMap(([number, type]) =>
-    valuesAt(element, Number(number)).map(() => ({ type, data: {} })),
-  )
-}
 
 export const deserializeMessage = defineTool({
   name: 'deserialize_message',
@@ -64,7 +47,7 @@ export const deserializeMessage = defineTool({
       name: textAt(bytes, 1, 9, 4) ?? textAt(bytes, 1, 8, 4) ?? textAt(bytes, 1, 14),
       to: groupId ? undefined : (numberAt(bytes, 1, 2) ?? uin),
       time: asDate(numberAt(bytes, 1, 6) ?? numberAt(bytes, 2, 6)),
-      text: describeSegments(valuesAt(bytes, 3, 1, 2).flatMap(segmentsOf)),
+      text: describeSegments(segmentsIn(bytes)),
     }
   },
 })

@@ -8,6 +8,7 @@ import type { NamedTool } from '../../runtime/catalog.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
 import { Policy } from '../../runtime/policy.ts'
 import { registry } from '../../runtime/registry.ts'
+import { PACKET_ACTION } from './packets.ts'
 
 const SENDERS = ['send_group_message', 'send_private_message']
 
@@ -18,7 +19,7 @@ const SAME_JOB: [action: RegExp, tools: string[]][] = [
     ['get_cookies', 'get_csrf_token'],
   ],
   [/^(get|set)_config$|llonebot_debug/, ['send_protocol_packet', 'execute_command']],
-  [/packet$|^send_pb/, ['send_protocol_packet']],
+  [PACKET_ACTION, ['send_protocol_packet']],
   [/kick_members|batch_delete_group_member/, ['kick_member']],
   [/^send_msg$/, SENDERS],
   [/^send_forward_msg$|^forward_.*_msg$/, ['send_forward_msg']],

@@ -2,6 +2,8 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { speaker, testApp } from '../../../test/support/app.ts'
 import { Failure } from '../../core/failure.ts'
+import { registerSecret } from '../../core/secrets.ts'
+import { qqAccount } from '../../qq/account.ts'
 import { decode, encode } from './protobuf.ts'
 
 const DENIED = /^\[失败:denied\]/
@@ -48,6 +50,21 @@ test.each(['snowluma', 'napcat', 'llonebot', 'lagrange'])('a packet goes out as 
   expect(await text('send_pb_message', { cmd, group_id: 1 }, { via: 'http', role: 'owner', groups: [1] })).toMatch(
     DENIED,
   )
+})
+
+test('a message in a packet leaves through the outbox, and a secret does not leave', async () => {
+  const config = { builtinTools: { unlock: ['call_api', 'send_protocol_packet'] } }
+  const { sim, run, text, account } = await testApp({ config })
+  const sent = []
+  account.use(qqAccount).events.on('sent', ({ chat, segments }) => sent.push([chat.id, segments[0].data.text]))
+  const cmd = 'MessageSvc.PbSendMsg'
+  const saying = (words) =>
+    Buffer.from(encode({ 1: { 2: { 1: 300001 } }, 3: { 1: { 2: { 1: { 1: words } } } } })).toString('hex')
+  await run('send_protocol_packet', { cmd, pb_data: saying('一') })
+  await run('call_api', { action: 'send_packet', params: { cmd, data: saying('二') } })
+  registerSecret('sk-packet-0123456789abcdef')
+  expect(await text('send_protocol_packet', { cmd, pb_data: saying('sk-packet-0123456789abcdef') })).toMatch(DENIED)
+  expect([sent.flat(), sim.received('send_packet').length]).toEqual([[300001, '一', 300001, '二'], 2])
 })
 
 test('protobuf is decoded within limits, and a QQ message read from it', async () => {

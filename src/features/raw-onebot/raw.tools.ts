@@ -3,6 +3,7 @@ import { Failure } from '../../core/failure.ts'
 import { callAction, sendPacket } from '../../qq/onebot/raw.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { Delegation } from '../../runtime/values.ts'
+import { postingInAction, postingOf } from './packets.ts'
 import { decode, encode, encodedBytes, readingsOf } from './protobuf.ts'
 import { declareAction } from './raw-actions.ts'
 
@@ -21,7 +22,8 @@ export const callApi = defineTool({
   prepare: ({ action, params }, plan) => declareAction(plan, action, params),
   // Whatever its name says, it may have an effect, so it is never sent twice.
   summary: '绕过现成的功能，直接调用 QQ 的接口',
-  run: async ({ action, params }, { qq }) => (await callAction(qq, action, params)) ?? undefined,
+  run: async ({ action, params }, { qq }) =>
+    (await callAction(qq, action, params, postingInAction(action, params))) ?? undefined,
   afterword: false,
 })
 
@@ -111,7 +113,7 @@ export const sendProtocolPacket = defineTool({
     if (args.action) return new Delegation('call_api', { action: args.action, params: args.params })
     const replies = []
     for (const { name, body, wantsReply } of packetsOf(args)) {
-      const reply = await sendPacket(qq, name, body, wantsReply)
+      const reply = await sendPacket(qq, name, body, wantsReply, postingOf(name, Buffer.from(body)))
       const decoded = args.decode_response && reply.length > 0 ? decodeOrGiveUp(reply) : undefined
       replies.push({ cmd: name, bytes: reply.length, reply: decoded ?? reply.toString('hex') })
     }

@@ -1,5 +1,6 @@
 import { Failure } from '../../core/failure.ts'
 import { maskStrings } from '../../core/secrets.ts'
+import type { Letter } from '../outbox/outbox.ts'
 import type { QQ } from '../qq.ts'
 import { toSegments } from '../segments.ts'
 import { asFields, asNumber, asText, type Fields } from '../values.ts'
@@ -9,24 +10,29 @@ import type { OneBot } from './calls.ts'
 
 // For the tools that are OneBot's own, and go round the typed operations.
 
-export async function oneBotOf({ account, cancellation }: QQ): Promise<OneBot> {
+/** A message that an action puts in a chat, and what the chat's history should hold for it. */
+export type Posting = Pick<Letter<unknown>, 'chat' | 'shown'>
+
+function postingIn(action: string, params: Fields): Posting | undefined {
+  const [chat, message] = [postsTo(action, params), params.message ?? params.messages]
+  return chat && { chat, shown: message === undefined ? undefined : toSegments(message) }
+}
+
+async function oneBotOf({ account, cancellation }: QQ): Promise<OneBot> {
   const backend = await account.backend()
   if (backend instanceof OneBotBackend) return backend.actions(cancellation)
   throw new Failure('unsupported', '这个账号不是通过 OneBot 连接的')
 }
 
 /** Any action, taken for a write. It is masked, paced and counted as the operation with the same effect is. */
-export async function callAction(qq: QQ, action: string, params: Fields): Promise<unknown> {
+export async function callAction(qq: QQ, action: string, params: Fields, posting = postingIn(action, params)) {
   const bot = await oneBotOf(qq)
-  const chat = postsTo(action, params)
   if (moderates(action)) await qq.account.outbox.moderation.turnOf(qq.origin)
-  if (!chat) return bot.write(action, maskStrings(params))
-  const message = params.message ?? params.messages
+  if (!posting) return bot.write(action, maskStrings(params))
   let reply: unknown
   await qq.post({
-    chat,
+    ...posting,
     content: params,
-    shown: message === undefined ? undefined : toSegments(message),
     isLengthy: action.startsWith('upload_'),
     async prepare(masked) {
       const write = await bot.prepareWrite(action, masked)
@@ -40,7 +46,7 @@ export async function callAction(qq: QQ, action: string, params: Fields): Promis
 }
 
 /** Sends a protobuf packet with the account's full rights, and returns the body of the answer. */
-export async function sendPacket(qq: QQ, command: string, body: Uint8Array, wantsReply = true): Promise<Buffer> {
+export async function sendPacket(qq: QQ, command: string, body: Uint8Array, wantsReply = true, posting?: Posting) {
   const bot = await oneBotOf(qq)
   const action = (await bot.dialect()).pick('send_packet', 'send_pb', '.send_packet')
   const hex = Buffer.from(body).toString('hex')
@@ -49,6 +55,6 @@ export async function sendPacket(qq: QQ, command: string, body: Uint8Array, want
     send_pb: { cmd: command, hex },
     '.send_packet': { command, data: hex },
   }[action]
-  const reply = await bot.write(action, params)
+  const reply = await callAction(qq, action, params, posting)
   return Buffer.from(asText(asFields(reply).hex ?? asFields(reply).result ?? reply), 'hex')
 }
