@@ -1,5 +1,5 @@
 import type { RawSegment } from './segments.ts'
-import { asFields, asText, type Fields } from './values.ts'
+import { asFields, asText, type Fields, parseFields } from './values.ts'
 
 /** What a reader sees of a JSON or XML card. */
 export interface Card {
@@ -13,15 +13,8 @@ export interface Card {
 const XML_ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" }
 
 export function readCard({ type, data }: RawSegment): Card {
-  return type === 'xml' ? readXmlCard(asText(data.data)) : readJsonCard(parse(data.data))
-}
-
-function parse(json: unknown): Fields {
-  try {
-    return asFields(typeof json === 'string' ? JSON.parse(json) : json)
-  } catch {
-    return {}
-  }
+  if (type === 'xml') return readXmlCard(asText(data.data))
+  return readJsonCard(typeof data.data === 'string' ? parseFields(data.data) : asFields(data.data))
 }
 
 /** Each kind of card keeps its fields under its own key of `meta`, but names them much alike. */

@@ -7,10 +7,10 @@ import { onebot } from './onebot/protocol.ts'
 /** Every way into QQ. A back end is its folder and one entry here. */
 export const PROTOCOLS: Protocol[] = [onebot, milky, official]
 
-/** Every configured account. What is only assumed counts when nothing else is there. */
+/** Every configured account. */
 export function configuredConnections(config: Config, environment?: NodeJS.ProcessEnv): Connection[] {
   const connections = PROTOCOLS.flatMap((protocol) => protocol.connections(config, environment))
-  const named = connections.filter(({ isAssumed }) => !isAssumed)
+  const named = connections.filter(({ isFallback }) => !isFallback)
   return named.length > 0 ? named : connections
 }
 

@@ -13,6 +13,15 @@ export const asText = (value: unknown): string =>
 
 export const asFields = (value: unknown): Fields => (isRecord(value) ? value : {})
 
+/** Empty for what is no JSON object, such as an error page. */
+export function parseFields(text: string): Fields {
+  try {
+    return asFields(JSON.parse(text))
+  } catch {
+    return {}
+  }
+}
+
 export const asRows = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isRecord) : [])
 
 /** From Unix seconds, where 0 means never. */

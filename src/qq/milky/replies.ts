@@ -1,7 +1,7 @@
 import { DO_NOT_REPEAT, Refusal, type RefusalClass, UNKNOWN_OUTCOME } from '../refusal.ts'
-import { ChannelFailure, connectFailure, parseFields } from '../transport/failures.ts'
+import { ChannelFailure, connectFailure } from '../transport/failures.ts'
 import type { Reply } from '../transport/poster.ts'
-import { asFields, asNumber, asText, type Fields } from '../values.ts'
+import { asFields, asNumber, asText, type Fields, parseFields } from '../values.ts'
 import { classify } from '../wordings.ts'
 
 const BAD_PARAMETERS = -400
@@ -41,7 +41,7 @@ export class Crash extends Refusal {
 /** Returns the reply's `data`. */
 export function dataOf({ status, body }: Reply, call: { where: string; api: string; isWrite: boolean }): Fields {
   const { where, api, isWrite } = call
-  const envelope = parseFields(body) ?? {}
+  const envelope = parseFields(body)
   const wording = asText(envelope.message)
     .replace(/\n\s+at [\s\S]*/, '')
     .replace(/base64:\/\/[\w+/=]+/g, 'base64://…')

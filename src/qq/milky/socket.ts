@@ -1,8 +1,8 @@
 import type { WebSocket } from 'ws'
 import { SECOND } from '../../core/time.ts'
 import { Dialler } from '../transport/dialler.ts'
-import { type ChannelFailure, connectFailure, parseFields, timeoutFailure } from '../transport/failures.ts'
-import type { Fields } from '../values.ts'
+import { type ChannelFailure, connectFailure, timeoutFailure } from '../transport/failures.ts'
+import { type Fields, parseFields } from '../values.ts'
 import { notMilky, tokenRefused } from './replies.ts'
 import type { Endpoint } from './settings.ts'
 
@@ -61,8 +61,7 @@ export class EventSession {
     this.#observer = observer
     socket.on('message', (frame) => {
       this.#heard()
-      const event = parseFields(frame.toString())
-      if (event) observer.onEvent(event)
+      observer.onEvent(parseFields(frame.toString()))
     })
     socket.on('pong', (payload) => {
       this.#heard()

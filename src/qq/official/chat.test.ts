@@ -91,8 +91,10 @@ test('an answer that outlives its reply goes with the next one', async () => {
   sim.inject({ action: 'POST messages', fault: { type: 'refuse', retcode: 40034005, wording: '过期' } })
   await ask(MEMBER, '慢慢想', ['想好了'])
   expect([sim.sent, logged.join()]).toEqual([[], expect.stringContaining('主动消息')])
+  // A bot that is muted for a while keeps it too.
+  sim.inject({ action: 'POST messages', fault: { type: 'refuse', retcode: 40054002, wording: '被禁言' } })
   await ask(OTHER, '在吗', ['在'])
-  expect(sentTo(GROUP)).toEqual(['想好了', '在'])
+  expect(sentTo(GROUP)).toEqual(['想好了\n\n在'])
 })
 
 test('an answer that meets a rate limit is tried again', async () => {

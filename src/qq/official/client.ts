@@ -5,7 +5,7 @@ import { trustedHttp } from '../../net/trusted.ts'
 import type { Cancellation } from '../backend.ts'
 import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../refusal.ts'
 import { DEFAULT_TIMEOUT } from '../transport/settings.ts'
-import { asFields, asNumber, asText, type Fields } from '../values.ts'
+import { asNumber, asText, type Fields, parseFields } from '../values.ts'
 import { reasonOf, refusalIn } from './refusal.ts'
 import { apiUrlOf, type OfficialEntry, tokenUrlOf } from './settings.ts'
 
@@ -57,15 +57,6 @@ export async function exchange(
   const refusal = refusalIn(status, fields, isWrite)
   if (refusal) throw refusal
   return fields
-}
-
-/** Empty for what is no JSON object, such as an error page. */
-export function parseFields(text: string): Fields {
-  try {
-    return asFields(JSON.parse(text))
-  } catch {
-    return {}
-  }
 }
 
 /** Calls Tencent's HTTP API as one bot, and keeps its token fresh. */

@@ -16,9 +16,11 @@ import { database } from '../../store/database.ts'
 import { qqAccount } from '../account.ts'
 import { testConnection } from '../introduction.ts'
 import { messageIds } from '../message-ids.ts'
+import { configuredConnections } from '../protocols.ts'
 import { QQ } from '../qq.ts'
 import { plainText } from '../segments.ts'
 import { officialConnection } from './protocol.ts'
+import { tokenUrlOf } from './settings.ts'
 
 const until = (condition) => expect.poll(condition, { interval: 5, timeout: 5000 }).toBeTruthy()
 
@@ -172,6 +174,17 @@ test('settings take an OpenID wherever they take a number, however YAML would re
   })
   // Stored rows hold short ids, so this may never change.
   expect(shortIdOf(usual)).toMatchInlineSnapshot(`713343755931450`)
+})
+
+test('a left-over OneBot token adds no account, and tokens come from Tencent for any of its hosts', async () => {
+  const { root, sim } = await testApp({ qq: 'qq_official' })
+  const protocolsWith = (environment) =>
+    configuredConnections(root.use(configuration), environment).map(({ protocol }) => protocol.key)
+  expect(protocolsWith({ ONEBOT_ACCESS_TOKEN: 'left-over', ONEBOT_HTTP_URL: 'none' })).toEqual(['qq_official'])
+  expect(protocolsWith({ ONEBOT_HTTP_URL: sim.httpUrl })).toEqual(['onebot', 'qq_official'])
+  expect(tokenUrlOf({ ...sim.config.qq_official[0], api_url: 'https://api.sgroup.qq.com' })).toBe(
+    'https://api.bot.qq.com/app/getAppAccessToken',
+  )
 })
 
 test('a mention that comes while the disk is full is answered once there is room', async () => {

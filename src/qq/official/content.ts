@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto'
 import { MAX_FORWARD_DEPTH } from '../resources.ts'
 import { atSegment, nodeSegment, type Segment, textSegment } from '../segments.ts'
-import { asFields, asNumber, asRows, asText, type Fields } from '../values.ts'
-import { parseFields } from './client.ts'
+import { asFields, asNumber, asRows, asText, type Fields, parseFields } from '../values.ts'
 import { readTranscript } from './transcript.ts'
 
 export interface Reading {

@@ -8,8 +8,8 @@ import { MINUTE, SECOND } from '../../core/time.ts'
 import { endpointOf } from '../../net/address.ts'
 import { dial, startTls } from '../../net/dial.ts'
 import { sockets } from '../../net/sockets.ts'
-import { asFields, asNumber, asText } from '../values.ts'
-import { type Client, parseFields } from './client.ts'
+import { asFields, asNumber, asText, parseFields } from '../values.ts'
+import type { Client } from './client.ts'
 import type { EventSink, EventSource } from './event-source.ts'
 
 const OP = { event: 0, heartbeat: 1, identify: 2, resume: 6, reconnect: 7, refused: 9, hello: 10, beatHeard: 11 }

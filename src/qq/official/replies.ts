@@ -20,6 +20,9 @@ const TICKETS_KEPT = 1000
 const MOST_HELD = 30
 const SHORTEST_SPLIT = 100
 
+const isPassing = (error: Failure) =>
+  error.kind === 'auth' || error.kind === 'timeout' || reasonOf(error) === 'muted' || reasonOf(error) === 'busy'
+
 /** The right to reply to one message or event. */
 interface Ticket {
   trigger: Trigger
@@ -131,7 +134,9 @@ export class Replies {
         }
         const isUnsent = error instanceof Failure && !error.outcomeUnknown
         const refusal = error instanceof Refusal ? error : undefined
-        if (refusal?.class === 'rate' && claim.outlastsRate && ids.length === 0) {
+        // Only what is fresh fails. What was held has done nothing wrong, and goes on waiting.
+        const mayPass = refusal?.class === 'rate' ? claim.outlastsRate : isUnsent && isPassing(error)
+        if (mayPass && ids.length === 0) {
           if (claim.mayWait) this.#held.set(chat, earlier)
           throw error
         }

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { defineSettings, secret } from '../../core/config.ts'
-import { address, timeoutMs } from '../transport/settings.ts'
+import { address, listenAddress, timeoutMs } from '../transport/settings.ts'
 
 const TENCENT_API = 'https://api.bot.qq.com'
 const TOKEN_PATH = '/app/getAppAccessToken'
@@ -11,11 +11,11 @@ const entry = z.object({
   app_id: z.string().trim().regex(/^\w+$/, '应为 q.qq.com 上机器人的 AppID，如 102000001').describe('机器人的 AppID'),
   app_secret: secret.min(1, '不能为空').describe('机器人的 AppSecret'),
   api_url: webAddress.optional().describe(`接口地址；默认 ${TENCENT_API}`),
-  token_url: webAddress.optional().describe(`取令牌的地址；默认是 api_url 下的 ${TOKEN_PATH}`),
+  token_url: webAddress
+    .optional()
+    .describe(`取令牌的地址；默认是腾讯的，api_url 不是腾讯的地址时是它下面的 ${TOKEN_PATH}`),
   timeout_ms: timeoutMs.optional().describe('单次调用的超时；默认 10000，传文件不受它限制'),
-  listen: z
-    .string()
-    .regex(/^(\[[\da-f:]+\]|[\w.-]+):\d{1,5}$/i, '应形如 127.0.0.1:8080')
+  listen: listenAddress
     .optional()
     .describe('改用 Webhook 接收事件时的监听地址，前面需要一个 HTTPS 反向代理；不填就用 WebSocket，不需要公网地址'),
 })
@@ -35,7 +35,9 @@ export const officialSettings = defineSettings({
 export const apiUrlOf = ({ api_url = TENCENT_API }: OfficialEntry): string => api_url.replace(/\/+$/, '')
 
 export function tokenUrlOf(entry: OfficialEntry): string {
-  const url = new URL(entry.token_url ?? apiUrlOf(entry) + TOKEN_PATH)
+  // Tencent's older hosts take calls, but give no tokens.
+  const isTencents = new URL(apiUrlOf(entry)).hostname.endsWith('.qq.com')
+  const url = new URL(entry.token_url ?? (isTencents ? TENCENT_API : apiUrlOf(entry)) + TOKEN_PATH)
   if (url.pathname === '/') url.pathname = TOKEN_PATH
   return url.href
 }

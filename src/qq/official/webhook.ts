@@ -1,11 +1,11 @@
 import { createPrivateKey, type KeyObject, sign, verify } from 'node:crypto'
 import { createServer, type IncomingMessage, type Server } from 'node:http'
 import { toFailure } from '../../core/failure.ts'
-import { closeServer, listen } from '../../core/server.ts'
+import { closeServer, listen, splitAddress } from '../../core/server.ts'
 import { MEGABYTE } from '../../core/size.ts'
 import { SECOND } from '../../core/time.ts'
-import { asFields, asText } from '../values.ts'
-import { type Client, parseFields } from './client.ts'
+import { asFields, asText, parseFields } from '../values.ts'
+import type { Client } from './client.ts'
 import type { EventSink, EventSource } from './event-source.ts'
 
 const OP = { event: 0, received: 12, validate: 13 }
@@ -45,8 +45,7 @@ export class Webhook implements EventSource {
   }
 
   async open(): Promise<void> {
-    const [, host = '', port] = /^\[?(.*?)\]?:(\d+)$/.exec(this.#address) ?? []
-    await listen(this.#server, host, Number(port), 'qq_official 的 listen')
+    await listen(this.#server, ...splitAddress(this.#address), 'qq_official 的 listen')
     await this.#checkCredentials()
   }
 

@@ -13,10 +13,12 @@ export const onebot: Protocol = {
     const entries = config.read(onebotSettings).onebot
     if (!environment) return entries.map((entry) => onebotConnection(entry))
     const [first, ...others] = entries
-    const guessed = first ? [] : CHANNELS.filter((channel) => !environment[`ONEBOT_${channel.toUpperCase()}_URL`])
+    const urlIn = (channel: string) => environment[`ONEBOT_${channel.toUpperCase()}_URL`]
+    const guessed = first ? [] : CHANNELS.filter((channel) => !urlIn(channel))
     const isAssumed = !first && !namesConnection(environment)
+    const isFallback = !first && CHANNELS.every((channel) => /^\s*(none)?\s*$/i.test(urlIn(channel) ?? ''))
     return [
-      { ...onebotConnection(connectionFromEnvironment(environment, first), guessed), isAssumed },
+      { ...onebotConnection(connectionFromEnvironment(environment, first), guessed), isAssumed, isFallback },
       ...others.map((entry) => onebotConnection(entry)),
     ]
   },

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { defineSettings } from '../../core/config.ts'
-import { accessToken, address, timeoutMs } from '../transport/settings.ts'
+import { accessToken, address, listenAddress, timeoutMs } from '../transport/settings.ts'
 
 export const httpUrl = address(['http:', 'https:'], 'http://127.0.0.1:3000')
 export const wsUrl = address(['ws:', 'wss:'], 'ws://127.0.0.1:3001')
@@ -10,11 +10,7 @@ const connection = z
   .object({
     http_url: httpUrl.optional().describe('协议端的 HTTP 地址'),
     ws_url: wsUrl.optional().describe('协议端的正向 WebSocket 地址'),
-    listen: z
-      .string()
-      .regex(/^(\[[\da-f:]+\]|[\w.-]+):\d{1,5}$/i, '应形如 127.0.0.1:8080')
-      .optional()
-      .describe('接收反向 WebSocket 和 HTTP POST 事件的监听地址'),
+    listen: listenAddress.optional().describe('接收反向 WebSocket 和 HTTP POST 事件的监听地址'),
     access_token: accessToken.optional().describe('协议端的令牌；配了 listen 就必须有'),
     http_access_token: accessToken.optional().describe('HTTP 单独使用的令牌'),
     ws_access_token: accessToken.optional().describe('正向 WebSocket 单独使用的令牌'),

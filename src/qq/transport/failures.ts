@@ -1,6 +1,5 @@
 import { codeOf, Failure, type FailureKind, messageOf } from '../../core/failure.ts'
 import { DO_NOT_REPEAT, UNKNOWN_OUTCOME } from '../refusal.ts'
-import type { Fields } from '../values.ts'
 
 export const MAX_REPLY_BYTES = 64 * 1024 * 1024
 
@@ -29,15 +28,6 @@ export function connectFailure(where: string, error: unknown, left: boolean): Ch
 export function timeoutFailure(where: string, timeoutMs: number, left: boolean): ChannelFailure {
   const hint = '确认协议端没有卡住，或调大 config.yaml 里的 timeout_ms（OneBot 也可以用 ONEBOT_TIMEOUT_MS）'
   return new ChannelFailure('timeout', `${where} 在 ${timeoutMs} 毫秒内没有回应`, hint, left)
-}
-
-export function parseFields(text: string): Fields | undefined {
-  try {
-    const value: unknown = JSON.parse(text)
-    return typeof value === 'object' && value !== null ? (value as Fields) : undefined
-  } catch {
-    return undefined
-  }
 }
 
 /** For a write that left, and to which no answer came. */

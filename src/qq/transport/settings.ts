@@ -11,6 +11,7 @@ export const address = (schemes: string[], example: string) =>
     .trim()
     .refine((url) => URL.canParse(url) && schemes.includes(new URL(url).protocol), `不是有效的地址，应形如 ${example}`)
 
+export const listenAddress = z.string().regex(/^(\[[\da-f:]+\]|[\w.-]+):\d{1,5}$/i, '应形如 127.0.0.1:8080')
 export const accessToken = secret.regex(/^[ -~]*$/, '令牌只能含英文字母、数字和半角符号')
 export const timeoutMs = z.int().positive().max(LONGEST_TIMER_MS)
 

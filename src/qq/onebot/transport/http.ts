@@ -1,6 +1,6 @@
-import { ChannelFailure, connectFailure, displayUrl, parseFields } from '../../transport/failures.ts'
+import { ChannelFailure, connectFailure, displayUrl } from '../../transport/failures.ts'
 import { openPoster, type Reply } from '../../transport/poster.ts'
-import type { Fields } from '../../values.ts'
+import { type Fields, parseFields } from '../../values.ts'
 import { TOKEN_HINT, wordingOf } from '../refusal.ts'
 import { addressFailure, type Channel } from './channel.ts'
 
@@ -27,10 +27,10 @@ export async function openHttpChannel(url: string, token: string | undefined): P
 
 function interpret(where: string, { status, body }: Reply): Fields {
   const envelope = parseFields(body)
-  const hasRetcode = envelope?.retcode !== undefined
+  const hasRetcode = envelope.retcode !== undefined
   if (status === 200 && hasRetcode) return envelope
 
-  const wording = envelope ? wordingOf(envelope) : ''
+  const wording = wordingOf(envelope)
   const observed = [`HTTP ${status}`, hasRetcode && `retcode=${envelope.retcode}`, wording && `协议端原话：${wording}`]
     .filter(Boolean)
     .join('，')

@@ -4,8 +4,8 @@ import type { Duplex } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
 import { WebSocketServer } from 'ws'
 import { closeServer, isSameSecret, listen, splitAddress } from '../../../core/server.ts'
-import { ChannelFailure, MAX_REPLY_BYTES, parseFields } from '../../transport/failures.ts'
-import type { Fields } from '../../values.ts'
+import { ChannelFailure, MAX_REPLY_BYTES } from '../../transport/failures.ts'
+import { type Fields, parseFields } from '../../values.ts'
 import type { Channel } from './channel.ts'
 import { type SocketObserver, SocketSession } from './socket.ts'
 
@@ -98,7 +98,7 @@ export class Listener implements Channel {
       return answer(this.#refuse(403, '事件的签名不对'))
     }
     const event = parseFields(body.toString())
-    if (!event?.post_type) return answer(400)
+    if (!event.post_type) return answer(400)
     this.#observer.onEvent(event)
     answer(204)
   }

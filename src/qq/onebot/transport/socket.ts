@@ -1,8 +1,8 @@
 import type { Duplex } from 'node:stream'
 import type { WebSocket } from 'ws'
 import { SECOND } from '../../../core/time.ts'
-import { ChannelFailure, connectFailure, parseFields, timeoutFailure } from '../../transport/failures.ts'
-import type { Fields } from '../../values.ts'
+import { ChannelFailure, connectFailure, timeoutFailure } from '../../transport/failures.ts'
+import { type Fields, parseFields } from '../../values.ts'
 import { TOKEN_HINT, wordingOf } from '../refusal.ts'
 
 export interface SocketObserver {
@@ -39,7 +39,7 @@ export class SocketSession {
     this.#stream = stream
     this.#where = where
     this.#observer = observer
-    socket.on('message', (data) => this.#receive(parseFields(data.toString()) ?? {}))
+    socket.on('message', (data) => this.#receive(parseFields(data.toString())))
     socket.on('error', (error) => this.#end(connectFailure(where, error, true)))
     socket.on('close', (code, reason) => {
       const observed = `WS 关闭码 ${code}${reason.length > 0 ? `，协议端原话：${reason}` : ''}`

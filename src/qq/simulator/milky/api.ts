@@ -3,7 +3,7 @@ import { zodApiCategories } from '@saltify/milky-types'
 import type { ZodType } from 'zod'
 import { messageOf } from '../../../core/failure.ts'
 import type { Api } from '../../milky/apis.ts'
-import { parseFields } from '../../transport/failures.ts'
+import { parseFields } from '../../values.ts'
 import { MEBIBYTE } from '../bounded.ts'
 import type { Calls } from '../calls.ts'
 import { JSON_TYPE, readBody, respond } from '../serving.ts'
@@ -49,7 +49,7 @@ export function serveApi(qq: Account, calls: Calls, api: string, request: Incomi
   const crashed = () => respond(response, 500, 'Internal Server Error', TEXT_TYPE)
   readBody(request, LARGEST_REQUEST, (text) => {
     const params = parseFields(text)
-    if (!params) return crashed()
+    if (Object.keys(params).length === 0 && text.replace(/\s/g, '') !== '{}') return crashed()
     calls.serve<Outcome | undefined>({ action: api, params, transport: 'http' }, text.length, {
       act: () => act(qq, api, params),
       succeed: (data) => ({ data }),

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Server } from 'node:http'
 import { type WebSocket, WebSocketServer } from 'ws'
-import { parseFields } from '../../official/client.ts'
-import { asFields, asNumber, type Fields } from '../../values.ts'
+import { asFields, asNumber, type Fields, parseFields } from '../../values.ts'
 import { type Event, intentOf } from './events.ts'
 import type { Platform } from './platform.ts'
 
