@@ -240,6 +240,12 @@ test('a burst ends with its longest mute, and what a rule reports is plain Chine
   expect(model.requests).toEqual([])
 })
 
+test('a call about the event’s person is put in words, with no field names', async () => {
+  const { request } = await onDuty()
+  const run = { name: 'set_group_card', arguments: { user_id: '{user}', card: '新人' } }
+  expect(await request('以后新人进群就改名片', { on: 'join', run })).toContain('有人进群就把对方的群名片改成“新人”')
+})
+
 test('a curfew ends on the day that was meant, or its group is told', async () => {
   const { set, sim, account, until, sentTo, done } = await onDuty()
   const midnight = Date.parse('2027-01-03T00:00+08:00')

@@ -95,7 +95,8 @@ export const atRole = defineTool({
     declareMessages(plan, send_count)
     plan.showsTarget()
   },
-  summary: '随机 @ 几位群成员',
+  summary: ({ count, message, send_count }, { quote }) =>
+    `随机 @ ${count} 位群成员${message ? `，说${quote(message)}` : ''}${send_count > 1 ? `，连发 ${send_count} 次` : ''}`,
   async run({ count, message = '', send_count, interval, ...pool }, context) {
     const messages: Segment[][] = []
     const mentioned: { user_id: number; name: string }[] = []
@@ -153,7 +154,7 @@ export const pokeUser = defineTool({
       input: z.object({ user_id: numberOrName }).transform(({ user_id }) => ({ who: poked(user_id, 'private') })),
     },
   },
-  summary: '戳一戳别人',
+  summary: ({ who: { user_id } }, { people }) => (user_id ? `戳一戳${people(user_id)}` : '随机戳一位群成员'),
   async run({ who: { chat, user_id }, exclude_bot, exclude_self = true }, context) {
     const pool = { group_id: chat.id, roles: EVERY_ROLE, exclude_bot, exclude_self }
     const [drawn] = user_id ? [] : await drawMembers(pool, 1, context)

@@ -5,7 +5,7 @@ import type { Database } from '../../store/database.ts'
 import { BREAKER, type Rule } from './rule.ts'
 import { ruleTables } from './store.ts'
 
-export const KEPT_DAYS = 30
+const KEPT_DAYS = 30
 
 export interface FiringRow {
   id: number

@@ -80,8 +80,8 @@ const ruleId = z.int().transform((id) => new Reference('chat', (plan) => findRul
 const stillOwed = ({ endsAt, terms }: Rule, zone: string) =>
   endsAt === undefined ? undefined : `到 ${spellTime(endsAt, zone)} 还是会${terms.ending?.label}。`
 
-const ordersOf = (words: OwnWords, says: RegExp, { id }: Rule) =>
-  words.orders({ says }).length > 0 && words.has(new RegExp(`规则\\D{0,2}${id}(?!\\d)|(?<!\\d)${id} ?[号条]规则`))
+const namesRule = (words: OwnWords, { id }: Rule) =>
+  words.has(new RegExp(`规则\\D{0,2}${id}(?!\\d)|(?<!\\d)${id} ?[号条]规则`))
 
 export const cancelRule = defineTool({
   name: 'cancel_rule',
@@ -92,7 +92,8 @@ export const cancelRule = defineTool({
   needs: { host: 'eventually' },
   input: z.object({ id: ruleId }),
   summary: ({ id: rule }) => `删除规则 ${rule.id}（${describeRule(rule.terms)}）`,
-  isRequested: ({ id: rule }, words) => ordersOf(words, /删|取消|去掉/, rule),
+  isRequested: ({ id: rule }, words) =>
+    words.orders({ says: /(?:删[除掉]?|取消|去掉)(?:规则)?/ }).length > 0 && namesRule(words, rule),
   run({ id: rule }, { use, timezone }) {
     use(rules).update(rule, { status: 'cancelled' })
     return { cancelled: rule.id, note: stillOwed(rule, timezone) }
@@ -115,7 +116,8 @@ export const pauseRule = defineTool({
     if (lapse) throw new Failure('denied', `规则 ${rule.id} 不能恢复：${lapse}`, { hint: '重新设一条' })
   },
   summary: ({ id: rule, paused }) => `${paused ? '暂停' : '恢复'}规则 ${rule.id}（${describeRule(rule.terms)}）`,
-  isRequested: ({ id: rule, paused }, words) => ordersOf(words, paused ? /暂停/ : /恢复/, rule),
+  isRequested: ({ id: rule, paused }, words) =>
+    words.isPlain && words.has(paused ? /暂停(?![了过的])/ : /恢复(?![了过的])/) && namesRule(words, rule),
   run({ id: rule, paused }, { use, timezone }) {
     if (paused) use(rules).update(rule, { status: 'paused', remark: undefined })
     else use(rules).update(rule, { status: 'active', remark: undefined, activeSince: Date.now() })

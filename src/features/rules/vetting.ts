@@ -5,12 +5,14 @@ import { coreSettings } from '../../core/settings.ts'
 import { MINUTE } from '../../core/time.ts'
 import { modelSettings } from '../../llm/settings.ts'
 import { groupChat } from '../../qq/chat.ts'
+import type { Member } from '../../qq/roster.ts'
 import { isServed } from '../../runtime/admission.ts'
 import { phraseOf } from '../../runtime/asking/question.ts'
 import type { Caller } from '../../runtime/caller.ts'
 import { pipeline } from '../../runtime/pipeline.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
 import { deployment } from '../../runtime/policy.ts'
+import { isBeyondRules } from '../../runtime/ranks.ts'
 import { isAtLeast } from '../../runtime/roles.ts'
 import { approveInAdvance } from '../../runtime/standing-rights.ts'
 import { parseWhen } from '../../time-phrases/parse.ts'
@@ -22,7 +24,7 @@ import { rules } from './store.ts'
 import { countsFromToday, endAfter } from './until.ts'
 
 const MOST_RULES = 200
-/** Stands for `{user}` while a call is checked. */
+/** Stands for `{user}` while a call is checked, in a group with no plain member to do that. */
 const SOMEONE = 10_000
 
 /** Refuses a rule that could not be carried out, before anyone is asked to confirm it. It completes `terms.run`. */
@@ -69,12 +71,16 @@ async function vetCall(call: ToolCall, { on }: Terms, plan: CallPlan, actor: Cal
   const isPersonal = JSON.stringify(call.arguments ?? {}).includes('{user}')
   if (isPersonal && on === 'time') throw new Failure('param', 'run：定时的规则不针对某个人，不能用 {user}')
   const plain = `使用“${tool.form.description.split(/[，。；：\n]/)[0]}”这项功能`
-  const preview = await tools.preview(tool, argumentsFor(call, SOMEONE), actor).catch((error: unknown) => {
+  const someone = isPersonal ? await standInFor(plan) : SOMEONE
+  const preview = await tools.preview(tool, argumentsFor(call, someone), actor).catch((error: unknown) => {
     if (!(error instanceof Failure)) throw error
     if (isPersonal && error.kind === 'onebot') return undefined
     throw new Failure(error.kind, `run 做不到：${error.message}`, error)
   })
-  const whole = preview && !isPersonal ? phraseOf(preview.describe()) : undefined
+  const proposal = preview?.describe()
+  const people = proposal?.people.map((person) => (isPersonal && person.includes(`${someone}`) ? '对方' : person)) ?? []
+  const phrase = proposal && phraseOf({ ...proposal, people })
+  const whole = isPersonal ? phrase?.replaceAll(`${someone}`, '对方') : phrase
   // Any manager can list the rule, so its words hold no more than a manager could have asked for.
   const isOpen = whole && tool.entry.source === 'builtin' && !isAtLeast(preview?.role ?? 'owner', 'admin')
   if (!isOpen && Object.keys(call.arguments ?? {}).length > 0) {
@@ -82,6 +88,12 @@ async function vetCall(call: ToolCall, { on }: Terms, plan: CallPlan, actor: Cal
     plan.details.push(`具体是：${whole ?? values.join('，').replaceAll('{user}', '对方')}`)
   }
   return { ...call, label: isOpen ? whole.replace(/^在本群/, '') : plain }
+}
+
+async function standInFor({ scope, qq, groupId, caller }: CallPlan): Promise<number> {
+  const [members, selfId] = await Promise.all([qq.api.listMembers(groupId), qq.selfId()])
+  const isPlain = (member: Member) => !isBeyondRules(scope, member) && ![selfId, caller.userId].includes(member.userId)
+  return members.find(isPlain)?.userId ?? SOMEONE
 }
 
 function reverseOf({ name, arguments: given = {} }: ToolCall, scope: Scope): ToolCall {

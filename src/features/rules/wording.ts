@@ -58,7 +58,7 @@ export function describeActions(
     kick && '踢出群',
     approve && '通过申请',
     reject && `拒绝申请${reject === true ? '' : `（理由是${quote(reject)}）`}`,
-    say && `说${quote(say.replaceAll('{user}', '@对方').replaceAll('{name}', '对方的名字'))}`,
+    say && `说${quote(say.replaceAll('{user}', '@对方').replaceAll('{name}', '某某'))}`,
     run?.label,
     notify && `私聊告诉${creator}`,
   ]).join('、')
@@ -67,7 +67,11 @@ export function describeActions(
 /** A rule as one sentence. `creator` is what to call the person who set it. */
 export function describeRule(terms: Terms, creator = '创建者'): string {
   const { on, judge, strikes = 1, escalate, otherwise, until, ending } = terms
-  const actions = describeActions(terms, creator)
+  const isOutside = on === 'leave' || on === 'join_request'
+  const actions = describeActions(
+    { ...terms, say: isOutside ? terms.say?.replaceAll('{user}', '{name}') : terms.say },
+    creator,
+  )
   const occasion = occasionOf(terms) + (judge ? `，并且模型对${quote(judge)}答“是”` : '')
   const from = (count: number) => `24 小时内第 ${count} 次起`
   const then = strikes > 1 ? `，${from(strikes)}` : on === 'time' ? '' : occasion.includes('，') ? '，就' : '就'

@@ -37,12 +37,43 @@ test('replies to a sign-up are read as people write them, and talk about it is n
       alone('甲2'),
     ),
     ...readings(
-      '我觉得不错|我去|报名截止了|怎么报名|报名吗？|+10086|我不报名|我不去|报名的人好多|我先睡了|1点集合|我 服了|取消|2|1. 打开设置\n2. 重启|1.5 倍速',
+      '我觉得不错|都来报名|接龙 买水果|周六爬山\n1. 带水\n2. 带伞|报名截止了|怎么报名|报名吗？|+10086|我不报名|我不去|报名的人好多|我先睡了|1点集合|我 服了|取消|2|1. 打开设置\n2. 重启|1.5 倍速',
       alone(''),
     ),
     ...readings('取消|取消报名|不去了|我不去了，要加班|抱歉，临时有事去不了了|-1|周六爬山我不参加了', entered('')),
     ...readings('他不去了|可以取消吗|不去了？|活动取消了|+1', entered('甲1')),
     ...readings('改成3人|报名 3人', entered('甲3')),
+  ]).toEqual([])
+})
+
+test('what may be an answer, and cannot be read, is owned up to and never counted as certain', () => {
+  const after = (is, ...before) => ({ before, is })
+  expect([
+    ...readings(
+      '報名|报名报名|来！|甲报名|来了来了，报名|冲！算上我|我可以|我去|占个坑|+1+1|报名 3份|报名 18|报名，能带3个人|①甲|1甲',
+      after('甲1'),
+    ),
+    ...readings('报名 我+老公+娃|我们一家三口都来|报名，带爸妈|我和两个室友都去', after('甲3')),
+    ...readings('报名 待定|帮小李报个名|我想报名来着', after('甲?')),
+    ...readings('我们报名|报名，还有个朋友|1. 甲+1', after('甲1 甲?')),
+    ...readings('鸽了鸽了|把我去掉吧|请个假', after('', '甲: 报名')),
+    ...readings('再加一个人', after('甲3', '甲: 报名 2人')),
+    ...readings('我老婆不去了，就我一个', after('甲1', '甲: 我和老婆报名')),
+    ...readings('-1|要是下雨我就不去了|不去了，开玩笑的', after('甲2 甲?', '甲: 报名 2人')),
+    ...readings('俺也一样', after('乙1 甲1', '乙: 报名')),
+    ...readings('+1', after('甲?', '乙: 报名', '乙: 不去了')),
+    ...readings('+1|1|我去', after('甲?', '乙: 这家店真难吃')),
+    ...readings('1.乙 2.甲|1.乙，2.甲', after('乙1 甲1', '乙: 1.乙')),
+  ]).toEqual([])
+  const days = { options: ['周五晚上', '周六', '周日'], isMultiple: true }
+  expect([
+    ...readings('周五|必须周五|周六要上班，周五可以', after('甲0'), days),
+    ...readings('都行|ABC', after('甲012'), days),
+    ...readings('不选A了，选C|选A，不对，选C', after('甲2', '甲: A'), days),
+    ...readings('C', after('甲0 甲?', '甲: A'), days),
+    ...readings('+1', after('乙1 甲1', '乙: 周六'), days),
+    ...readings('看哪吒吧|哪吒哪吒', after('甲0'), { options: ['哪吒', '封神'] }),
+    ...readings('赞成|舉雙手同意', after('甲0'), { options: ['同意', '不同意'] }),
   ]).toEqual([])
 })
 
@@ -73,7 +104,8 @@ test('a copied list adds its new lines, and a bare word far from the sign-up is 
   )
   expect(listAfter(['甲: #接龙\n买水果\n1. 甲'])).toBe('')
   expect(listAfter(['甲: 谁有充电器', '乙: 我', '丙: 报名', '丁: +1'])).toBe('丙1 丁1 乙?')
-  expect(listAfter([...Array(9).fill('甲: 这游戏真难'), '乙: +1', '丙: 我也去'], { seconds: 60 })).toBe('丙1 乙?')
+  expect(listAfter([...Array(9).fill('甲: 这游戏真难'), '乙: +1', '丙: 我也去'], { seconds: 60 })).toBe('乙? 丙?')
+  expect(listAfter([...Array(9).fill('甲: 这游戏真难'), '丙: 我也去'], { seconds: 600 })).toBe('丙1')
   expect(listAfter(['甲: +1', '\x01: 要禁言乙吗？回复确认', '甲: 取消'])).toBe('甲1')
 })
 
@@ -84,8 +116,8 @@ test('one request opens one, and the tally needs no model, follows recalls and o
   expect(model.requests[0].raw).toContain('open_sign_up(')
   expect(sentTo(GROUP)).toEqual([expect.stringMatching(/^报名：周六爬山\n.*限 2 人/)])
   const announcement = account.use(signUps).inGroup(GROUP)[0].announcement
-  const vote = await text('open_sign_up', { group_id: GROUP, title: '晚饭', options: ['火锅', '烧烤'] })
-  expect(vote).toContain('2 号')
+  const vote = await text('open_sign_up', { group_id: GROUP, title: '晚饭', until: '明天', options: ['火锅', '烧烤'] })
+  expect(vote).toMatch(/2 号.*23:59 截止/)
 
   say(OTHER, [replySegment(announcement), textSegment('+1')])
   const recalled = say(MANAGER, '报名')

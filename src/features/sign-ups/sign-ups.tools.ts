@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { oneLine } from '../../core/text.ts'
-import { DAY, timeInZone } from '../../core/time.ts'
+import { DAY } from '../../core/time.ts'
 import { gaps } from '../../history/gaps.ts'
 import { history } from '../../history/history.ts'
 import { requestSources } from '../../history/transcript.ts'
@@ -13,9 +13,10 @@ import { groupId } from '../../runtime/fields/chats.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { shownAs, textOf } from '../../runtime/values.ts'
-import { letterOf } from './replies.ts'
+import { spellTime } from '../../time-phrases/wall-clock.ts'
 import { isOpen, kindOf, type SignUp, signUps } from './store.ts'
 import { tally } from './tally.ts'
+import { letterOf } from './votes.ts'
 
 const USUAL_DAYS = 7
 const LONGEST_DAYS = 30
@@ -59,13 +60,11 @@ export const openSignUp = defineTool({
     `发起${kindOf({ options })}${quote(title)}${options.length > 0 ? `，选项是${options.map(quote).join('、')}` : ''}`,
   async run({ title, options = [], multiple = false, places, until, group_id }, { qq, use, caller, timezone }) {
     const openedAt = Date.now()
-    const closesAt = until
-      ? (await import('../../time-phrases/parse.ts')).parseMoment(until, openedAt, timezone)
-      : openedAt + USUAL_DAYS * DAY
+    const closesAt = until ? await deadlineOf(until, openedAt, timezone) : openedAt + USUAL_DAYS * DAY
     if (closesAt <= openedAt || closesAt > openedAt + LONGEST_DAYS * DAY)
       throw new Failure('param', `until 要在今后 ${LONGEST_DAYS} 天之内`)
     const question = { title, options, isMultiple: multiple, places: (options.length === 0 && places) || null }
-    const deadline = timeInZone(closesAt, timezone).slice(5, 16)
+    const deadline = spellTime(closesAt, timezone)
     const afterRecord = use(history).lastRecord
     const announcement = await qq.send(groupChat(group_id), [textSegment(announce(question, deadline))])
     const id = use(signUps).add(
@@ -77,12 +76,24 @@ export const openSignUp = defineTool({
   },
 })
 
+/** A day with no hour lasts to its end. */
+async function deadlineOf(until: string, now: number, zone: string): Promise<number> {
+  const { parseWhen } = await import('../../time-phrases/parse.ts')
+  const phrase = until.replace(/(?:[之以]?前)?(?:截止|为止)?$/, '')
+  try {
+    return parseWhen(phrase, now, zone).dueAt
+  } catch (error) {
+    if (!(error instanceof Failure && error.message.endsWith('没有说几点'))) throw error
+    return parseWhen(`${phrase} 23:59`, now, zone).dueAt
+  }
+}
+
 function announce(question: Pick<SignUp, 'title' | 'options' | 'isMultiple' | 'places'>, deadline: string): string {
   const { title, options, isMultiple, places } = question
   const how =
     options.length > 0
       ? `回复“选A”投票${isMultiple ? '，可多选，如“选AB”' : ''}；改主意就回“改成B”。`
-      : `回复“报名”或“+1”参加，带人写“报名 2人”，不去了回“取消报名”。${places ? `限 ${places} 人。` : ''}`
+      : `回复“报名”参加，带人写“报名 2人”，不去了回“取消报名”。${places ? `限 ${places} 人。` : ''}`
   const choices = options.map((option, index) => `${letterOf(index)}. ${option}`)
   return [`${kindOf(question)}：${title}`, ...choices, how, `${deadline} 截止，发 #统计 看结果。`].join('\n')
 }

@@ -4,7 +4,6 @@ import { messageSource, noteRead } from '../../core/provenance.ts'
 import type { Scope } from '../../core/scope.ts'
 import { coreSettings } from '../../core/settings.ts'
 import { clip, oneLine } from '../../core/text.ts'
-import { timeInZone } from '../../core/time.ts'
 import { gaps } from '../../history/gaps.ts'
 import { history } from '../../history/history.ts'
 import { historyTables, type MessageRow, type StoredMessage, toStoredMessage } from '../../history/tables.ts'
@@ -13,10 +12,11 @@ import { accountId } from '../../qq/account-id.ts'
 import { chatKey, groupChat } from '../../qq/chat.ts'
 import { isBlocked } from '../../runtime/admission.ts'
 import { shownAs } from '../../runtime/values.ts'
+import { spellTime } from '../../time-phrases/wall-clock.ts'
 import { Count } from './count.ts'
 import { type Entry, List } from './list.ts'
-import { letterOf } from './replies.ts'
 import { isOpen, kindOf, type SignUp, signUps, sourceOf } from './store.ts'
+import { letterOf } from './votes.ts'
 
 const MESSAGES_AT_ONCE = 1000
 const NAME_CHARS = 16
@@ -43,11 +43,11 @@ export async function tally(scope: Scope, signUp: SignUp) {
   const [entries, unsure] = [[...list.entries.values()], [...list.unsure.values()]]
   noteRead([sourceOf(signUp), ...[...entries, ...unsure].map(({ messageId }) => messageSource(selfId, messageId))])
   const { timezone } = scope.use(configuration).read(coreSettings)
-  const state = isOpen(signUp) ? `${timeInZone(signUp.closesAt, timezone).slice(5, 16)} 截止` : '已截止'
+  const state = isOpen(signUp) ? `${spellTime(signUp.closesAt, timezone)} 截止` : '已截止'
   const lines = [
-    `${kindOf(signUp)}“${defuse(signUp.title)}”（${signUp.id} 号，${state}）`,
+    `${signUp.id} 号${kindOf(signUp)}“${defuse(signUp.title)}”，${state}`,
     ...(signUp.options.length > 0 ? voteLines(signUp, entries) : signUpLines(signUp, entries)),
-    unsure.length > 0 && `拿不准，没有算：${someNames(unsure)}。请再明确说一次`,
+    ...doubtLines(list),
     scope.use(gaps).describe(chat, { since: new Date(signUp.openedAt), until: new Date(signUp.closesAt) }),
   ]
   const rows = entries.map(({ userId, name, people, choices, remark }) => ({
@@ -84,6 +84,17 @@ const shown = (text: string, length = NAME_CHARS) => defuse(clip(oneLine(text), 
 function someNames(people: { name: string }[]): string {
   const names = people.slice(0, NAMES_IN_A_ROW).map(({ name }) => shown(name))
   return `${names.join('、')}${people.length > names.length ? ' 等' : ''}`
+}
+
+function doubtLines({ unsure, entries, signUp }: List): string[] {
+  const doubted = (isListed: boolean) => [...unsure].flatMap(([id, each]) => (entries.has(id) === isListed ? each : []))
+  const [left, counted] = [doubted(false), doubted(true)]
+  const again = signUp.options.length > 0 ? '“改成A”' : '“报名 2人”或“取消报名”'
+  return [
+    left.length > 0 && `拿不准，还没算上：${someNames(left)}`,
+    counted.length > 0 && `先这样算了，但可能有变：${someNames(counted)}`,
+    unsure.size > 0 && isOpen(signUp) && `麻烦说清楚一点，比如${again}。`,
+  ].filter((line) => line !== false)
 }
 
 function signUpLines({ places }: SignUp, entries: Entry[]): string[] {
