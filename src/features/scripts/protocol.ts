@@ -6,6 +6,7 @@ export interface ScriptJob {
   code: string
   /** The script's clock and its random seed, so that a second run takes the same path. */
   now: number
+  timezone: string
 }
 
 export interface ScriptChannels {

@@ -47,8 +47,8 @@ export class ScriptRun {
     )
   }
 
-  async run(code: string): Promise<unknown> {
-    const job = { code, now: Date.now() }
+  async run(code: string, timezone: string): Promise<unknown> {
+    const job = { code, now: Date.now(), timezone }
     try {
       for (let runs = 0; runs < MOST_RUNS; runs++) {
         this.#position = 0

@@ -20,6 +20,13 @@ test('a script gets whole lists, with or without await, and only its value comes
   expect(await text('run_script', { code })).toBe('300001: 5\n300002: 254\n300003: 2')
 })
 
+test("a script's hours and days are those of the configured zone, not the machine's", async () => {
+  const { run } = await testApp({ config: { timezone: 'America/New_York' } })
+  const code = `const at = new Date('2027-01-01T02:00:00Z')
+    return [at.getDate(), at.getHours(), new Date(2027, 6, 1), new Date(8.64e15).getFullYear()]`
+  expect(await run('run_script', { code })).toEqual([31, 21, '2027-07-01T04:00:00.000Z', 275760])
+})
+
 test('there is nothing in reach but tools, and nothing is left for the next script', async () => {
   const { run } = await testApp()
   const code = `const seen = [typeof process, typeof require, typeof fetch, typeof setTimeout, typeof leftOver,

@@ -17,8 +17,8 @@ export const runScript = defineTool({
   prepare(_args, plan) {
     plan.effect = 'read'
   },
-  async run({ code }, { use, caller, signal }) {
+  async run({ code }, { use, caller, signal, timezone }) {
     const { ScriptRun } = await import('./script-run.ts')
-    return (await new ScriptRun(use(pipeline), caller, signal).run(code)) ?? '脚本已运行，没有 return 任何值'
+    return (await new ScriptRun(use(pipeline), caller, signal).run(code, timezone)) ?? '脚本已运行，没有 return 任何值'
   },
 })

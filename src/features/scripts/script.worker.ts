@@ -1,6 +1,7 @@
 import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads'
 import variant from '@jitl/quickjs-singlefile-mjs-release-sync'
 import { newQuickJSWASMModuleFromVariant, newVariant } from 'quickjs-emscripten-core'
+import { MINUTE, zoneOffset } from '../../core/time.ts'
 import { SCRIPT_MEMORY_BYTES, type ScriptChannels, type ScriptJob, type ScriptMessage } from './protocol.ts'
 
 // Node's types leave it out, and the DOM's would bring in much else.
@@ -45,7 +46,11 @@ function callTool(name: string, args: string): string {
   return receiveMessageOnPort(replies)?.message
 }
 
-function run({ code, now }: ScriptJob): ScriptMessage {
+function run({ code, now, timezone }: ScriptJob): ScriptMessage {
+  // QuickJS learns local time from this thread's `Date`, and a thread cannot have a `TZ` of its own.
+  Date.prototype.getTimezoneOffset = function (this: Date) {
+    return Number.isNaN(+this) ? Number.NaN : -zoneOffset(this, timezone) / MINUTE
+  }
   const vm = quickjs.newContext()
   vm.runtime.setMemoryLimit(SCRIPT_MEMORY_BYTES)
   vm.runtime.setMaxStackSize(STACK_BYTES)
