@@ -27,7 +27,7 @@ export class LocalPath {
 
   /** For a confirmation question, which a whole group may read. */
   toJSON(): string {
-    return this.relative || '.'
+    return this.relative || 'data/files'
   }
 }
 

@@ -6,6 +6,7 @@ import { exists, isFolder, saveAs } from '../../files/save.ts'
 import { MediaSource } from '../../media/source.ts'
 import { TRANSFER_TIMEOUT } from '../../media/transfer.ts'
 import { groupChat } from '../../qq/chat.ts'
+import type { Wording } from '../../runtime/asking/wording.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 import { groupId } from '../../runtime/fields/chats.ts'
 import { fileSource, localPath } from '../../runtime/fields/media.ts'
@@ -48,6 +49,9 @@ async function download(context: ToolContext, source: MediaSource, { save_path, 
   }
 }
 
+const savingTo = (path: LocalPath, filename: string | undefined, quote: Wording['quote']) =>
+  `存到${quote(path)}${filename ? `，取名${quote(filename)}` : ''}`
+
 export const downloadToFile = defineTool({
   name: 'download_to_file',
   category: 'file',
@@ -61,7 +65,7 @@ export const downloadToFile = defineTool({
     if (!overwrite) plan.effect = 'write'
   },
   summary: ({ url, save_path, filename, overwrite }, { quote }) =>
-    `把${quote(url)}存到${quote([save_path, filename])}${overwrite ? '，并覆盖同名的文件' : ''}`,
+    `把${quote(url)}${savingTo(save_path, filename, quote)}${overwrite ? '，并覆盖同名的文件' : ''}`,
   run: ({ url, ...to }, context) => download(context, url, to),
 })
 
@@ -75,7 +79,7 @@ export const downloadGroupFileToFile = defineTool({
   timeoutMs: TRANSFER_TIMEOUT,
   needs: { through: 'groupFileUrl' },
   input: z.object({ group_id: groupId, file_id: listedId, save_path: place.save_path, filename: place.filename }),
-  summary: ({ save_path, filename }, { quote }) => `把一个群文件存到${quote([save_path, filename])}`,
+  summary: ({ save_path, filename }, { quote }) => `把一个群文件${savingTo(save_path, filename, quote)}`,
   async run({ group_id, file_id, ...to }, context) {
     const file = await context.qq.api.findGroupFile(group_id, file_id)
     const segment = { type: 'file', data: { file_id, name: file?.name, busid: file?.busid } }

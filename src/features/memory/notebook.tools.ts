@@ -21,6 +21,7 @@ const EFFECTS = {
   forget: 'destructive',
 } as const
 const PREVIEW_CHARS = 120
+const QUOTED_CHARS = 40
 
 type Action = keyof typeof EFFECTS
 
@@ -90,7 +91,11 @@ export const memory = defineTool({
     const store = await accountStore(plan.scope, memories)
     plan.effect = EFFECTS[action]
     enterPlace(plan, narrowest, action === 'write' ? 'write' : 'read')
-    if (action === 'delete' || action === 'forget') enterPlace(plan, placeOf(locate(store, places, path)), 'write')
+    if (action === 'delete' || action === 'forget') {
+      const found = locate(store, places, path)
+      enterPlace(plan, placeOf(found), 'write')
+      plan.note(`内容：“${shortened(found.content, QUOTED_CHARS)}”`)
+    }
     // What was deleted is only for those who could restore it.
     const past = action === 'history' ? locate(store, places, path) : undefined
     if (past?.deleted) enterPlace(plan, placeOf(past), 'write')
