@@ -81,7 +81,9 @@ export class Extractor {
 
 export function wholeText(content: Content): string {
   if ('text' in content) return content.text
-  if (content.pages.some(Boolean)) return content.pages.filter(Boolean).join('\n\n')
+  if (content.pages.some(Boolean)) {
+    return content.pages.map((text, index) => text || `[第 ${index + 1} 页是空白或扫描件]`).join('\n\n')
+  }
   throw new Failure('unsupported', '这份 PDF 没有文字层，多半是扫描件', {
     hint: '配置了看图模型（models.vision）后，read_document 能读扫描件',
   })

@@ -42,6 +42,10 @@ test('reads a PDF whatever its declared type, and joins the lines that only wrap
   })
 })
 
+test('says where a PDF has a page without text', async () => {
+  expect(await textOf(pdfOf([['甲'], [], ['丙']]))).toBe('甲\n\n[第 2 页是空白或扫描件]\n\n丙')
+})
+
 test.each([
   ['image/png', bytesOf('\x89PNG\0'), 'unsupported', 'image/png'],
   [undefined, bytesOf('\x7fELF\0'), 'unsupported', '二进制'],
