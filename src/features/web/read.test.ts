@@ -1,6 +1,9 @@
 import { gzipSync } from 'node:zlib'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { speaker } from '../../../test/support/app.ts'
+import { GROUP, MEMBER, testChat } from '../../../test/support/chat.ts'
+import { fileServer } from '../../../test/support/media.ts'
+import { toolCall } from '../../../test/support/model-server.ts'
 import { answer, webApp } from '../../../test/support/web.ts'
 import { database } from '../../store/database.ts'
 
@@ -44,6 +47,20 @@ describe('web_read', () => {
     expect(asked('/page')).toHaveLength(1)
     await expect(run('web_read', { url, offset: 99_999 })).rejects.toMatchObject({ kind: 'param' })
     expect((await run('web_read', { url })).text).toBe('改过了')
+  })
+
+  test('a copy goes when the message that gave its address is recalled', async () => {
+    const site = await fileServer({ '/a.txt': '名单' })
+    const { sim, model, mention, turns, until, root } = await testChat({
+      config: { network: { allow_hosts: ['127.0.0.1'] } },
+    })
+    const copies = () => root.use(database).all('SELECT text FROM pages')
+    model.script(toolCall('call_tool', { name: 'web_read', arguments: { url: `${site.url}/a.txt` } }), '读完了')
+    const id = mention(MEMBER, `读一下 ${site.url}/a.txt`, GROUP)
+    await turns(1)
+    expect(copies()).toEqual([{ text: '名单' }])
+    sim.recall(id)
+    await until(() => copies().length === 0)
   })
 
   test('a copy belongs to one chat, and expires', async () => {

@@ -1,15 +1,16 @@
 import { configuration } from '../../core/config.ts'
+import { Provenance } from '../../core/provenance.ts'
 import { accountService, type Scope } from '../../core/scope.ts'
 import { HOUR } from '../../core/time.ts'
 import { accountId } from '../../qq/account-id.ts'
-import { defineTables } from '../../store/database.ts'
+import { defineDerivedTables, erasedAs, erasure } from '../../store/erasure.ts'
 import type { Page } from './provider.ts'
 import { webSettings } from './settings.ts'
 
 const MOST_PAGES = 500
 const MOST_CHARACTERS = 20_000_000
 
-const pageTables = defineTables('pages', [
+const pageTables = defineDerivedTables('pages', [
   `CREATE TABLE pages (
      id INTEGER PRIMARY KEY,
      self_id INTEGER NOT NULL,
@@ -23,6 +24,7 @@ const pageTables = defineTables('pages', [
      text TEXT NOT NULL,
      UNIQUE (self_id, reader, source, asked_url)
    ) STRICT`,
+  erasedAs('page', 'pages'),
 ])
 
 export interface PageKey {
@@ -54,10 +56,12 @@ export class StoredPages {
   save({ reader, source, url }: PageKey, page: Page): void {
     const selfId = this.#selfId
     this.#db.transaction(() => {
-      this.#db.run(
+      const { id } = this.#db.run(
         'INSERT OR REPLACE INTO pages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
         ...[selfId, reader, source, url, page.url, Date.now(), page.text.length, page.title, page.text],
       )
+      // Its address came from somewhere, and may be that of a file in a message.
+      this.#scope.use(erasure).derive(`page:${id}`, Provenance.current?.basis ?? [])
       this.#prune()
     })
   }
