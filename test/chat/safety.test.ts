@@ -296,7 +296,7 @@ describe('undo', () => {
     const { command, sim } = await testChat()
     await command(MANAGER, `#调用 set_group_card {"cards":{"${MEMBER}":"甲","${OTHER}":"乙"}}`)
     sim.cause.leave({ groupId: GROUP, userId: OTHER })
-    expect(await command(MANAGER, '#撤销')).toMatch(new RegExp(`只撤销了一部分.*\n${OTHER}：.失败[^\n]*$`))
+    expect(await command(MANAGER, '#撤销')).toMatch(new RegExp(`只撤销了一部分.*\n${OTHER}：.*不在群[^\n]*$`))
   })
 
   test('leaves alone what has changed since, and needs the rights that the speaker has now', async () => {

@@ -62,7 +62,7 @@ function peopleIn({ account }: QQ, changes: { subject: Subject }[]): string {
     const member = account.roster.peek(groupId, userId)
     return member ? `${clip(oneLine(displayName(member)), LONGEST_NAME)}（${userId}）` : ` ${userId} `
   })
-  return names.join('、') + (changes.length > names.length ? `等 ${changes.length} 人` : '')
+  return names.join('、').replace(/ ?、 ?/g, '、') + (changes.length > names.length ? `等 ${changes.length} 人` : '')
 }
 
 /** One batch may mute some and free others. */

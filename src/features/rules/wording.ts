@@ -86,8 +86,10 @@ export function describeRule(terms: Terms, creator = '创建者'): string {
 /** Why QQ did not do something, for a group's manager. The audit log keeps what is technical in it. */
 export function plainReason(failure: Failure): string {
   if (failure.outcomeUnknown) return 'QQ 没有回应，也可能已经办成了'
-  if (!/[a-z]{3}/i.test(failure.message)) return failure.message.replace(/^目标不存在：/, '')
+  if (failure.message.includes('机器人的权限不足')) return '我的权限不够，看看我还是不是管理员'
+  if (!(failure instanceof Refusal || /[a-z]{3}/i.test(failure.message)))
+    return failure.message.replace(/^目标不存在：/, '')
   if (failure.kind === 'connect' || failure.kind === 'timeout') return '连不上 QQ'
   if (failure.kind === 'denied' || (failure instanceof Refusal && failure.class === 'permission')) return '权限不够'
-  return failure instanceof Refusal ? 'QQ 不让' : '出了点错，详情请主人看调用记录'
+  return `${failure instanceof Refusal ? 'QQ 拒绝了' : '出了点错'}，详情请主人看调用记录`
 }
