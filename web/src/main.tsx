@@ -9,14 +9,14 @@ import { createRoot } from 'react-dom/client'
 import { Router } from 'wouter'
 import { usePageLocation } from './api/address.ts'
 import { queryClient } from './api/hooks.ts'
-import { askBeforeGoingBack, askBeforeLeaving } from './form/unsaved.ts'
+import { askBeforeBrowsingAway, askBeforeLeaving } from './form/unsaved.ts'
 import { STYLE_NONCE } from './nonce.ts'
 import { Gate } from './shell/gate.tsx'
 import { readableColours, theme } from './theme.ts'
 
 // Dialogs lock the page's scrolling with a style element of their own.
 setNonce(STYLE_NONCE)
-askBeforeGoingBack()
+askBeforeBrowsingAway()
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <MantineProvider

@@ -19,8 +19,7 @@ export const theme = createTheme({
     },
     Card: { defaultProps: { withBorder: true, padding: 'md' } },
     Drawer: { defaultProps: { ...closable, position: 'right', size: 'lg' } },
-    // Dialogs hold forms, which a stray click must not throw away.
-    Modal: { defaultProps: { ...closable, size: 'lg', closeOnClickOutside: false } },
+    Modal: { defaultProps: { ...closable, size: 'lg' } },
     Notification: { defaultProps: closable },
     InputWrapper: { defaultProps: { inputWrapperOrder: ['label', 'input', 'description', 'error'] } },
   },

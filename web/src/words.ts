@@ -1,5 +1,4 @@
 import type { FailureKind } from '../../src/core/failure.ts'
-import type { Place } from '../../src/runtime/place.ts'
 import type { Role } from '../../src/runtime/roles.ts'
 
 export const ROLES: Record<Role, string> = { member: '普通成员', manager: '群管理', admin: '管理员', owner: '主人' }
@@ -36,8 +35,3 @@ export const duration = (milliseconds: number) =>
   milliseconds < 1000 ? `${Math.round(milliseconds)} 毫秒` : `${(milliseconds / 1000).toFixed(1)} 秒`
 
 export const percent = (part: number, whole: number) => `${whole > 0 ? Math.round((100 * part) / whole) : 0}%`
-
-export function describePlace({ group_id, user_id }: Place): string {
-  if (group_id) return user_id ? `群 ${group_id} 里的 ${user_id}` : `群 ${group_id}`
-  return user_id ? `${user_id} 的私聊` : '全局'
-}

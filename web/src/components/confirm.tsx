@@ -1,5 +1,6 @@
-import { Button, Group, Modal, Text } from '@mantine/core'
+import { Button, Group, Text } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
+import { Dialog } from './dialog.tsx'
 
 interface QuestionProps {
   /** The button's word, such as 删除. */
@@ -14,8 +15,10 @@ export function ConfirmDialog({ verb, children, onConfirm, onClose }: QuestionPr
     onConfirm()
   }
   return (
-    <Modal opened onClose={onClose} title={`确定${verb}吗？`} size="sm" centered zIndex={250}>
-      <Text size="sm">{children}</Text>
+    <Dialog opened onClose={onClose} title={`确定${verb}吗？`} size="sm" centered zIndex={250}>
+      <Text size="sm" lineClamp={8} className="verbatim">
+        {children}
+      </Text>
       <Group justify="flex-end" mt="lg">
         <Button variant="default" onClick={onClose} data-autofocus>
           返回
@@ -24,7 +27,7 @@ export function ConfirmDialog({ verb, children, onConfirm, onClose }: QuestionPr
           {verb}
         </Button>
       </Group>
-    </Modal>
+    </Dialog>
   )
 }
 

@@ -1,8 +1,9 @@
 import { Image, Paper, SimpleGrid, Stack, Text } from '@mantine/core'
+import { FolderOpen } from 'lucide-react'
 import { addressOf, api, type Input } from '../api/client.ts'
 import { useAction, useApi } from '../api/hooks.ts'
 import { ConfirmButton } from './confirm.tsx'
-import { Loaded, Note, Problem, Row } from './layout.tsx'
+import { Empty, Loaded, Note, Problem, Row } from './layout.tsx'
 import { Uploader } from './uploader.tsx'
 
 type ShelfProps = Input<'GET /documents'> & { kind: 'documents' | 'stickers'; hint: string }
@@ -26,7 +27,9 @@ export function Shelf({ kind, hint, ...shelf }: ShelfProps) {
       />
       <Loaded query={files}>
         {(data) =>
-          kind === 'stickers' ? (
+          data.length === 0 ? (
+            <Empty icon={FolderOpen} title={kind === 'stickers' ? '还没有表情' : '还没有资料'} />
+          ) : kind === 'stickers' ? (
             <SimpleGrid cols={{ base: 3, md: 5 }} spacing="xs">
               {data.map(({ name, label }) => (
                 <Paper key={name} withBorder p="xs" ta="center">
@@ -45,7 +48,7 @@ export function Shelf({ kind, hint, ...shelf }: ShelfProps) {
               ))}
             </SimpleGrid>
           ) : (
-            <div className="rows" hidden={data.length === 0}>
+            <div className="rows">
               {data.map(({ name, size, label, problem }) => (
                 <Row key={name} actions={removal(name)}>
                   <Text size="sm">{name}</Text>

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import type { ComponentType, ReactNode } from 'react'
 import { isRecord, type JsonSchema } from '../../../src/core/json-schema.ts'
 import { ROLES } from '../words.ts'
 
@@ -9,7 +9,12 @@ export interface FieldProps {
   value: unknown
   onChange(value: unknown): void
   caption: { label: ReactNode; description?: string; withAsterisk?: boolean }
+  /** For the fields inside it. */
+  inputs?: Inputs
 }
+
+/** By key, at any depth, in place of those that the schema suggests. */
+export type Inputs = Record<string, ComponentType<FieldProps>>
 
 const CHOICES: Record<string, Record<string, string>> = {
   role: ROLES,

@@ -1,9 +1,9 @@
 import { MultiSelect, Select, Stack, Switch } from '@mantine/core'
 import { type ComponentType, useState } from 'react'
 import { useApi } from '../api/hooks.ts'
-import { useGroups, useToolOptions } from '../api/names.ts'
+import { useGroups, usePeople, useToolOptions } from '../api/names.ts'
 import { asNumberIfAny, type FieldProps } from './field.ts'
-import { isQQNumber, meantBy, type Option } from './finders.tsx'
+import { isQQNumber, meantBy, type Option, PersonInput, unfiltered, usePeopleFound } from './finders.tsx'
 import { useTypedList } from './use-typed-list.ts'
 
 interface PickerProps extends FieldProps {
@@ -12,10 +12,12 @@ interface PickerProps extends FieldProps {
   /** The value that typed words stand for, if any. */
   read(text: string): string | undefined
   labelOf?(value: string): string
+  /** Asks the host for the options that typed words match. */
+  onSearch?(text: string): void
 }
 
 /** Several things, picked or typed. */
-function Picker({ value, onChange, caption, placeholder, options, read, labelOf = String }: PickerProps) {
+function Picker({ value, onChange, caption, placeholder, options, read, labelOf = String, onSearch }: PickerProps) {
   const chosen = [value ?? []].flat().map(String)
   const { props, typed, settle } = useTypedList(
     chosen,
@@ -34,6 +36,11 @@ function Picker({ value, onChange, caption, placeholder, options, read, labelOf 
       limit={60}
       placeholder={placeholder}
       data={data}
+      filter={onSearch && unfiltered}
+      onSearchChange={(text) => {
+        props.onSearchChange(text)
+        onSearch?.(text)
+      }}
       onKeyDown={({ key, currentTarget, nativeEvent }) => {
         const isOnOption = currentTarget.hasAttribute('aria-activedescendant')
         if (key === 'Enter' && !nativeEvent.isComposing && !isOnOption && data.some((each) => each.value === typed))
@@ -48,6 +55,15 @@ export function GroupsField(field: FieldProps) {
   const { all, labelOf } = useGroups()
   const read = (text: string) => meantBy(text, all) ?? text
   return <Picker {...field} placeholder="选择，或输入群号" options={all} read={read} labelOf={labelOf} />
+}
+
+/** A name counts only once it is picked: anyone can take another's, and these lists give rights. */
+export function PeopleField(field: FieldProps) {
+  const [words, setWords] = useState('')
+  const { labelOf } = usePeople([field.value ?? []].flat().map(String).filter(isQQNumber))
+  const options = usePeopleFound(words)
+  const read = (text: string) => text.normalize('NFKC')
+  return <Picker {...field} placeholder="名字或 QQ 号" onSearch={setWords} {...{ options, read, labelOf }} />
 }
 
 /** Tools by name or purpose, since a mistyped name would be saved and do nothing. */
@@ -80,6 +96,10 @@ export function limiting(List: ComponentType<FieldProps>, all: string, { isEmpty
       </Stack>
     )
   }
+}
+
+export function PersonField({ value, onChange, caption }: FieldProps) {
+  return <PersonInput {...caption} value={String(value ?? '')} onChange={(id) => onChange(id || undefined)} />
 }
 
 export function PersonaField({ schema, value, onChange, caption }: FieldProps) {

@@ -21,8 +21,10 @@ import {
   typesOf,
 } from '../../../src/core/json-schema.ts'
 import { isStoredSecret } from '../api/config.ts'
+import { usePeople } from '../api/names.ts'
 import { Note } from '../components/layout.tsx'
-import { choicesOf, type FieldProps, splitDescription } from './field.ts'
+import { choicesOf, type FieldProps, type Inputs, splitDescription } from './field.ts'
+import { PersonInput } from './finders.tsx'
 import { ChoiceField, JsonField, ListField, SecretField, SwitchField, TextField } from './inputs.tsx'
 
 type Values = Record<string, unknown>
@@ -34,8 +36,7 @@ export interface SchemaFormProps {
   /** Which keys to show, in this order. */
   only?: string[]
   omit?: string[]
-  /** Inputs of the page's own for some keys. */
-  inputs?: Record<string, ComponentType<FieldProps>>
+  inputs?: Inputs
   /** Labels are the keys, as a tool's parameters go by them. */
   byKey?: boolean
 }
@@ -74,7 +75,9 @@ export function SchemaForm({ schema, value, onChange, only, omit = [], inputs, b
         const Input = inputs?.[key] ?? inputFor(own, values[key], byKey)
         const caption = { ...captionOf(key, own, byKey), withAsterisk: required.includes(key) }
         const change = (next: unknown) => onChange(withKey(values, key, next))
-        return <Input key={key} name={key} schema={own} value={values[key]} onChange={change} caption={caption} />
+        return (
+          <Input key={key} name={key} schema={own} value={values[key]} onChange={change} {...{ caption, inputs }} />
+        )
       })}
     </div>
   )
@@ -113,7 +116,7 @@ function inputFor(schema: JsonSchema, value: unknown, byKey = false): ComponentT
   return isRecord(schema.additionalProperties) && schema.additionalProperties.type ? MapField : JsonField
 }
 
-function GroupField({ schema, value, onChange, caption }: FieldProps) {
+function GroupField({ schema, value, onChange, caption, inputs }: FieldProps) {
   return (
     <Fieldset legend={caption.label} className="wide" bg="transparent">
       <Stack gap="sm">
@@ -121,43 +124,49 @@ function GroupField({ schema, value, onChange, caption }: FieldProps) {
         {typesOf(schema).includes('null') && (
           <Switch label="启用" checked={value !== null} onChange={() => onChange(value === null ? {} : null)} />
         )}
-        {value !== null && <SchemaForm schema={schema} value={value} onChange={onChange} />}
+        {value !== null && <SchemaForm schema={schema} value={value} onChange={onChange} inputs={inputs} />}
       </Stack>
     </Fieldset>
   )
 }
 
-function MapField({ schema, value, onChange, caption }: FieldProps) {
+/** Entries under names that the operator gives, or under people. */
+export function MapField({ schema, value, onChange, caption, isByPerson }: FieldProps & { isByPerson?: boolean }) {
   const [newKey, setNewKey] = useState('')
   const values = asRecord(value)
+  const { labelOf } = usePeople(isByPerson ? Object.keys(values) : [])
+  const key = newKey.trim()
   const add = () => {
-    onChange({ [newKey.trim()]: '', ...values })
+    onChange(withKey(values, key, typesOf(schemaOfKey(schema, key) ?? {}).includes('object') ? {} : ''))
     setNewKey('')
   }
+  const naming = { flex: 1, size: 'xs', value: newKey }
   return (
     <Fieldset legend={caption.label} className="wide" bg="transparent">
       <Stack gap="xs">
         {caption.description && <Note size="xs">{caption.description}</Note>}
-        {Object.entries(values).map(([key, item]) => (
+        {Object.entries(values).map(([name, item]) => (
           <MapEntry
-            key={key}
-            name={key}
-            schema={schemaOfKey(schema, key) ?? {}}
+            key={name}
+            name={name}
+            schema={schemaOfKey(schema, name) ?? {}}
             value={item}
-            caption={{ label: key }}
-            onChange={(next) => onChange(withKey(values, key, next))}
+            caption={{ label: isByPerson ? labelOf(name) : name }}
+            onChange={(next) => onChange(withKey(values, name, next))}
           />
         ))}
         <Group gap="xs" wrap="nowrap">
-          <TextInput
-            flex={1}
-            size="xs"
-            aria-label="新一项的名字"
-            placeholder="名字"
-            value={newKey}
-            onChange={(event) => setNewKey(event.currentTarget.value)}
-          />
-          <Button size="xs" variant="default" disabled={!newKey.trim()} onClick={add}>
+          {isByPerson ? (
+            <PersonInput {...naming} aria-label="新一项是谁的" onChange={setNewKey} />
+          ) : (
+            <TextInput
+              {...naming}
+              aria-label="新一项的名字"
+              placeholder="名字"
+              onChange={(event) => setNewKey(event.currentTarget.value)}
+            />
+          )}
+          <Button size="xs" variant="default" disabled={!key || Object.hasOwn(values, key)} onClick={add}>
             加一项
           </Button>
         </Group>
@@ -171,7 +180,7 @@ function MapEntry({ onChange, ...field }: FieldProps) {
   const [Input] = useState(() => inputFor(field.schema, field.value))
   return (
     <Group gap="xs" align="flex-end" wrap="nowrap">
-      <Box flex={1}>
+      <Box flex={1} miw={0}>
         <Input {...field} onChange={(next) => onChange(next ?? '')} />
       </Box>
       <ActionIcon

@@ -2,16 +2,34 @@ import { Button, Group, Stack } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { type Path, schemaAt, useConfigSchema } from '../api/config.ts'
 import { Loaded, Problem } from '../components/layout.tsx'
-import { SchemaForm, type SchemaFormProps } from './schema-form.tsx'
+import type { Inputs } from './field.ts'
+import { PeopleField, PersonaField } from './pickers.tsx'
+import { MapField, SchemaForm, type SchemaFormProps } from './schema-form.tsx'
 import { type Draft, useDraft } from './use-draft.ts'
 
 type Choice = Pick<SchemaFormProps, 'only' | 'omit' | 'inputs'>
 
-export function DraftFields({ draft, ...choice }: Choice & { draft: Draft }) {
+/** Settings that name something, wherever they stand. */
+const NAMING: Inputs = {
+  owners: PeopleField,
+  admins: PeopleField,
+  blocked: PeopleField,
+  bots: PeopleField,
+  persona: PersonaField,
+  user_quotas: (field) => <MapField {...field} isByPerson />,
+}
+
+export function DraftFields({ draft, inputs, ...choice }: Choice & { draft: Draft }) {
   return (
     <Loaded query={useConfigSchema()}>
       {(schema) => (
-        <SchemaForm schema={schemaAt(schema, draft.path)} value={draft.value} onChange={draft.change} {...choice} />
+        <SchemaForm
+          schema={schemaAt(schema, draft.path)}
+          value={draft.value}
+          onChange={draft.change}
+          inputs={{ ...NAMING, ...inputs }}
+          {...choice}
+        />
       )}
     </Loaded>
   )

@@ -1,32 +1,33 @@
-import { useWindowEvent } from '@mantine/hooks'
-import { createContext, use, useEffect } from 'react'
+import { createContext, use, useEffect, useEffectEvent } from 'react'
 import type { AroundNavHandler } from 'wouter'
 
-type Drafts = Set<object>
+/** Each says whether it holds something unsaved. */
+export type Drafts = Set<() => boolean>
 
 const everywhere: Drafts = new Set()
+
+const hasAny = (drafts: Drafts) => [...drafts].some((isUnsaved) => isUnsaved())
 
 /** The drafts that closing the nearest dialog would drop. */
 export const DialogDrafts = createContext<Drafts | undefined>(undefined)
 
-/** While it is true, leaving the form takes a second thought. */
-export function useUnsaved(isUnsaved: boolean): void {
+/** While it is true, leaving the form takes a second thought. A function is asked at that moment. */
+export function useUnsaved(isUnsaved: boolean | (() => boolean)): void {
   const inDialog = use(DialogDrafts)
-  useWindowEvent('beforeunload', (event) => isUnsaved && event.preventDefault())
+  const ask = useEffectEvent(() => (typeof isUnsaved === 'function' ? isUnsaved() : isUnsaved))
   useEffect(() => {
-    if (!isUnsaved) return
-    const draft = {}
+    const draft = () => ask()
     everywhere.add(draft)
     inDialog?.add(draft)
     return () => {
       everywhere.delete(draft)
       inDialog?.delete(draft)
     }
-  }, [isUnsaved, inDialog])
+  }, [inDialog])
 }
 
 /** Asked by whatever takes forms off the screen. */
-export const mayLeave = (drafts = everywhere) => drafts.size === 0 || window.confirm('有修改还没保存，确定不要了吗？')
+export const mayLeave = (drafts = everywhere) => !hasAny(drafts) || window.confirm('有修改还没保存，确定不要了吗？')
 
 const isSamePage = (hash: string, other: string) => hash.split('?')[0] === other.split('?')[0]
 
@@ -35,7 +36,7 @@ export const askBeforeLeaving: AroundNavHandler = (navigate, to, options) => {
 }
 
 /** The browser's Back cannot be stopped, so a refused one is reversed before the router hears of it. */
-export function askBeforeGoingBack(): void {
+export function askBeforeBrowsingAway(): void {
   let shown = location.hash
   addEventListener('hashchange', () => {
     shown = location.hash
@@ -43,4 +44,5 @@ export function askBeforeGoingBack(): void {
   addEventListener('popstate', () => {
     if (!isSamePage(location.hash, shown) && !mayLeave()) history.pushState(null, '', shown)
   })
+  addEventListener('beforeunload', (event) => hasAny(everywhere) && event.preventDefault())
 }

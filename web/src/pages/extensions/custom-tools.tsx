@@ -1,4 +1,4 @@
-import { Badge, Button, Card, Group, Modal, SegmentedControl, Stack, TextInput } from '@mantine/core'
+import { Badge, Button, Card, Group, SegmentedControl, Stack, TextInput } from '@mantine/core'
 import { useDisclosure } from '@mantine/hooks'
 import { Code } from 'lucide-react'
 import { useState } from 'react'
@@ -6,6 +6,7 @@ import { api, type Output } from '../../api/client.ts'
 import { useAction, useApi, useTask } from '../../api/hooks.ts'
 import { AddButton, RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
+import { Dialog } from '../../components/dialog.tsx'
 import { Empty, Loaded, Name, Note, Page, Problem, Row } from '../../components/layout.tsx'
 import { type OpenFile, ToolEditor } from './tool-editor.tsx'
 
@@ -45,9 +46,9 @@ export default function CustomTools() {
           )}
         </Loaded>
       )}
-      <Modal opened={isAdding} onClose={dialog.close} title="新建工具" size="sm">
+      <Dialog opened={isAdding} onClose={dialog.close} title="新建工具" size="sm">
         <NewTool onStart={start} />
-      </Modal>
+      </Dialog>
     </Page>
   )
 }

@@ -1,6 +1,6 @@
 import { Group, Progress, Stack, Text } from '@mantine/core'
 import { useApi } from '../../api/hooks.ts'
-import { useGroups } from '../../api/names.ts'
+import { useGroups, usePeople } from '../../api/names.ts'
 import { Loaded, Note, Section } from '../../components/layout.tsx'
 import { count } from '../../words.ts'
 import { MEASURES, type Measure } from './measures.ts'
@@ -8,9 +8,10 @@ import { MEASURES, type Measure } from './measures.ts'
 export function Leaders({ by, days, measure }: { by: 'group' | 'user'; days: number; measure: Measure }) {
   const leaders = useApi('GET /overview/leaders', { by, days, measure }, { smooth: true })
   const { labelOf } = useGroups()
+  const people = usePeople(by === 'user' ? (leaders.data ?? []).map(({ id }) => id) : [])
   const { label, color } = MEASURES[measure]
   const nameOf = (id: number) =>
-    by === 'group' ? (id ? labelOf(id) : '私聊和 MCP') : id ? String(id) : '面板、命令行和 MCP'
+    by === 'group' ? (id ? labelOf(id) : '私聊和 MCP') : id ? people.labelOf(id) : '面板、命令行和 MCP'
   return (
     <Section title={`${label}，${by === 'group' ? '按群' : '按人'}`}>
       <Loaded query={leaders}>

@@ -6,7 +6,6 @@ import {
   Stack,
   Switch,
   Tabs,
-  TagsInput,
   Textarea,
   TextInput,
 } from '@mantine/core'
@@ -17,6 +16,7 @@ import { useToolOptions } from '../../api/names.ts'
 import { Folded } from '../../components/folded.tsx'
 import { Note, Problem } from '../../components/layout.tsx'
 import { Shelf } from '../../components/shelf.tsx'
+import { ListField } from '../../form/inputs.tsx'
 import { useUnsaved } from '../../form/unsaved.ts'
 
 type Stored = Output<'GET /personas/fields'>
@@ -64,11 +64,12 @@ export function PersonaEditor({ id, stored }: { id: string; stored: Stored }) {
                 value={fields.name}
                 onChange={(event) => change({ name: event.currentTarget.value })}
               />
-              <TagsInput
-                label="别名"
-                placeholder="输入后按回车"
+              <ListField
+                name="aliases"
+                schema={{}}
+                caption={{ label: '别名' }}
                 value={fields.aliases}
-                onChange={(aliases) => change({ aliases })}
+                onChange={(aliases = []) => change({ aliases: aliases as string[] })}
               />
             </div>
             {stored.fields.brief && prose('brief', '简介')}

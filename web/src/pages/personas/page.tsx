@@ -1,9 +1,10 @@
-import { Badge, Button, Modal, Select, Stack, TextInput } from '@mantine/core'
+import { Badge, Button, Select, Stack, TextInput } from '@mantine/core'
 import { useDisclosure } from '@mantine/hooks'
 import { useState } from 'react'
 import { useAction, useApi } from '../../api/hooks.ts'
 import { AddButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
+import { Dialog } from '../../components/dialog.tsx'
 import { Loaded, Page, Problem, Section } from '../../components/layout.tsx'
 import { mayLeave } from '../../form/unsaved.ts'
 import { PersonaEditor } from './editor.tsx'
@@ -45,14 +46,14 @@ export default function Personas() {
         <Problem>{persona?.problem}</Problem>
         <Loaded query={stored}>{(data) => <PersonaEditor key={id} id={id} stored={data} />}</Loaded>
       </Section>
-      <Modal opened={isAdding} onClose={dialog.close} title="新建角色" size="sm">
+      <Dialog opened={isAdding} onClose={dialog.close} title="新建角色" size="sm">
         <NewPersona
           onCreated={(created) => {
             setId(created)
             dialog.close()
           }}
         />
-      </Modal>
+      </Dialog>
     </Page>
   )
 }

@@ -95,15 +95,20 @@ function Call({ row, labelOf }: { row: AuditRow; labelOf(id: string): string }) 
   // The list is not read again, or the undo's own record would push every row down.
   const undo = useMutation({ mutationFn: () => api('POST /audit/undo', { id: row.id }) })
   const clock = useClock()
+  const groups = useGroups()
   const place = (chat: string | null) =>
-    chat && (chat.startsWith('group:') ? labelOf(chat.slice('group:'.length)) : '私聊')
+    chat && (chat.startsWith('group:') ? groups.labelOf(chat.slice('group:'.length)) : '私聊')
+  // The host's sentences give people by number alone.
+  const named = (text = '') =>
+    text.replace(/(?<![（(\d])\d{5,}/g, (id) => (targetsOf(row).includes(id) ? labelOf(id) : id))
   const actions =
     row.isUndone || undo.isSuccess ? (
       <Badge color="gray">已撤销</Badge>
     ) : (
       row.undo && (
         <RowButton
-          aria-label={undo.isError ? undefined : `撤销${row.undo}`}
+          aria-label={undo.isError ? undefined : `撤销${named(row.undo)}`}
+          title={`撤销${named(row.undo)}`}
           loading={undo.isPending}
           onClick={() => undo.mutate()}
         >
@@ -136,10 +141,10 @@ function Call({ row, labelOf }: { row: AuditRow; labelOf(id: string): string }) 
       )}
       {row.message && (
         <Text size="xs" c="var(--mantine-color-error)" className="verbatim">
-          {row.message}
+          {named(row.message)}
         </Text>
       )}
-      <Problem>{undo.error?.message}</Problem>
+      <Problem>{named(undo.error?.message)}</Problem>
     </Row>
   )
 }

@@ -40,7 +40,7 @@ export function GraphRecord({ id, onChoose, onCentre, onErased }: GraphRecordPro
       {(record) => (
         <Stack>
           <Group gap="xs">
-            <Text fw={600}>{record.name ?? record.type}</Text>
+            <Text fw={600}>{record.title}</Text>
             <Badge>{record.name ? (TYPES[record.type]?.label ?? record.type) : '关系'}</Badge>
             <Note>
               <PlaceName {...record} />
@@ -64,6 +64,7 @@ export function GraphRecord({ id, onChoose, onCentre, onErased }: GraphRecordPro
                 {relation.text}
               </RowButton>
             ))}
+            {record.hasMoreRelations && <Note size="xs">只列出了 {record.relations.length} 条关系</Note>}
           </Group>
           <div className="rows">
             {record.history.map(({ version, action, state, author, time }) => {

@@ -1,22 +1,23 @@
 import { Button, Card, ColorSwatch, Group } from '@mantine/core'
 import { Network } from 'lucide-react'
 import { useState } from 'react'
+import { useFilters } from '../../api/address.ts'
+import type { Output } from '../../api/client.ts'
 import { useApi } from '../../api/hooks.ts'
 import { RowButton } from '../../components/buttons.tsx'
 import { Dialog } from '../../components/dialog.tsx'
 import { Empty, Loaded, Note, Page, Section } from '../../components/layout.tsx'
-import { SearchBox } from '../../components/search-box.tsx'
+import { ListFilters } from '../../components/list.tsx'
 import { GraphDrawing, TYPES } from './graph-drawing.tsx'
 import { GraphRecord } from './graph-record.tsx'
-import { PlaceFilter } from './place-filter.tsx'
 
 export default function Graph() {
-  const [filter, setFilter] = useState({ place: '', query: '', centre: '' })
+  const [filter, narrow] = useFilters('place', 'query', 'centre')
   const graph = useApi('GET /graph', filter, { smooth: true })
   const deleted = useApi('GET /graph/deleted', { place: filter.place }).data ?? []
   const [chosen, setChosen] = useState<string>()
   const centreOn = (centre: string) => {
-    setFilter({ ...filter, centre })
+    narrow({ centre })
     setChosen(undefined)
   }
   return (
@@ -31,10 +32,7 @@ export default function Graph() {
         )
       }
     >
-      <Group gap="xs">
-        <SearchBox flex="2 1 14rem" hint="按名字找" onSearch={(query) => setFilter({ ...filter, query, centre: '' })} />
-        <PlaceFilter onChange={(place) => setFilter({ ...filter, place, centre: '' })} />
-      </Group>
+      <ListFilters hint="按名字找" also={{ centre: '' }} />
       <Card>
         <Loaded query={graph}>
           {(data) =>
@@ -45,7 +43,7 @@ export default function Graph() {
             ) : (
               <>
                 <GraphDrawing graph={data} chosen={chosen} onChoose={setChosen} />
-                <Legend total={data.total} drawn={data.nodes.length} />
+                <Legend {...data} />
               </>
             )
           }
@@ -77,7 +75,7 @@ export default function Graph() {
   )
 }
 
-function Legend({ total, drawn }: { total: number; drawn: number }) {
+function Legend({ total, edges, hasMoreEntities, hasMoreRelations }: Output<'GET /graph'>) {
   return (
     <Group gap="sm" mt="sm">
       {Object.values(TYPES).map(({ label, color }) => (
@@ -87,7 +85,8 @@ function Legend({ total, drawn }: { total: number; drawn: number }) {
         </Group>
       ))}
       <Note size="xs" ml="auto">
-        共 {total} 个实体{total > drawn && '，只画了最近的，其余的可以按名字找'}
+        共 {total} 个实体{hasMoreEntities && '，只画了一部分，其余的可以按名字找'}
+        {hasMoreRelations && `。关系太多，只画了 ${edges.length} 条`}
       </Note>
     </Group>
   )

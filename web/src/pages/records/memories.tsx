@@ -1,18 +1,17 @@
-import { Badge, Button, Card, Group, Stack, Switch, Text, Textarea } from '@mantine/core'
+import { Badge, Button, Group, Stack, Switch, Text, Textarea } from '@mantine/core'
 import { Brain } from 'lucide-react'
 import { useState } from 'react'
-import { useFilters } from '../../api/address.ts'
+import { useFilters, usePage } from '../../api/address.ts'
 import { api, type Output } from '../../api/client.ts'
 import { useAction, useApi, useTask } from '../../api/hooks.ts'
 import { useClock, usePlaces } from '../../api/names.ts'
 import { AddButton, RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
 import { Dialog } from '../../components/dialog.tsx'
-import { Empty, Loaded, Note, Page, Problem, Row } from '../../components/layout.tsx'
-import { Pager } from '../../components/pager.tsx'
-import { SearchBox } from '../../components/search-box.tsx'
+import { Note, Page, Problem, Row } from '../../components/layout.tsx'
+import { List, ListFilters } from '../../components/list.tsx'
+import { PlaceInput } from '../../form/finders.tsx'
 import { useUnsaved } from '../../form/unsaved.ts'
-import { PlaceFilter } from './place-filter.tsx'
 
 type Memory = Output<'GET /memories'>['rows'][number]
 
@@ -26,8 +25,7 @@ const CATEGORIES: Record<string, string> = {
 }
 
 export default function Memories() {
-  const [filter, narrow] = useFilters('place', 'query', 'page')
-  const page = Number(filter.page) || 1
+  const [[filter], [page]] = [useFilters('place', 'query'), usePage()]
   const memories = useApi('GET /memories', { ...filter, page }, { smooth: true })
   const describePlace = usePlaces(memories.data?.rows ?? [])
   const [dialog, setDialog] = useState<{ memory?: Memory }>()
@@ -38,38 +36,18 @@ export default function Memories() {
       description="私聊里记下的事不会出现在群里，一个群的也不会到另一个群。"
       actions={<AddButton onClick={() => setDialog({})}>记一条</AddButton>}
     >
-      <Group gap="xs">
-        <SearchBox
-          flex="2 1 14rem"
-          hint="搜索记忆"
-          value={filter.query}
-          onSearch={(query) => narrow({ query, page: '' })}
-        />
-        <PlaceFilter value={filter.place} onChange={(place) => narrow({ place, page: '' })} />
-      </Group>
-      <Loaded query={memories}>
-        {({ rows, total, pages }) => (
-          <>
-            {total > 0 && <Note>共 {total} 条</Note>}
-            <Card className="rows">
-              {rows.length === 0 && (
-                <Empty icon={Brain} title={filter.place || filter.query ? '没有符合条件的记忆' : '还没有记忆'}>
-                  在聊天里说“记住我喜欢猫”，它就会记下来。
-                </Empty>
-              )}
-              {rows.map((memory) => (
-                <MemoryRow
-                  key={memory.id}
-                  memory={memory}
-                  place={describePlace(memory)}
-                  onEdit={() => setDialog({ memory })}
-                />
-              ))}
-            </Card>
-            <Pager total={pages} value={page} onChange={(next) => narrow({ page: String(next) })} />
-          </>
+      <ListFilters hint="搜索记忆" />
+      {!!memories.data?.total && <Note>共 {memories.data.total} 条</Note>}
+      <List query={memories} empty={{ icon: Brain, what: '记忆', hint: '在聊天里说“记住我喜欢猫”，它就会记下来。' }}>
+        {(memory) => (
+          <MemoryRow
+            key={memory.id}
+            memory={memory}
+            place={describePlace(memory)}
+            onEdit={() => setDialog({ memory })}
+          />
         )}
-      </Loaded>
+      </List>
       <Dialog
         opened={dialog !== undefined}
         onClose={close}
@@ -124,7 +102,10 @@ function MemoryForm({ memory, onSaved }: { memory?: Memory; onSaved(): void }) {
       {!memory && (
         <>
           <div hidden={isGlobal}>
-            <PlaceFilter value={place} onChange={setPlace} />
+            <Text size="sm" fw={500} mb={4}>
+              记在哪里：一个群、一个人的私聊，或群里的某个人
+            </Text>
+            <PlaceInput value={place} onChange={setPlace} />
           </div>
           <Switch label="所有会话都看得到" checked={isGlobal} onChange={() => setGlobal(!isGlobal)} />
         </>

@@ -1,14 +1,16 @@
-import { Badge, Card, Group, SegmentedControl, Text } from '@mantine/core'
+import { Badge, Group, SegmentedControl, Text } from '@mantine/core'
 import { Bell } from 'lucide-react'
 import { useState } from 'react'
+import { useFilters, usePage } from '../../api/address.ts'
 import { api, type Output } from '../../api/client.ts'
 import { complain, useAction, useApi } from '../../api/hooks.ts'
 import { useClock } from '../../api/names.ts'
 import { RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
 import { Dialog } from '../../components/dialog.tsx'
-import { Empty, Loaded, Note, Page, Row } from '../../components/layout.tsx'
-import { Pager } from '../../components/pager.tsx'
+import { Note, Page, Row } from '../../components/layout.tsx'
+import { List, ListFilters } from '../../components/list.tsx'
+import { PersonField } from '../../form/pickers.tsx'
 import { RecordForm } from '../../form/record-form.tsx'
 import { toOptions } from '../../words.ts'
 import { Origin, Person } from './origin.tsx'
@@ -18,40 +20,31 @@ const STATUSES = { pending: '未到期', delivered: '已送达', blocked: '没�
 type Status = keyof typeof STATUSES
 
 export default function Reminders() {
-  const [filter, setFilter] = useState({ status: 'pending' as Status, page: 1 })
-  const reminders = useApi('GET /reminders', filter, { every: 5000, smooth: true })
+  const [[filter, narrow], [page]] = [useFilters('status', 'place', 'query'), usePage()]
+  const status = (filter.status || 'pending') as Status
+  const reminders = useApi('GET /reminders', { ...filter, status, page }, { every: 5000, smooth: true })
   const statuses = (
     <SegmentedControl
       aria-label="状态"
       data={toOptions(STATUSES)}
-      value={filter.status}
-      onChange={(status) => setFilter({ status: status as Status, page: 1 })}
+      value={status}
+      onChange={(next) => narrow({ status: next })}
     />
   )
+  const empty = { icon: Bell, what: `${STATUSES[status]}的提醒`, hint: '在聊天里说“明早八点叫我起床”就能设一个。' }
   return (
     <Page title="提醒" description="到点发出的提醒，和到点让模型去办的事。" actions={statuses}>
-      <Loaded query={reminders}>
-        {({ rows, pages }) => (
-          <>
-            <Card className="rows">
-              {rows.length === 0 && (
-                <Empty icon={Bell} title={`没有${STATUSES[filter.status]}的提醒`}>
-                  在聊天里说“明早八点叫我起床”就能设一个。
-                </Empty>
-              )}
-              {rows.map((job) => (
-                <Reminder key={job.id} {...job} />
-              ))}
-            </Card>
-            <Pager total={pages} value={filter.page} onChange={(page) => setFilter({ ...filter, page })} />
-          </>
-        )}
-      </Loaded>
+      <ListFilters hint="搜索提醒" />
+      <List query={reminders} empty={empty}>
+        {(job) => <Reminder key={job.id} {...job} />}
+      </List>
     </Page>
   )
 }
 
 type Job = Output<'GET /reminders'>['rows'][number]
+
+const personOf = ({ chat, recipient }: Job) => (chat?.type === 'private' ? chat.id : recipient)
 
 function Reminder(job: Job) {
   const cancel = useAction('POST /reminders/cancel', { done: '已取消' })
@@ -66,7 +59,7 @@ function Reminder(job: Job) {
       </ConfirmButton>
     </>
   )
-  const person = chat?.type === 'private' ? chat.id : recipient
+  const person = personOf(job)
   return (
     <Row actions={actions}>
       <Group gap={6}>
@@ -99,14 +92,17 @@ function Change({ job, onClose }: { job: Job; onClose(): void }) {
   const properties = {
     text: { type: 'string', description: '内容' },
     time: { type: 'string', description: `新的时间；如 明天下午3点、每周一9点。不填则仍是 ${now}` },
+    recipient: { type: 'string', description: job.chat?.type === 'group' ? '发给谁；留空就是发给全群' : '发给谁' },
   }
-  async function save({ text = '', time }: { text?: string; time?: string }) {
+  const initial = { text: job.text, recipient: personOf(job)?.toString() }
+  async function save({ text = '', time, recipient }: { text?: string; time?: string; recipient?: string }) {
     const { note } = await api('POST /reminders/change', {
       id: job.id,
-      text: text === job.text ? undefined : text,
+      text: text === initial.text ? undefined : text,
       time,
+      recipient: recipient === initial.recipient ? undefined : (recipient ?? 'group'),
     })
     if (note) complain(note)
   }
-  return <RecordForm schema={{ properties }} initial={{ text: job.text }} save={save} onClose={onClose} />
+  return <RecordForm schema={{ properties }} inputs={{ recipient: PersonField }} {...{ initial, save, onClose }} />
 }

@@ -1,6 +1,7 @@
-import { Badge, Button, Card, Group, Stack, Text, TextInput } from '@mantine/core'
+import { Badge, Button, Group, Stack, Text, TextInput } from '@mantine/core'
 import { Download, ListChecks } from 'lucide-react'
 import { useState } from 'react'
+import { useFilters, usePage } from '../../api/address.ts'
 import { api, download, type Output } from '../../api/client.ts'
 import { useAction, useApi, useTask } from '../../api/hooks.ts'
 import { useClock } from '../../api/names.ts'
@@ -8,10 +9,11 @@ import { RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
 import { Dialog } from '../../components/dialog.tsx'
 import { Folded } from '../../components/folded.tsx'
-import { Empty, Loaded, Note, Page, Row } from '../../components/layout.tsx'
+import { Loaded, Note, Page, Row } from '../../components/layout.tsx'
+import { List, ListFilters } from '../../components/list.tsx'
 import { Verbatim } from '../../components/output.tsx'
-import { Pager } from '../../components/pager.tsx'
 import { RecordForm } from '../../form/record-form.tsx'
+import { useUnsaved } from '../../form/unsaved.ts'
 import { duration } from '../../words.ts'
 import { Origin } from './origin.tsx'
 
@@ -26,27 +28,15 @@ const COLOURS = {
 }
 
 export default function Tasks() {
-  const [page, setPage] = useState(1)
-  const tasks = useApi('GET /tasks', { page }, { every: 3000, smooth: true })
+  const [[filter], [page]] = [useFilters('place', 'query'), usePage()]
+  const tasks = useApi('GET /tasks', { ...filter, page }, { every: 3000, smooth: true })
+  const hint = '比如让它统计一份群文件里的表格，做完把结果发回群里。需要 Docker 或 bubblewrap。'
   return (
     <Page title="后台任务" description="交给机器人在沙箱里慢慢做的事。">
-      <Loaded query={tasks}>
-        {({ rows, pages }) => (
-          <>
-            <Card className="rows">
-              {rows.length === 0 && (
-                <Empty icon={ListChecks} title="还没有任务">
-                  比如让它统计一份群文件里的表格，做完把结果发回群里。需要 Docker 或 bubblewrap。
-                </Empty>
-              )}
-              {rows.map((task) => (
-                <Task key={task.id} {...task} />
-              ))}
-            </Card>
-            <Pager total={pages} value={page} onChange={setPage} />
-          </>
-        )}
-      </Loaded>
+      <ListFilters hint="搜索任务" />
+      <List query={tasks} empty={{ icon: ListChecks, what: '任务', hint }}>
+        {(task) => <Task key={task.id} {...task} />}
+      </List>
     </Page>
   )
 }
@@ -124,6 +114,7 @@ function Continue({ id }: { id: number }) {
 function Answer({ id }: { id: number }) {
   const [text, setText] = useState('')
   const answer = useAction('POST /tasks/answer')
+  useUnsaved(text !== '')
   return (
     <Group gap="xs" wrap="nowrap">
       <TextInput

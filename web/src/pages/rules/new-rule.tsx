@@ -6,6 +6,7 @@ import { isSame } from '../../api/config.ts'
 import { complain, useAction, useApi, useTask } from '../../api/hooks.ts'
 import { Folded } from '../../components/folded.tsx'
 import { Problem, Waiting } from '../../components/layout.tsx'
+import { asNumberIfAny } from '../../form/field.ts'
 import { GroupInput } from '../../form/finders.tsx'
 import { SchemaForm } from '../../form/schema-form.tsx'
 import { useUnsaved } from '../../form/unsaved.ts'
@@ -34,7 +35,7 @@ export function NewRule({ onCreated }: { onCreated(): void }) {
   const fields = form.data.fields[on] ?? []
   // What was typed for another event is off the screen, so it is not sent.
   const terms = Object.entries(values).filter(([key, value]) => fields.includes(key) && isFilled(value))
-  const rule = { ...Object.fromEntries(terms), on, group_id: Number(group) } as Input<'POST /rules'>
+  const rule = { ...Object.fromEntries(terms), on, group_id: asNumberIfAny(group) } as Input<'POST /rules'>
   const tried = isSame(trial.variables, rule) ? trial : undefined
   const refused = isSame(create.variables, rule) ? create.error : undefined
   const schema = captioned(form.data.schema)

@@ -1,15 +1,16 @@
-import { Badge, Card, Group, Stack, Text } from '@mantine/core'
+import { Badge, Group, Stack, Text } from '@mantine/core'
 import { Workflow } from 'lucide-react'
 import { useState } from 'react'
-import { useFilters } from '../../api/address.ts'
+import { useFilters, usePage } from '../../api/address.ts'
 import type { Output } from '../../api/client.ts'
 import { useAction, useApi } from '../../api/hooks.ts'
-import { useClock, useGroups } from '../../api/names.ts'
+import { useClock, useGroups, usePeople } from '../../api/names.ts'
 import { AddButton, RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
 import { Dialog } from '../../components/dialog.tsx'
 import { Folded } from '../../components/folded.tsx'
-import { Empty, Loaded, Note, Page, Problem, Row } from '../../components/layout.tsx'
+import { Loaded, Note, Page, Problem, Row } from '../../components/layout.tsx'
+import { List } from '../../components/list.tsx'
 import { Pager } from '../../components/pager.tsx'
 import { SearchBox } from '../../components/search-box.tsx'
 import { Person } from '../records/origin.tsx'
@@ -18,41 +19,32 @@ import { NewRule } from './new-rule.tsx'
 const COLOURS = { active: 'green', paused: 'gray', lapsed: 'red', ended: 'yellow', cancelled: 'gray' }
 const PAGE_SIZE = 20
 
+type RuleRow = Output<'GET /rules'>['rows'][number]
+
 export default function Rules() {
   const rules = useApi('GET /rules', {}, { every: 5000 })
-  const [{ query }, narrow] = useFilters('query')
-  const [page, setPage] = useState(1)
-  const search = (query: string) => {
-    narrow({ query })
-    setPage(1)
-  }
+  const [[{ query }, narrow], [page]] = [useFilters('query'), usePage()]
   const [isAdding, setAdding] = useState(false)
-  const { labelOf } = useGroups()
-  const matching = (rules.data?.rows ?? [])
-    .filter(({ group_id, rule, words }) => `${labelOf(group_id)} ${rule} ${words ?? ''}`.includes(query))
-    .reverse()
+  const all = rules.data?.rows ?? []
+  const [groups, people] = [useGroups(), usePeople(all.map(({ creator }) => creator))]
+  const originOf = ({ group_id, creator }: RuleRow) =>
+    `${groups.labelOf(group_id)} · 创建者：${people.labelOf(creator)}`
+  const matching = all.filter((row) => `${originOf(row)} ${row.rule} ${row.words ?? ''}`.includes(query)).reverse()
+  const data = rules.data && {
+    rows: matching.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE),
+    pages: Math.ceil(matching.length / PAGE_SIZE),
+  }
+  const empty = { icon: Workflow, what: '规则', hint: '群管理在群里说“以后有人发链接就撤回”也能设一条。' }
   return (
     <Page
       title="群规则"
       description="有人发言、进群或到点时自动处理。除非要模型判断，否则不花 token。"
       actions={<AddButton onClick={() => setAdding(true)}>新建规则</AddButton>}
     >
-      <SearchBox hint="按群名、群号或规则里的字找" value={query} onSearch={search} />
-      <Loaded query={rules}>
-        {() => (
-          <Card className="rows">
-            {matching.length === 0 && (
-              <Empty icon={Workflow} title={query ? '没有符合条件的规则' : '还没有规则'}>
-                群管理在群里说“以后有人发链接就撤回”也能设一条。
-              </Empty>
-            )}
-            {matching.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map((rule) => (
-              <Rule key={rule.id} {...rule} />
-            ))}
-          </Card>
-        )}
-      </Loaded>
-      <Pager total={Math.ceil(matching.length / PAGE_SIZE)} value={page} onChange={setPage} />
+      <SearchBox hint="按群、创建者或规则里的字找" value={query} onSearch={(words) => narrow({ query: words })} />
+      <List query={{ data, error: rules.error }} empty={empty}>
+        {(row) => <Rule key={row.id} {...row} origin={originOf(row)} />}
+      </List>
       <Dialog opened={isAdding} onClose={() => setAdding(false)} title="新建规则" size="xl">
         <NewRule onCreated={() => setAdding(false)} />
       </Dialog>
@@ -60,17 +52,7 @@ export default function Rules() {
   )
 }
 
-function Rule({
-  id,
-  group_id,
-  rule,
-  status,
-  label,
-  remark,
-  creator,
-  fired,
-  next_at,
-}: Output<'GET /rules'>['rows'][number]) {
+function Rule({ id, rule, status, label, remark, fired, next_at, origin }: RuleRow & { origin: string }) {
   const [pause, cancel] = [useAction('POST /rules/pause'), useAction('POST /rules/cancel', { done: '已删除' })]
   const clock = useClock()
   const isActive = status === 'active'
@@ -99,7 +81,7 @@ function Rule({
           {rule}
         </Text>
         <Note size="xs">
-          {useGroups().labelOf(group_id)} · 创建者：{typeof creator === 'number' ? <Person id={creator} /> : creator}
+          {origin}
           {next_at && ` · 下一次：${clock(+new Date(next_at)).slice(0, -3)}`}
         </Note>
       </Row>

@@ -1,7 +1,7 @@
 import { Badge, Group } from '@mantine/core'
 import { Cpu } from 'lucide-react'
 import { useState } from 'react'
-import { type Edit, listAt, recordAt, useConfig, useSave } from '../../api/config.ts'
+import { type Edit, listAt, recordAt, useConfig, useSave, valueAt } from '../../api/config.ts'
 import { useStatus } from '../../api/status.ts'
 import { AddButton, RowButton } from '../../components/buttons.tsx'
 import { ConfirmButton } from '../../components/confirm.tsx'
@@ -58,6 +58,7 @@ export default function Models() {
               base_url = '官方地址',
               api_key,
               options,
+              models,
             } = recordAt(values, ['models', 'providers', name])
             const actions = (
               <>
@@ -75,11 +76,16 @@ export default function Models() {
                   {!api_key && <Badge color="gray">没有密钥</Badge>}
                 </Group>
                 <Note>{String(base_url)}</Note>
-                {options !== undefined && (
-                  <Note size="xs" className="verbatim">
-                    请求参数：{JSON.stringify(options)}
-                  </Note>
-                )}
+                {Object.entries({ '': { options }, ...recordAt(models, []) }).map(([model, settings]) => {
+                  const given = valueAt(settings, ['options'])
+                  return (
+                    given !== undefined && (
+                      <Note key={model} size="xs" className="verbatim">
+                        {model && `${model} 的`}请求参数：{JSON.stringify(given)}
+                      </Note>
+                    )
+                  )
+                })}
               </Row>
             )
           })}

@@ -4,7 +4,7 @@ import { useConfigSchema } from '../../api/config.ts'
 import { Loaded, Page, Section } from '../../components/layout.tsx'
 import { splitDescription } from '../../form/field.ts'
 import { ListField } from '../../form/inputs.tsx'
-import { limiting, PersonaField, ToolsField } from '../../form/pickers.tsx'
+import { limiting, ToolsField } from '../../form/pickers.tsx'
 import { SettingsForm } from '../../form/settings-form.tsx'
 
 const ELSEWHERE = [
@@ -28,7 +28,6 @@ const TITLES: Record<string, string> = {
 }
 
 const INPUTS = {
-  persona: PersonaField,
   allowedTools: limiting(ToolsField, '不限工具', { isEmptyAll: true }),
   enabledCategories: limiting(ListField, '不限类别'),
   disabledTools: ToolsField,

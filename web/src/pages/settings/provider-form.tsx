@@ -7,7 +7,7 @@ import { Problem, Success } from '../../components/layout.tsx'
 import type { FieldProps } from '../../form/field.ts'
 import { TextField } from '../../form/inputs.tsx'
 import { DraftFields } from '../../form/settings-form.tsx'
-import { useUnsaved } from '../../form/unsaved.ts'
+import { mayLeave, useUnsaved } from '../../form/unsaved.ts'
 import { useDraft } from '../../form/use-draft.ts'
 
 const PROVIDERS = ['models', 'providers']
@@ -50,7 +50,7 @@ export function NewProvider({ offer, onSaved }: NewProviderProps) {
   return (
     <Stack>
       {offered.length > 1 && (
-        <Chip.Group value={preset.name} onChange={(key) => setChosen(String(key))}>
+        <Chip.Group value={preset.name} onChange={(key) => mayLeave() && setChosen(String(key))}>
           <Group gap="xs" role="radiogroup" aria-label="服务商">
             {offered.map((each) => (
               <Chip key={each.name} value={each.name}>

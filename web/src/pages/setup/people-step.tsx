@@ -4,7 +4,7 @@ import { recordAt, useConfig } from '../../api/config.ts'
 import { queryClient, useApi, useOnce } from '../../api/hooks.ts'
 import { useStatus } from '../../api/status.ts'
 import { Note, Problem, Success } from '../../components/layout.tsx'
-import { GroupsField, PersonaField } from '../../form/pickers.tsx'
+import { GroupsField } from '../../form/pickers.tsx'
 import { DraftFields } from '../../form/settings-form.tsx'
 import { useUnsaved } from '../../form/unsaved.ts'
 import { useDraft } from '../../form/use-draft.ts'
@@ -70,7 +70,7 @@ export default function PeopleStep({ onSaved }: { onSaved(): void }) {
         value={groups}
         onChange={(ids) => choose([ids ?? []].flat().map(String))}
       />
-      <DraftFields draft={draft} only={['persona', 'private_chats']} inputs={{ persona: PersonaField }} />
+      <DraftFields draft={draft} only={['persona', 'private_chats']} />
       <Problem>{draft.problem}</Problem>
       <Group justify="flex-end">
         <Button loading={draft.isSaving} onClick={async () => (await draft.save(switches)) && onSaved()}>

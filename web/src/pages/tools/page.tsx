@@ -1,7 +1,9 @@
-import { Card, Drawer, SimpleGrid, Switch } from '@mantine/core'
+import { Card, SimpleGrid, Switch } from '@mantine/core'
 import { SearchX } from 'lucide-react'
 import { useState } from 'react'
+import { useFilters } from '../../api/address.ts'
 import { useAction, useApi } from '../../api/hooks.ts'
+import { Dialog } from '../../components/dialog.tsx'
 import { Empty, Loaded, Page } from '../../components/layout.tsx'
 import { SearchBox } from '../../components/search-box.tsx'
 import { type Category, CategoryCard } from './category-card.tsx'
@@ -11,13 +13,13 @@ const MOST_MATCHES = 30
 
 export default function Tools() {
   const categories = useApi('GET /tools/categories', {})
-  const [query, setQuery] = useState('')
+  const [{ query }, narrow] = useFilters('query')
   const [openKey, setOpenKey] = useState<string>()
   const open = categories.data?.find(({ key }) => key === openKey)
   const isShown = ({ key, toolCount }: Category) => toolCount > 0 || (key !== 'custom' && key !== 'external')
   return (
     <Page title="工具" description="开关立即生效。关掉的工具，模型找不到，也调用不了。" actions={<MasterSwitch />}>
-      <SearchBox hint="搜索工具，比如：让他闭嘴" onSearch={setQuery} />
+      <SearchBox hint="搜索工具，比如：让他闭嘴" value={query} onSearch={(words) => narrow({ query: words })} />
       <Loaded query={categories}>
         {(data) =>
           query ? (
@@ -31,9 +33,9 @@ export default function Tools() {
           )
         }
       </Loaded>
-      <Drawer opened={open !== undefined} onClose={() => setOpenKey(undefined)} title={open?.name} size="xl">
+      <Dialog isSide opened={open !== undefined} onClose={() => setOpenKey(undefined)} title={open?.name} size="xl">
         {open && <ToolList tools={open.tools} />}
-      </Drawer>
+      </Dialog>
     </Page>
   )
 }
