@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import { join } from 'node:path'
 import { chromium } from 'playwright-core'
 import { afterAll, expect, onTestFinished } from 'vitest'
 import { parse } from 'yaml'
@@ -81,6 +82,30 @@ export async function seriousFaults(page) {
     .flatMap(({ id, nodes }) =>
       nodes.slice(0, 3).map(({ html, failureSummary }) => `${id}: ${html.slice(0, 200)} ${failureSummary}`),
     )
+}
+
+export const PHONE = { width: 360, height: 780 }
+
+/** Checks the page on a desktop and a phone, light and dark. `SCREENSHOTS=<folder>` keeps a picture of each. */
+export async function looksRight(page, name) {
+  const desktop = page.viewportSize()
+  for (const [size, colorScheme] of [
+    [PHONE, 'light'],
+    [PHONE, 'dark'],
+    [desktop, 'dark'],
+    [desktop, 'light'],
+  ]) {
+    await page.setViewportSize(size)
+    await page.emulateMedia({ colorScheme })
+    await expect.poll(() => page.evaluate('document.documentElement.scrollWidth'), { message: name }).toBe(size.width)
+    if (process.env.SCREENSHOTS)
+      await page.screenshot({
+        path: join(process.env.SCREENSHOTS, `${name}-${size.width}-${colorScheme}.png`),
+        animations: 'disabled',
+        fullPage: (await page.getByRole('dialog').count()) === 0,
+      })
+  }
+  expect.soft(await seriousFaults(page), name).toEqual([])
 }
 
 /** The function returned starts a host and opens one page of its panel. */

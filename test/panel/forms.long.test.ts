@@ -24,8 +24,33 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     await page.getByLabel('name').click()
     await press(dialog, '保存')
     await expect.poll(() => config().mcp_tokens[0].groups).toEqual([])
+    await dialog.waitFor({ state: 'detached' })
+    await press(page, '编辑')
+    await page.getByRole('switch', { name: '不限群' }).press('Space')
+    await press(dialog, '保存')
+    await sees(page, '，不限群')
+    expect(config().mcp_tokens[0]).not.toHaveProperty('groups')
 
     await dialog.waitFor({ state: 'detached' })
+    await visit(page, '其他设置')
+    await page.getByRole('button', { name: /builtinTools$/ }).click()
+    const lists = page.getByRole('region', { name: /builtinTools$/ })
+    const allowed = lists.getByRole('combobox', { name: 'allowedTools' })
+    const flip = (name) => lists.getByRole('switch', { name }).press('Space')
+    const saved = async (expected) => {
+      await lists.getByRole('button', { name: '保存' }).dispatchEvent('click')
+      await expect.poll(() => config().builtinTools ?? {}).toEqual(expected)
+      await lists.getByText('放弃修改').waitFor({ state: 'detached' })
+    }
+    await allowed.fill('mute_member')
+    await allowed.press('Enter')
+    await allowed.press('Backspace')
+    await flip('不限类别')
+    await saved({ allowedTools: ['mute_member'], enabledCategories: [] })
+    await flip('不限工具')
+    await flip('不限类别')
+    await saved({})
+
     await visit(page, '记忆')
     await press(page, '记一条')
     await page.getByLabel('内容').fill('周五开会')
@@ -49,6 +74,28 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     await page.getByRole('combobox', { name: 'admins' }).fill(String(OTHER))
     await page.getByRole('button', { name: '保存' }).first().click()
     await expect.poll(() => config().admins).toEqual([OTHER])
+    await page.getByRole('combobox', { name: 'blocked' }).fill('红红')
+    await page.getByRole('button', { name: '保存' }).first().dispatchEvent('click')
+    await sees(page.getByRole('alert'), 'blocked')
+    await page.getByRole('option', { name: '红红' }).click()
+    await page.getByRole('button', { name: '保存' }).first().dispatchEvent('click')
+    await expect.poll(() => config().blocked).toEqual([MEMBER])
+    await page.getByRole('combobox', { name: '新一项是谁的' }).fill('小明')
+    await page.getByRole('option', { name: '小明' }).click()
+    await press(page, '加一项')
+    await page
+      .getByRole('group', { name: `小明（${OTHER}）`, exact: true })
+      .getByLabel('daily_turns')
+      .fill('5')
+    await page.getByRole('button', { name: '保存' }).last().click()
+    await expect.poll(() => config().models.user_quotas).toEqual({ [OTHER]: { daily_turns: 5 } })
+    await page.reload()
+    await sees(page.locator('section', { hasText: 'blocked' }), `红红（${MEMBER}）`)
+
+    await visit(page, '群')
+    await page.getByRole('searchbox').fill('３９９９９９')
+    await page.getByRole('switch', { name: '启用 群 399999' }).press('Space')
+    await expect.poll(() => config().groups[399999]).toEqual({})
   })
 
   test('Back, Esc and leaving a folded section ask before a draft is dropped', async () => {
@@ -79,12 +126,43 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     await page.keyboard.press('Escape')
     await expect.poll(() => asked).toBe(3)
     expect(await page.getByLabel('command').inputValue()).toBe('notes')
+    await page.getByLabel('command').fill('')
+    await page.keyboard.press('Escape')
+
+    for (const [label, buttons, field] of [
+      ['自定义工具', ['新建工具'], '工具名'],
+      ['角色', ['新建角色'], '名字'],
+      ['工具', [/^群管理/, '试用 mute_member'], 'duration'],
+    ]) {
+      await page.getByRole('dialog').waitFor({ state: 'detached' })
+      await visit(page, label)
+      for (const name of buttons) await page.getByRole('button', { name }).first().click()
+      const [input, before] = [page.getByRole('dialog').getByLabel(field), asked]
+      await input.fill('60')
+      await page.keyboard.press('Escape')
+      await expect.poll(() => asked, { message: label }).toBe(before + 1)
+      await input.fill('')
+      await page.keyboard.press('Escape')
+    }
+    await page.getByRole('dialog').waitFor({ state: 'detached' })
+    expect(asked).toBe(6)
   })
 
-  test('grants, undo, filters and a namesake of a built-in tell the truth', async () => {
-    const { page, config, api, sim } = await openPanel('权限', {
+  test('tokens, grants, undo, filters and a namesake of a built-in tell the truth', async () => {
+    const { page, config, api, sim, ask } = await openPanel('权限', {
       config: { groups: { [GROUP]: { grants: { [MEMBER]: [] } }, [OTHER_GROUP]: {} } },
     })
+    await ask(MEMBER, '在吗')
+    await page.getByRole('combobox', { name: '查谁' }).fill('红红')
+    await page.getByRole('option', { name: '红红' }).click()
+    const { input, output, charged } = (await api.get('/permissions/person', { group: GROUP, user: MEMBER })).today
+    expect(charged).toBeLessThan(input + output)
+    await sees(page, new RegExp(`用了 ${input + output} token，计入额度的是 ${charged}.*缓存`))
+    await visit(page, '概览')
+    await page.getByRole('button', { name: /^token/ }).click()
+    await sees(page.locator('section', { hasText: 'token，按人' }), `红红（${MEMBER}）${input + output}`)
+
+    await visit(page, '权限')
     let release
     const firstSave = new Promise((resolve) => {
       release = resolve
@@ -113,7 +191,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     await page.keyboard.press('Escape')
     sim.inject({ action: 'set_group_ban', fault: { type: 'refuse', retcode: 100, wording: '不行' } })
     await page.getByRole('button', { name: /^撤销/ }).click()
-    await sees(page, '只撤销了一部分')
+    await sees(page, /只撤销了一部分.*\s+红红（20003）：/)
     await press(page, '再试一次')
     await sees(page, /^已撤销$/)
     expect(await page.getByText('mute_member', { exact: true }).count()).toBe(1)

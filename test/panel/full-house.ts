@@ -40,6 +40,7 @@ export async function fullHouse(config = {}) {
         [GROUP]: { tools: { web: 'manager', kick_member: 'off' }, grants: { [MEMBER]: ['set_group_card'] } },
         [OTHER_GROUP]: { persona: 'cat' },
       },
+      blocked: [20005],
       mcp_tokens: [{ name: '桌面助手', token: 'token-of-the-desktop', role: 'admin', groups: [GROUP] }],
       mcp: { broken: { transport: { type: 'stdio', command: 'no-such-program' }, groups: [GROUP] } },
       ...config,

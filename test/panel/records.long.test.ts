@@ -1,17 +1,27 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { GROUP, MEMBER } from '../support/chat.ts'
+import { GROUP, MEMBER, OTHER, OTHER_GROUP } from '../support/chat.ts'
 import { serveEmbeddings } from '../support/embeddings.ts'
 import { toolCall } from '../support/model-server.ts'
 import { hasBubblewrap, splitModel } from '../support/tasks.ts'
-import { choose, hasBrowser, panelOpener, press, sees, seriousFaults, sharedBrowser, visit } from './browser.ts'
+import {
+  choose,
+  hasBrowser,
+  looksRight,
+  panelOpener,
+  press,
+  sees,
+  seriousFaults,
+  sharedBrowser,
+  visit,
+} from './browser.ts'
 import { finishedTask } from './full-house.ts'
 
 const openPanel = panelOpener(sharedBrowser())
 const fileOf = (name, text) => ({ name, mimeType: 'text/markdown', buffer: Buffer.from(text) })
 
-describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
-  test('a rule is tried on history, created, seen to fire, and paused', async () => {
+describe.skipIf(!hasBrowser)('in a browser', { timeout: 300_000 }, () => {
+  test('a rule is tried on history, created, seen to fire, paused, found and resumed', async () => {
     const { page, sim, api } = await openPanel('群规则')
     sim.say({ groupId: GROUP, userId: MEMBER, message: '加微信领红包' })
     await press(page, '新建规则')
@@ -31,6 +41,23 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
     await press(page, '暂停')
     await sees(page, '已暂停')
     expect((await api.get('/rules')).rows).toMatchObject([{ words: ['加微信'], recall: true, status: 'paused' }])
+
+    await api.post('/rules', { group_id: OTHER_GROUP, on: 'join', say: '欢迎' })
+    await sees(page, '规则 2')
+    for (const [words, found] of [
+      ['二群', ['规则 2']],
+      ['没有的字', []],
+      ['加微信', ['规则 1']],
+    ]) {
+      await page.getByRole('searchbox').fill(words)
+      await expect.poll(() => page.getByText(/^规则 \d$/).allTextContents()).toEqual(found)
+    }
+    await page.reload()
+    await press(page, '恢复')
+    await sees(page, '生效中')
+    sim.say({ groupId: GROUP, userId: MEMBER, message: '再加微信' })
+    await sees(page, '命中了 2 次')
+    expect(await page.getByText('规则 2').count()).toBe(0)
   })
 
   test('each upload has its outcome, and skills are made, read and deleted', async () => {
@@ -56,7 +83,7 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
     await expect.poll(async () => (await api.get('/skills')).skills).toMatchObject([{ name: '周报' }])
   })
 
-  test('a graph of 76 entities is readable, and one is edited and erased', async () => {
+  test('a graph of 76 entities is readable, and an entity and a relation are edited', async () => {
     const { page, run, api } = await openPanel('概览')
     const nameOf = (n) => `${['小红', '杭州西湖文化广场', '考研', '摄影协会'][n % 4]}${n}`
     for (let n = 0; n < 76; n++) {
@@ -91,13 +118,32 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
     await press(page, '保存')
     await sees(page, '职业：设计师')
     expect((await api.get('/graph/record', { id: 'e1' })).name).toBe('红姐')
+    await press(page.getByRole('dialog'), '杭州西湖文化广场1 认识 红姐')
+    await press(page, '修改')
+    await page.getByLabel('新一项的名字').fill('始于')
+    await press(page, '加一项')
+    await page.getByLabel('始于', { exact: true }).fill('去年')
+    await press(page, '保存')
+    await sees(page, '始于：去年')
+    expect((await api.get('/graph/record', { id: 'r1' })).properties).toBe('{"始于":"去年"}')
+    await press(page.getByRole('dialog'), '关闭')
+
+    await page.getByRole('searchbox').fill('红姐')
+    await sees(page, '共 1 个实体')
+    await page.reload()
+    await sees(page, '共 1 个实体')
+    await page.getByRole('searchbox').fill('')
+    await sees(page, '共 76 个实体')
+    await page.getByRole('button', { name: '红姐', exact: true }).locator('circle').click()
+    await press(page, '彻底抹除')
+    await page.keyboard.press('Escape')
     await press(page, '彻底抹除')
     await press(page.getByRole('dialog', { name: /确定/ }), '彻底抹除')
     await sees(page, '共 75 个实体')
   })
 
-  test('a reminder says whom it is for, and is changed', async () => {
-    const { page, ask, api } = await openPanel('提醒')
+  test('a reminder says whom it is for, is changed, and is found by a name', async () => {
+    const { page, ask, api, run } = await openPanel('提醒')
     await ask(MEMBER, '提醒我', [toolCall('set_reminder', { time: '每天8点', message: '吃药' }), '好。'])
     await sees(page, `发给：红红（${MEMBER}）`)
     await press(page, '修改')
@@ -110,6 +156,19 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
     expect((await api.get('/reminders', { status: 'pending' })).rows).toMatchObject([
       { text: '吃药', phrase: '每周一9点' },
     ])
+
+    await run('set_reminder', { time: '1小时后', message: '交班费', group_id: GROUP })
+    await page.locator('.rows > *', { hasText: '交班费' }).getByRole('button', { name: '修改' }).click()
+    await page.getByRole('combobox', { name: '发给谁' }).fill('小明')
+    await page.getByRole('option', { name: '小明' }).click()
+    await press(page, '保存')
+    await sees(page, `发给：小明（${OTHER}）`)
+    await page.getByRole('combobox', { name: '谁', exact: true }).fill('红红')
+    await expect.poll(() => page.url()).toContain(String(MEMBER))
+    await page.reload()
+    await sees(page, '吃药')
+    expect(await page.getByText('交班费').count()).toBe(0)
+    await expect.poll(() => page.getByRole('combobox', { name: '谁' }).inputValue()).toBe(`红红（${MEMBER}）`)
   })
 
   test.skipIf(!hasBubblewrap)('a task’s file is downloaded, and the task is continued', async () => {
@@ -125,12 +184,19 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
     await expect.poll(() => worked[0]?.last, { timeout: 20_000 }).toContain('再加一列')
   })
 
-  test('options reach the model, embeddings are tested and saved, and an evaluation shows its progress', async () => {
+  test('options reach the model, embeddings are tested and saved, and an evaluation is stopped and run to its end', async () => {
     const { page, model, config } = await openPanel('模型')
     serveEmbeddings(model)
     await press(page, '编辑和测试')
     await page.getByLabel(/options$/).fill('{"enable_thinking": false}')
+    await page.getByLabel('新一项的名字').fill(config().models.chat[0].replace('main/', ''))
+    await press(page, '加一项')
+    await page
+      .getByLabel(/options$/)
+      .last()
+      .fill('{"top_k": 7}')
     await press(page.getByRole('dialog'), '保存')
+    await sees(page, '的请求参数：{"top_k":7}')
     await sees(page, '请求参数：{"enable_thinking":false}')
     const section = page.locator('section', { hasText: '测试向量模型' })
     await section
@@ -147,9 +213,12 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
     model.script('不会。', () => new Promise(() => {}))
     await press(page, '开始评测')
     await sees(page, /做了 1 \/ \d+ 题，通过 0 题/)
-    expect(model.requests.at(-1).body.enable_thinking).toBe(false)
+    expect(model.requests.at(-1).body).toMatchObject({ enable_thinking: false, top_k: 7 })
     expect(await seriousFaults(page)).toEqual([])
     await press(page, '停止')
     await sees(page, '已取消，还有')
+    await press(page, '开始评测')
+    await page.getByText(/做了 (\d+) \/ \1 题.*建议换一个/).waitFor({ timeout: 200_000 })
+    await looksRight(page, 'eval')
   })
 })

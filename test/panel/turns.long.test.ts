@@ -1,34 +1,11 @@
-import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { atSegment } from '../../src/qq/segments.ts'
 import { startSimulator } from '../../src/qq/simulator/simulator.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OWNER } from '../support/chat.ts'
 import { toolCall } from '../support/model-server.ts'
-import { hasBrowser, panelOpener, press, sees, seriousFaults, sharedBrowser, visit } from './browser.ts'
+import { hasBrowser, looksRight, PHONE, panelOpener, press, sees, sharedBrowser, visit } from './browser.ts'
 
 const openPanel = panelOpener(sharedBrowser())
-const PHONE = { width: 360, height: 780 }
-
-/** Checks the page on a desktop and a phone, light and dark. `SCREENSHOTS=<folder>` keeps a picture of each. */
-async function looksRight(page, name) {
-  const desktop = page.viewportSize()
-  for (const [size, colorScheme] of [
-    [PHONE, 'light'],
-    [PHONE, 'dark'],
-    [desktop, 'dark'],
-    [desktop, 'light'],
-  ]) {
-    await page.setViewportSize(size)
-    await page.emulateMedia({ colorScheme })
-    await expect.poll(() => page.evaluate('document.documentElement.scrollWidth'), { message: name }).toBe(size.width)
-    if (process.env.SCREENSHOTS)
-      await page.screenshot({
-        path: join(process.env.SCREENSHOTS, `${name}-${size.width}-${colorScheme}.png`),
-        animations: 'disabled',
-      })
-  }
-  expect(await seriousFaults(page), name).toEqual([])
-}
 
 describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
   test('a turn is watched as it runs, found by its words, read whole and replayed', async () => {

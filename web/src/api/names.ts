@@ -29,8 +29,8 @@ export function usePeople(numbers: (number | string | null | undefined)[]) {
 export function usePlaces(places: Place[]) {
   const [groups, people] = [useGroups(), usePeople(places.map(({ user_id }) => user_id))]
   return ({ group_id, user_id }: Place) => {
-    if (!group_id) return user_id ? `${people.labelOf(user_id)} 的私聊` : '全局'
-    return user_id ? `${groups.labelOf(group_id)} 里的 ${people.labelOf(user_id)}` : groups.labelOf(group_id)
+    if (!group_id) return user_id ? `${people.labelOf(user_id)}的私聊` : '全局'
+    return user_id ? `${groups.labelOf(group_id)}里的${people.labelOf(user_id)}` : groups.labelOf(group_id)
   }
 }
 

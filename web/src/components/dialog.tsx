@@ -1,5 +1,5 @@
 import { Drawer, Modal, type ModalProps } from '@mantine/core'
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { queryClient } from '../api/hooks.ts'
 import { DialogDrafts, type Drafts, mayLeave, useUnsaved } from '../form/unsaved.ts'
 
@@ -8,22 +8,23 @@ type DialogProps = Pick<ModalProps, 'opened' | 'onClose' | 'title' | 'size' | 'c
   isSide?: boolean
 }
 
-/** Esc reaches every open dialog, and only the last of them may answer. */
-const opening: Drafts[] = []
+/** Closes each open dialog, the topmost last. The kit gives Esc to any one of them. */
+const closers: (() => void)[] = []
 
 /** Every dialog of the panel. It asks before Esc or its close button drops a draft inside it. */
 export function Dialog({ isSide, opened, onClose, children, ...rest }: DialogProps) {
   const [drafts] = useState<Drafts>(() => new Set())
+  const askAndClose = useEffectEvent(() => mayLeave(drafts) && onClose())
   useEffect(() => {
     if (!opened) return
-    opening.push(drafts)
-    return () => void opening.splice(opening.indexOf(drafts), 1)
-  }, [opened, drafts])
-  const close = () => opening.at(-1) === drafts && mayLeave(drafts) && onClose()
+    const close = () => askAndClose()
+    closers.push(close)
+    return () => void closers.splice(closers.indexOf(close), 1)
+  }, [opened])
   const Frame = isSide ? Drawer : Modal
   return (
     <DialogDrafts value={drafts}>
-      <Frame closeOnClickOutside={false} opened={opened} onClose={close} {...rest}>
+      <Frame closeOnClickOutside={false} opened={opened} onClose={() => closers.at(-1)?.()} {...rest}>
         <TypedText isShown={opened}>{children}</TypedText>
       </Frame>
     </DialogDrafts>

@@ -1,4 +1,4 @@
-import { Alert, Box, Card, Center, EmptyState, Group, Loader, Stack, Text, Title } from '@mantine/core'
+import { Alert, Card, Center, EmptyState, Group, Loader, Stack, Text, Title } from '@mantine/core'
 import { useDocumentTitle } from '@mantine/hooks'
 import { CircleAlert, CircleCheck, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -12,13 +12,15 @@ interface Titled {
 
 function Heading({ order, title, description, actions }: Titled & { order: 1 | 2 }) {
   return (
-    <Group justify="space-between" align="flex-start" gap="sm">
-      <Box flex="1 1 12rem" miw={0}>
-        <Title order={order}>{title}</Title>
-        {description && <Note mt={4}>{description}</Note>}
-      </Box>
-      {actions && <Group gap="xs">{actions}</Group>}
-    </Group>
+    <Stack gap={4}>
+      <Group justify="space-between" gap="xs">
+        <Title order={order} miw={0}>
+          {title}
+        </Title>
+        {actions && <Group gap="xs">{actions}</Group>}
+      </Group>
+      {description && <Note>{description}</Note>}
+    </Stack>
   )
 }
 
@@ -51,7 +53,7 @@ export const Name = Text.withProps({ size: 'sm', ff: 'monospace', fw: 600, class
 export function Row({ children, actions }: { children: ReactNode; actions?: ReactNode }) {
   return (
     <Group justify="space-between" gap="xs">
-      <Stack gap={2} flex="1 1 11rem" miw={0}>
+      <Stack gap={2} flex="1 1 13rem" miw={0}>
         {children}
       </Stack>
       <Group gap="xs" ml="auto">

@@ -1,9 +1,12 @@
 import { Button, Group, Image, Stack } from '@mantine/core'
 import { Play } from 'lucide-react'
 import { useState } from 'react'
+import type { JsonSchema } from '../../../src/core/json-schema.ts'
 import type { Output } from '../api/client.ts'
 import { useAction, useApi } from '../api/hooks.ts'
 import { useStatus } from '../api/status.ts'
+import { isNumeric } from '../form/field.ts'
+import { GroupField } from '../form/pickers.tsx'
 import { SchemaForm } from '../form/schema-form.tsx'
 import { duration } from '../words.ts'
 import { ConfirmDialog } from './confirm.tsx'
@@ -26,6 +29,10 @@ export function TrialResult({ kind, result, attachments, duration: took }: Outpu
   )
 }
 
+/** Another program's `group_id` may be any text. */
+const inputsFor = ({ properties }: JsonSchema) =>
+  isNumeric(properties?.group_id ?? {}) ? { group_id: GroupField } : undefined
+
 /** Calls a tool as the owner, through a form made from its schema. */
 export function ToolTrial({ name, effect }: { name: string; effect: string }) {
   const schema = useApi('GET /tools/schema', { name })
@@ -43,7 +50,9 @@ export function ToolTrial({ name, effect }: { name: string; effect: string }) {
         else call()
       }}
     >
-      <Loaded query={schema}>{(data) => <SchemaForm schema={data} value={values} onChange={setValues} byKey />}</Loaded>
+      <Loaded query={schema}>
+        {(data) => <SchemaForm schema={data} value={values} onChange={setValues} inputs={inputsFor(data)} byKey />}
+      </Loaded>
       <Group>
         <Button type="submit" leftSection={<Play size={16} />} loading={trial.isPending}>
           调用

@@ -43,15 +43,17 @@ export function Uploader({ hint, accept, send, children }: UploaderProps) {
     <>
       <Group justify="space-between" gap="xs">
         <Note flex="1 1 12rem">{hint}</Note>
-        {children}
-        {/* A new input each time, so that the same file can be chosen twice. */}
-        <FileButton key={upload.submittedAt} multiple accept={accept} onChange={upload.mutate}>
-          {(props) => (
-            <Button {...props} variant="default" leftSection={<Upload size={16} />} loading={upload.isPending}>
-              上传
-            </Button>
-          )}
-        </FileButton>
+        <Group gap="xs">
+          {children}
+          {/* A new input each time, so that the same file can be chosen twice. */}
+          <FileButton key={upload.submittedAt} multiple accept={accept} onChange={upload.mutate}>
+            {(props) => (
+              <Button {...props} variant="default" leftSection={<Upload size={16} />} loading={upload.isPending}>
+                上传
+              </Button>
+            )}
+          </FileButton>
+        </Group>
       </Group>
       <Problem>{refused.join('\n')}</Problem>
       <Success>{saved.length > 0 && `已上传 ${saved.join('、')}`}</Success>

@@ -1,5 +1,5 @@
 import type { ComponentType, ReactNode } from 'react'
-import { isRecord, type JsonSchema } from '../../../src/core/json-schema.ts'
+import { isRecord, type JsonSchema, typesOf } from '../../../src/core/json-schema.ts'
 import { ROLES } from '../words.ts'
 
 export interface FieldProps {
@@ -51,6 +51,9 @@ export function splitDescription(key: string, description = ''): [title: string,
   const [, title, remark] = /^(.*?)(?:[；。：]|(?<![时后])，|$)(.*)/s.exec(description) ?? []
   return [title || key, remark || undefined]
 }
+
+export const isNumeric = (schema: JsonSchema) =>
+  !typesOf(schema).includes('string') && typesOf(schema).some((type) => /^(number|integer)$/.test(type))
 
 /** Text that is a number becomes one. Anything else is left for the host to judge, as it may be `${NAME}`. */
 export function asNumberIfAny(text: string): number | string {

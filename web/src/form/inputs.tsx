@@ -1,15 +1,13 @@
-import { Button, MultiSelect, PasswordInput, Select, Switch, TagsInput, Textarea, TextInput } from '@mantine/core'
+import { Button, PasswordInput, Switch, Text, Textarea, TextInput } from '@mantine/core'
 import { useState } from 'react'
-import { typesOf } from '../../../src/core/json-schema.ts'
 import { isSame, isStoredSecret } from '../api/config.ts'
-import { asNumberIfAny, choicesOf, type FieldProps } from './field.ts'
-import { useTypedList } from './use-typed-list.ts'
+import { asNumberIfAny, type FieldProps, isNumeric } from './field.ts'
 
-const isNumeric = (types: string[]) =>
-  !types.includes('string') && types.some((type) => /^(number|integer)$/.test(type))
+/** Many settings say their unit only in their key. */
+const unitOf = (key: string) => (key.endsWith('_ms') ? '毫秒' : key.endsWith('_seconds') ? '秒' : undefined)
 
 export function TextField({ name, schema, value, onChange, caption }: FieldProps) {
-  const numeric = isNumeric(typesOf(schema))
+  const numeric = isNumeric(schema)
   const shared = {
     ...caption,
     value: String(value ?? ''),
@@ -19,7 +17,8 @@ export function TextField({ name, schema, value, onChange, caption }: FieldProps
     },
   }
   if (/^(text|content|message|prompt|\w*code)$/.test(name)) return <Textarea autosize maxRows={10} {...shared} />
-  return <TextInput inputMode={numeric ? 'decimal' : undefined} autoComplete="off" {...shared} />
+  const unit = unitOf(name) && <Text size="xs">{unitOf(name)}</Text>
+  return <TextInput inputMode={numeric ? 'decimal' : undefined} autoComplete="off" rightSection={unit} {...shared} />
 }
 
 /** A stored secret is never sent here. It stays unless it is typed over or cleared. */
@@ -58,47 +57,6 @@ export function SwitchField({ schema, value, onChange, caption: { label, descrip
   return <Switch label={label} description={description} checked={checked} onChange={() => onChange(!checked)} />
 }
 
-const YES_OR_NO = [
-  { value: 'true', label: '是' },
-  { value: 'false', label: '否' },
-]
-
-export function ChoiceField({ name, schema, value, onChange, caption }: FieldProps) {
-  const values = schema.enum ?? [true, false]
-  return (
-    <Select
-      {...caption}
-      data={schema.enum ? choicesOf(name, schema) : YES_OR_NO}
-      value={(value ?? schema.default)?.toString() ?? null}
-      allowDeselect={schema.default === undefined && !caption.withAsterisk}
-      onChange={(chosen) => onChange(values.find((each) => String(each) === chosen))}
-    />
-  )
-}
-
-export function ListField({ name, schema, value, onChange, caption }: FieldProps) {
-  const { items = {} } = schema
-  const list = [value ?? schema.default ?? []].flat().map(String)
-  const numeric = isNumeric(typesOf(items))
-  const change = (texts: string[]) => {
-    const isDefault = texts.length === 0 && !(Array.isArray(schema.default) && schema.default.length > 0)
-    onChange(isDefault ? undefined : texts.map((text) => (numeric ? asNumberIfAny(text) : text)))
-  }
-  const { props } = useTypedList(list, change, (text, settled) =>
-    numeric && settled.includes(text) ? undefined : text,
-  )
-  if (items.enum) return <MultiSelect {...caption} data={choicesOf(name, items)} value={list} onChange={change} />
-  return (
-    <TagsInput
-      {...caption}
-      {...props}
-      allowDuplicates={!numeric}
-      splitChars={numeric ? [',', '，', ' ', '、'] : []}
-      placeholder="输入后按回车"
-    />
-  )
-}
-
 function readJson(text: string): unknown {
   try {
     return JSON.parse(text)
@@ -108,7 +66,7 @@ function readJson(text: string): unknown {
 }
 
 /** For a structure that no simpler input fits. What is not JSON is passed on as text. */
-export function JsonField({ value, onChange, caption }: FieldProps) {
+export function JsonField({ schema, value, onChange, caption }: FieldProps) {
   const [typed, setTyped] = useState('')
   const change = (text: string) => {
     setTyped(text)
@@ -119,7 +77,9 @@ export function JsonField({ value, onChange, caption }: FieldProps) {
       {...caption}
       autosize
       maxRows={10}
-      placeholder="文本或 JSON"
+      placeholder={
+        schema.type === 'object' ? 'JSON，如 {"name": false}' : schema.type === 'array' ? 'JSON 列表' : '文本或 JSON'
+      }
       value={isSame(readJson(typed), value) ? typed : (JSON.stringify(value, null, 2) ?? '')}
       onChange={(event) => change(event.currentTarget.value)}
     />

@@ -1,10 +1,55 @@
-import { MultiSelect, Select, Stack, Switch } from '@mantine/core'
+import { MultiSelect, Select, Stack, Switch, TagsInput } from '@mantine/core'
 import { type ComponentType, useState } from 'react'
 import { useApi } from '../api/hooks.ts'
 import { useGroups, usePeople, useToolOptions } from '../api/names.ts'
-import { asNumberIfAny, type FieldProps } from './field.ts'
-import { isQQNumber, meantBy, type Option, PersonInput, unfiltered, usePeopleFound } from './finders.tsx'
+import { asNumberIfAny, choicesOf, type FieldProps, isNumeric } from './field.ts'
+import { GroupInput, isQQNumber, meantBy, type Option, PersonInput, unfiltered, usePeopleFound } from './finders.tsx'
 import { useTypedList } from './use-typed-list.ts'
+
+const YES_OR_NO = [
+  { value: 'true', label: '是' },
+  { value: 'false', label: '否' },
+]
+
+export function ChoiceField({ name, schema, value, onChange, caption }: FieldProps) {
+  const values = schema.enum ?? [true, false]
+  const data = schema.enum ? choicesOf(name, schema) : YES_OR_NO
+  // The remark explains the values as config.yaml spells them.
+  const isTranslated = schema.enum && data.some(({ value, label }) => value !== label)
+  return (
+    <Select
+      {...caption}
+      description={isTranslated ? undefined : caption.description}
+      data={data}
+      value={(value ?? schema.default)?.toString() ?? null}
+      allowDeselect={schema.default === undefined && !caption.withAsterisk}
+      onChange={(chosen) => onChange(values.find((each) => String(each) === chosen))}
+    />
+  )
+}
+
+export function ListField({ name, schema, value, onChange, caption }: FieldProps) {
+  const { items = {} } = schema
+  const list = [value ?? schema.default ?? []].flat().map(String)
+  const numeric = isNumeric(items)
+  const change = (texts: string[]) => {
+    const isDefault = texts.length === 0 && !(Array.isArray(schema.default) && schema.default.length > 0)
+    onChange(isDefault ? undefined : texts.map((text) => (numeric ? asNumberIfAny(text) : text)))
+  }
+  const { props } = useTypedList(list, change, (text, settled) =>
+    numeric && settled.includes(text) ? undefined : text,
+  )
+  if (items.enum) return <MultiSelect {...caption} data={choicesOf(name, items)} value={list} onChange={change} />
+  return (
+    <TagsInput
+      {...caption}
+      {...props}
+      allowDuplicates={!numeric}
+      splitChars={numeric ? [',', '，', ' ', '、'] : []}
+      placeholder="输入后按回车"
+    />
+  )
+}
 
 interface PickerProps extends FieldProps {
   placeholder: string
@@ -66,12 +111,19 @@ export function PeopleField(field: FieldProps) {
   return <Picker {...field} placeholder="名字或 QQ 号" onSearch={setWords} {...{ options, read, labelOf }} />
 }
 
-/** Tools by name or purpose, since a mistyped name would be saved and do nothing. */
-export function ToolsField(field: FieldProps) {
-  const options = useToolOptions().at(-1)?.items ?? []
+/** By name or purpose, since a mistyped name would be saved and do nothing. */
+function CatalogPicker({ kinds, ...field }: FieldProps & { kinds: string[] }) {
+  const allowed = field.schema.items?.enum
+  const options = useToolOptions()
+    .flatMap(({ group, items }) => (kinds.includes(group) ? items : []))
+    .filter(({ value }) => allowed?.includes(value) ?? true)
   const read = (text: string) => options.find(({ value }) => value === meantBy(text, options))?.value
-  return <Picker {...field} placeholder="搜索工具" options={options} read={read} />
+  return <Picker {...field} placeholder={`搜索${kinds.join('或')}`} options={options} read={read} />
 }
+
+export const ToolsField = (field: FieldProps) => <CatalogPicker {...field} kinds={['工具']} />
+export const CategoriesField = (field: FieldProps) => <CatalogPicker {...field} kinds={['类别']} />
+export const ToolsOrCategoriesField = (field: FieldProps) => <CatalogPicker {...field} kinds={['工具', '类别']} />
 
 /**
  * For a list whose absence means "all". That takes a switch, so that emptying the list never widens anything.
@@ -100,6 +152,11 @@ export function limiting(List: ComponentType<FieldProps>, all: string, { isEmpty
 
 export function PersonField({ value, onChange, caption }: FieldProps) {
   return <PersonInput {...caption} value={String(value ?? '')} onChange={(id) => onChange(id || undefined)} />
+}
+
+export function GroupField({ value, onChange, caption }: FieldProps) {
+  const change = (id: string) => onChange(id ? asNumberIfAny(id) : undefined)
+  return <GroupInput {...caption} aria-label={undefined} value={String(value ?? '')} onChange={change} />
 }
 
 export function PersonaField({ schema, value, onChange, caption }: FieldProps) {

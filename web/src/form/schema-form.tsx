@@ -11,7 +11,7 @@ import {
   TextInput,
 } from '@mantine/core'
 import { X } from 'lucide-react'
-import { type ComponentType, useState } from 'react'
+import { type ComponentType, Suspense, useState } from 'react'
 import {
   alternativesOf,
   isRecord,
@@ -22,10 +22,10 @@ import {
 } from '../../../src/core/json-schema.ts'
 import { isStoredSecret } from '../api/config.ts'
 import { usePeople } from '../api/names.ts'
-import { Note } from '../components/layout.tsx'
+import { Note, Waiting } from '../components/layout.tsx'
 import { choicesOf, type FieldProps, type Inputs, splitDescription } from './field.ts'
-import { PersonInput } from './finders.tsx'
-import { ChoiceField, JsonField, ListField, SecretField, SwitchField, TextField } from './inputs.tsx'
+import { JsonField, SecretField, SwitchField, TextField } from './inputs.tsx'
+import { ChoiceField, ListField, PersonInput } from './lazy-pickers.ts'
 
 type Values = Record<string, unknown>
 
@@ -61,25 +61,27 @@ export function SchemaForm({ schema, value, onChange, only, omit = [], inputs, b
   )
   if (keys.length === 0) return <Note>不需要参数。</Note>
   return (
-    <div className="fields">
-      {tag && (
-        <SegmentedControl
-          className="wide"
-          data={choicesOf(tag, { enum: variants.map((variant) => variant.properties?.[tag]?.const) })}
-          value={String(properties[tag]?.const)}
-          onChange={(chosen) => onChange({ [tag]: chosen })}
-        />
-      )}
-      {keys.map((key) => {
-        const own = properties[key] ?? {}
-        const Input = inputs?.[key] ?? inputFor(own, values[key], byKey)
-        const caption = { ...captionOf(key, own, byKey), withAsterisk: required.includes(key) }
-        const change = (next: unknown) => onChange(withKey(values, key, next))
-        return (
-          <Input key={key} name={key} schema={own} value={values[key]} onChange={change} {...{ caption, inputs }} />
-        )
-      })}
-    </div>
+    <Suspense fallback={<Waiting />}>
+      <div className="fields">
+        {tag && (
+          <SegmentedControl
+            className="wide"
+            data={choicesOf(tag, { enum: variants.map((variant) => variant.properties?.[tag]?.const) })}
+            value={String(properties[tag]?.const)}
+            onChange={(chosen) => onChange({ [tag]: chosen })}
+          />
+        )}
+        {keys.map((key) => {
+          const own = properties[key] ?? {}
+          const Input = inputs?.[key] ?? inputFor(own, values[key], byKey)
+          const caption = { ...captionOf(key, own, byKey), withAsterisk: required.includes(key) }
+          const change = (next: unknown) => onChange(withKey(values, key, next))
+          return (
+            <Input key={key} name={key} schema={own} value={values[key]} onChange={change} {...{ caption, inputs }} />
+          )
+        })}
+      </div>
+    </Suspense>
   )
 }
 
@@ -112,11 +114,11 @@ function inputFor(schema: JsonSchema, value: unknown, byKey = false): ComponentT
   if (isScalar(types)) return TextField
   if (isOnly('array') && isScalar(typesOf(schema.items ?? {}))) return ListField
   if (!isOnly('object') || byKey) return JsonField
-  if (alternativesOf(schema).some(({ properties }) => properties)) return GroupField
+  if (alternativesOf(schema).some(({ properties }) => properties)) return NestedField
   return isRecord(schema.additionalProperties) && schema.additionalProperties.type ? MapField : JsonField
 }
 
-function GroupField({ schema, value, onChange, caption, inputs }: FieldProps) {
+function NestedField({ schema, value, onChange, caption, inputs }: FieldProps) {
   return (
     <Fieldset legend={caption.label} className="wide" bg="transparent">
       <Stack gap="sm">
@@ -140,11 +142,14 @@ export function MapField({ schema, value, onChange, caption, isByPerson }: Field
     onChange(withKey(values, key, typesOf(schemaOfKey(schema, key) ?? {}).includes('object') ? {} : ''))
     setNewKey('')
   }
+  // The description of a map says what its keys are, as config.yaml's author needs it.
+  const [, keysAre = '名字', remark = caption.description] =
+    /^键是\s*([^；，]+)[；，]?(.*)/.exec(caption.description ?? '') ?? []
   const naming = { flex: 1, size: 'xs', value: newKey }
   return (
     <Fieldset legend={caption.label} className="wide" bg="transparent">
       <Stack gap="xs">
-        {caption.description && <Note size="xs">{caption.description}</Note>}
+        {remark && <Note size="xs">{remark}</Note>}
         {Object.entries(values).map(([name, item]) => (
           <MapEntry
             key={name}
@@ -162,7 +167,7 @@ export function MapField({ schema, value, onChange, caption, isByPerson }: Field
             <TextInput
               {...naming}
               aria-label="新一项的名字"
-              placeholder="名字"
+              placeholder={keysAre}
               onChange={(event) => setNewKey(event.currentTarget.value)}
             />
           )}

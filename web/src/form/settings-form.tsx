@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { type Path, schemaAt, useConfigSchema } from '../api/config.ts'
 import { Loaded, Problem } from '../components/layout.tsx'
 import type { Inputs } from './field.ts'
-import { PeopleField, PersonaField } from './pickers.tsx'
+import { PeopleField, PersonaField } from './lazy-pickers.ts'
 import { MapField, SchemaForm, type SchemaFormProps } from './schema-form.tsx'
 import { type Draft, useDraft } from './use-draft.ts'
 

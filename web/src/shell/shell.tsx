@@ -72,7 +72,7 @@ export function Shell({ status, problem }: { status: Status; problem: string | u
 function Menu({ location, onPick }: { location: string; onPick(): void }) {
   return Object.entries(MENU).map(([section, pages]) => (
     <Stack key={section} gap={0} mb={6}>
-      <Text size="xs" c="dimmed" px="sm" py={4}>
+      <Text size="xs" c="dimmed" px="sm" py={2}>
         {section}
       </Text>
       {pages.map(({ path, label, icon: Icon }) => (
@@ -84,7 +84,7 @@ function Menu({ location, onPick }: { location: string; onPick(): void }) {
           leftSection={<Icon size={16} />}
           aria-current={location === path ? 'page' : undefined}
           onClick={onPick}
-          py={4}
+          py={3}
           bdrs="md"
         />
       ))}

@@ -81,7 +81,6 @@ function Service({
   const [label, color] = STATES[state]
   const actions = (
     <>
-      <Badge color={color}>{label}</Badge>
       <RowButton loading={reconnect.isPending} onClick={() => reconnect.mutate({ name })}>
         {state === 'disconnected' ? '连接' : '重连'}
       </RowButton>
@@ -96,7 +95,12 @@ function Service({
     <Section
       title={name}
       description={
-        groups.length > 0 ? `可用于 ${groups.join('、')}，身份要求：${role}` : '还没有分配给任何群，群聊里用不了'
+        <>
+          <Badge component="span" color={color} mr="xs">
+            {label}
+          </Badge>
+          {groups.length > 0 ? `可用于 ${groups.join('、')}，身份要求：${role}` : '还没有分配给任何群，群聊里用不了'}
+        </>
       }
       actions={actions}
     >

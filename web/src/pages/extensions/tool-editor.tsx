@@ -69,7 +69,7 @@ export function ToolEditor({ opened: { file, isEditable = true, ...initial }, st
           已经有叫 {wouldReplace.join('、')} 的内置工具。保存后，机器人改用你写的这个；不想这样，就换个名字。
         </ConfirmDialog>
       )}
-      {status && (
+      {status && status.tools.length > 0 && (
         <Section title="试用">
           {status.tools.map(({ name, description, effect }) => (
             <Stack key={`${name} ${saved.revision}`} gap="xs">

@@ -51,7 +51,7 @@ function Grant({ group, user, who, saved }: { group: string; user: string; who: 
           searchable
           selectFirstOptionOnChange
           limit={60}
-          label={`${who} 可以用`}
+          label={`${who}可以用`}
           placeholder="搜索工具或类别"
           data={useToolOptions()}
           // A second pick builds on the first, even while that is still being saved.

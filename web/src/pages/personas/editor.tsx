@@ -16,7 +16,7 @@ import { useToolOptions } from '../../api/names.ts'
 import { Folded } from '../../components/folded.tsx'
 import { Note, Problem } from '../../components/layout.tsx'
 import { Shelf } from '../../components/shelf.tsx'
-import { ListField } from '../../form/inputs.tsx'
+import { ListField } from '../../form/pickers.tsx'
 import { useUnsaved } from '../../form/unsaved.ts'
 
 type Stored = Output<'GET /personas/fields'>

@@ -25,10 +25,9 @@ export function GraphDrawing({
     () => layOut(width > 0 ? graph : { ...graph, nodes: [] }, width),
     [graph, width],
   )
-  const choosable = (id: string, label: string) => ({
+  const choosable = (id: string) => ({
     role: 'button',
     tabIndex: 0,
-    'aria-label': label,
     'aria-pressed': id === chosen,
     onClick: () => onChoose(id),
     onKeyDown: (event: KeyboardEvent) => event.key === 'Enter' && onChoose(id),
@@ -51,9 +50,9 @@ export function GraphDrawing({
           <path d="M0 0 8 4 0 8z" />
         </marker>
         {edges.map(({ id, type, label, path, spot, source, target }) => (
-          <g key={id} className={classes.edge} {...choosable(id, `${source.name} ${type} ${target.name}`)}>
+          <g key={id} className={classes.edge} {...choosable(id)}>
+            <title>{`${source.name} ${type} ${target.name}`}</title>
             <path d={path} markerEnd="url(#arrow)" />
-            <title>{type}</title>
             {spot && (
               <text x={spot.x} y={spot.y + 4}>
                 {label}
@@ -62,10 +61,10 @@ export function GraphDrawing({
           </g>
         ))}
         {nodes.map(({ id, name, label, type = '', x, y }) => (
-          <g key={id} className={classes.node} transform={`translate(${x} ${y})`} {...choosable(id, name)}>
+          <g key={id} className={classes.node} transform={`translate(${x} ${y})`} {...choosable(id)}>
+            <title>{name}</title>
             <circle r={11} fill={`var(--mantine-color-${TYPES[type]?.color ?? 'gray'}-5)`} />
             <text y={27}>{label}</text>
-            <title>{name}</title>
           </g>
         ))}
       </svg>

@@ -32,7 +32,7 @@ export default function Graph() {
         )
       }
     >
-      <ListFilters hint="按名字找" also={{ centre: '' }} />
+      <ListFilters hint="搜索实体" also={{ centre: '' }} />
       <Card>
         <Loaded query={graph}>
           {(data) =>

@@ -121,7 +121,7 @@ function MemoryForm({ memory, onSaved }: { memory?: Memory; onSaved(): void }) {
       <Problem>{save.error?.message}</Problem>
       <Button
         ml="auto"
-        disabled={!content.trim() || !(memory || place || isGlobal)}
+        disabled={!content.trim() || content === memory?.content || !(memory || place || isGlobal)}
         loading={save.isPending}
         onClick={() => save.mutate(undefined, { onSuccess: onSaved })}
       >

@@ -15,7 +15,8 @@ export function Origin({ chat, creator }: { chat?: Chat; creator: Creator }) {
       {chat?.type === 'group' && `${labelOf(chat.id)} · `}
       {chat?.type === 'private' && (
         <>
-          <Person id={chat.id} /> 的私聊 ·{' '}
+          <Person id={chat.id} />
+          的私聊 ·{' '}
         </>
       )}
       创建者：{creator.userId ? <Person id={creator.userId} /> : (creator.token ?? '主人')}

@@ -3,15 +3,15 @@ import { useState } from 'react'
 import { useConfigSchema } from '../../api/config.ts'
 import { Loaded, Page, Section } from '../../components/layout.tsx'
 import { splitDescription } from '../../form/field.ts'
-import { ListField } from '../../form/inputs.tsx'
-import { limiting, ToolsField } from '../../form/pickers.tsx'
+import { CategoriesField, ListField, limiting, ToolsField, ToolsOrCategoriesField } from '../../form/pickers.tsx'
 import { SettingsForm } from '../../form/settings-form.tsx'
+import { PROTOCOL_KEYS } from './connection/protocols.ts'
 
 const ELSEWHERE = [
   'owners',
   'admins',
   'blocked',
-  'onebot',
+  ...PROTOCOL_KEYS,
   'sending',
   'models',
   'mcp',
@@ -29,7 +29,10 @@ const TITLES: Record<string, string> = {
 
 const INPUTS = {
   allowedTools: limiting(ToolsField, '不限工具', { isEmptyAll: true }),
-  enabledCategories: limiting(ListField, '不限类别'),
+  enabledCategories: limiting(CategoriesField, '不限类别'),
+  disabledCategories: CategoriesField,
+  unlock: ToolsOrCategoriesField,
+  allow_domains: limiting(ListField, '不限域名', { isEmptyAll: true }),
   disabledTools: ToolsField,
   skip_confirmation: ToolsField,
 }
@@ -56,7 +59,7 @@ export default function Others() {
               >
                 {rest
                   .filter(([key]) => !loose.includes(key))
-                  .map(([key, { description }]) => (
+                  .map(([key, { description, properties: inner }]) => (
                     <Accordion.Item key={key} value={key} bg="var(--surface)">
                       <Accordion.Control>
                         {TITLES[key] ?? splitDescription(key, description)[0]}{' '}
@@ -65,7 +68,9 @@ export default function Others() {
                         </Text>
                       </Accordion.Control>
                       <Accordion.Panel>
-                        {opened.includes(key) && <SettingsForm path={[key]} inputs={INPUTS} />}
+                        {opened.includes(key) && (
+                          <SettingsForm {...(inner ? { path: [key] } : { path: [], only: [key] })} inputs={INPUTS} />
+                        )}
                       </Accordion.Panel>
                     </Accordion.Item>
                   ))}

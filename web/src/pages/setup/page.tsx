@@ -50,7 +50,7 @@ export default function Setup() {
   }
   const step = STEPS[index]
   const { isSimulated, hasModel, hasOwner } = useStatus()
-  const isDone = [!isSimulated, hasModel, hasOwner][index]
+  const isDone = [!isSimulated, hasModel, hasOwner, true]
   const goTo = (other: number) => other !== index && mayLeave() && show(other)
   return (
     <Page title="配置向导" description="四步让机器人开口。每一步都可以跳过，以后再改。">
@@ -64,8 +64,8 @@ export default function Setup() {
         </Alert>
       )}
       <Stepper active={index} onStepClick={goTo} size="sm" wrap={false} labelPosition="bottom">
-        {STEPS.map(({ label }) => (
-          <Stepper.Step key={label} label={label} />
+        {STEPS.map(({ label }, each) => (
+          <Stepper.Step key={label} label={label} completedIcon={isDone[each] ? undefined : each + 1} />
         ))}
       </Stepper>
       {step ? (
@@ -79,7 +79,7 @@ export default function Setup() {
               上一步
             </Button>
             <Button variant="subtle" onClick={() => goTo(index + 1)}>
-              {index === STEPS.length - 1 ? '完成' : isDone ? '下一步' : '跳过这一步'}
+              {index === STEPS.length - 1 ? '完成' : isDone[index] ? '下一步' : '跳过这一步'}
             </Button>
           </Group>
         </Section>

@@ -42,8 +42,8 @@ const ICONS = {
 
 const RISKS = {
   safe: ['安全', 'green'],
-  medium: ['中等', 'yellow'],
-  high: ['较高', 'orange'],
+  medium: ['中风险', 'yellow'],
+  high: ['高风险', 'orange'],
   dangerous: ['危险', 'red'],
 }
 
@@ -55,7 +55,7 @@ export function CategoryCard({ category, onOpen }: { category: Category; onOpen(
   const usable = tools.filter(({ unavailable }) => !unavailable).length
   return (
     <Card padding={0} pos="relative">
-      <UnstyledButton p="md" h="100%" onClick={onOpen}>
+      <UnstyledButton p="md" h="100%" display="grid" style={{ gridTemplateRows: 'auto 1fr auto' }} onClick={onOpen}>
         <Group gap="sm" wrap="nowrap">
           <ThemeIcon size="lg" variant="light" color={enabled ? 'indigo' : 'gray'}>
             <Icon size={18} />
