@@ -10,6 +10,7 @@ import { median, tokens } from '../support/measure.ts'
 const [OWNER, GROUP, TARGET] = [20001, 300001, 20004]
 const MODEL_MS = 1000
 const ROUNDS = 9
+const IDLE_MS = 2000
 
 const mute = { name: 'mute_member', arguments: { user_id: TARGET, duration: 600 }, done: '好，已禁言十分钟' }
 
@@ -27,13 +28,14 @@ async function timeAnswer({ sim, model }, text, answer) {
   return { milliseconds, requests: requests.length, input }
 }
 
-/** The first round meets a host that has just started, and a chat with no history. */
-async function rounds(text, answer) {
+/** The first round meets a chat with no history, `idle` milliseconds after the host has connected. */
+async function rounds(text, answer, { idle = IDLE_MS, count = ROUNDS } = {}) {
   const configure = ({ chat: _, sending: __, ...defaults }) => defaults
   const host = await startBuiltHost({ owner: OWNER, groups: [GROUP], configure })
   try {
+    await sleep(idle)
     const all = []
-    for (let round = 0; round <= ROUNDS; round++) all.push(await timeAnswer(host, text, answer))
+    for (let round = 0; round <= count; round++) all.push(await timeAnswer(host, text, answer))
     const [first, ...later] = all
     const wait = median(later.map(({ milliseconds }) => milliseconds))
     return { first, wait, mutes: host.sim.received('set_group_ban').length }
@@ -44,13 +46,15 @@ async function rounds(text, answer) {
 
 export default async function waits() {
   const mention = await rounds('你好', '你好呀')
+  const atOnce = await rounds('你好', '你好呀', { idle: 0, count: 1 })
   const job = await rounds('把小明禁言十分钟', toolCall('call_tool', mute))
   assert.equal(job.mutes, ROUNDS + 1)
   return [
     { name: 'A mention, median', value: mention.wait, unit: 'ms', atMost: MODEL_MS + 15 },
-    { name: 'The first mention after a start', value: mention.first.milliseconds, unit: 'ms' },
+    { name: 'The first mention, 2 s after a start', value: mention.first.milliseconds, unit: 'ms' },
+    { name: 'The same, the moment that it connects', value: atOnce.first.milliseconds, unit: 'ms' },
     { name: 'A mute, median', value: job.wait, unit: 'ms', atMost: 1060 },
-    { name: 'The first mute after a start', value: job.first.milliseconds, unit: 'ms' },
+    { name: 'The first mute, 2 s after a start', value: job.first.milliseconds, unit: 'ms' },
     { name: 'Requests for a mute', value: job.first.requests, atMost: 1 },
     { name: 'Input for a mute', value: job.first.input, unit: 'tokens', atMost: 1750 },
   ]

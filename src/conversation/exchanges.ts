@@ -4,6 +4,7 @@ import { Emitter } from '../core/emitter.ts'
 import { messageSource, type Source } from '../core/provenance.ts'
 import { accountService, type Scope } from '../core/scope.ts'
 import { DAY, HOUR, MINUTE } from '../core/time.ts'
+import { chatOfKey } from '../history/tables.ts'
 import { historyWriter } from '../history/writer.ts'
 import { estimateTokens, type Message } from '../llm/messages.ts'
 import { accountId } from '../qq/account-id.ts'
@@ -155,15 +156,24 @@ export class Exchanges {
     }
   }
 
+  /** The chats that last had a turn, the latest first. */
+  latestChats(limit: number): Chat[] {
+    const sql = 'SELECT chat FROM exchanges WHERE self_id = ? GROUP BY chat ORDER BY max(id) DESC LIMIT ?'
+    const rows = this.#db.all<{ chat: string }>(sql, this.#scope.use(accountId).known, limit)
+    return rows.map(({ chat }) => chatOfKey(chat))
+  }
+
   /** Starts the chat afresh, and returns how many turns it had. A turn that is running is not kept either. */
   clear(chat: Chat): number {
     this.cleared.emit(chat)
-    return this.drop(chat)
+    const { turns } = this.summary(chat)
+    this.drop(chat)
+    return turns
   }
 
   /** Forgets the chat's finished turns. */
-  drop(chat: Chat): number {
-    return this.#delete(chat, 'true')
+  drop(chat: Chat): void {
+    this.#delete(chat, 'true')
   }
 
   dropLatest(chat: Chat): void {
@@ -239,10 +249,10 @@ export class Exchanges {
     return kept
   }
 
-  #delete(chat: Chat, condition: string, ...values: SqlValue[]): number {
+  #delete(chat: Chat, condition: string, ...values: SqlValue[]): void {
     const key = this.#key(chat)
     this.#cache.delete(key.join())
-    return this.#db.run(`DELETE FROM exchanges WHERE ${IN_CHAT} AND ${condition}`, ...key, ...values).changes
+    this.#db.run(`DELETE FROM exchanges WHERE ${IN_CHAT} AND ${condition}`, ...key, ...values)
   }
 
   #key(chat: Chat): [number, string] {

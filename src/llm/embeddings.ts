@@ -23,7 +23,7 @@ export async function embedBatch(
 ): Promise<Embeddings & { tokens: TokenCount }> {
   // Providers refuse an empty text, and half of a surrogate pair.
   const input = texts.map((text) => text.toWellFormed().trim() || '-')
-  const request = { model: connection.model, input, encoding_format: 'float', ...connection.modelOptions }
+  const request = { model: connection.model, input, encoding_format: 'float' }
   const body: unknown = await (await callEndpoint(connection, send, 'embeddings', request)).json()
   const { data, usage } = isRecord(body) ? body : ({} as Record<string, unknown>)
   const vectors = records(data)

@@ -65,7 +65,8 @@ export class MediaModels {
       async (connection, _send, signal) => {
         const streamed = (await import('./protocols/openai-model.ts')).chatFetch(connection, this.#scope.use(modelHttp))
         const send: typeof fetch = (url, init) => streamed(url, { ...init, signal })
-        const { text: raw, ending } = await askWithMedia(connection, send, text, [video])
+        // `chatFetch` adds the options itself, and can take back one that is refused.
+        const { text: raw, ending } = await askWithMedia({ ...connection, modelOptions: {} }, send, text, [video])
         const answer = spokenText(raw)
         if (!answer) throw new ModelFailure('rejected', '模型没有作答')
         return markCutOff(answer, ending)

@@ -156,17 +156,28 @@ test('records use and holds people and groups, but not owners, to their quotas',
   ])
 })
 
-test('transcribes and speaks', async () => {
+test("transcribes and speaks, with each model's own options", async () => {
   const server = await modelServer()
   server.endpoints['/v1/audio/transcriptions'] = async ({ headers, bytes }) => {
     const form = await new Response(bytes, { headers }).formData()
-    return { body: { text: `${headers.authorization} ${form.get('model')} ${await form.get('file').text()}` } }
+    return {
+      body: {
+        text: `${headers.authorization} ${form.get('model')} ${form.get('language')} ${await form.get('file').text()}`,
+      },
+    }
   }
-  server.endpoints['/v1/audio/speech'] = ({ bytes }) => ({ body: `mp3 of ${JSON.parse(bytes).input}` })
-  const { llm } = using({ ...server.settings(), transcribe: ['main/ears'], speech: ['main/mouth'] })
+  server.endpoints['/v1/audio/speech'] = ({ bytes }) => ({
+    body: `mp3 of ${JSON.parse(bytes).input}${JSON.parse(bytes).gain}`,
+  })
+  const models = { ears: { options: { language: 'zh' } }, mouth: { options: { gain: 2 } } }
+  const { llm } = using({
+    providers: { main: { ...server.provider(), models } },
+    transcribe: ['main/ears'],
+    speech: ['main/mouth'],
+  })
   const heard = await llm.transcribe({ bytes: Buffer.from('RIFF'), mediaType: 'audio/wav' }, { payer })
-  expect(heard).toBe(`Bearer ${MODEL_KEY} ears RIFF`)
-  expect(Buffer.from((await llm.speak({ text: '早' }, { payer })).bytes).toString()).toBe('mp3 of 早')
+  expect(heard).toBe(`Bearer ${MODEL_KEY} ears zh RIFF`)
+  expect(Buffer.from((await llm.speak({ text: '早' }, { payer })).bytes).toString()).toBe('mp3 of 早2')
 })
 
 test('speaks WAV where MP3 is refused, and reads the errors that speech endpoints send with status 200', async () => {

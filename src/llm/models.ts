@@ -1,5 +1,6 @@
 import { configuration } from '../core/config.ts'
 import { accountService, type Scope } from '../core/scope.ts'
+import { connectionsOf } from './connection.ts'
 import { EMBEDDING_BATCH, type Embeddings, embedBatch } from './embeddings.ts'
 import { type Attempt, type FallbackOptions, modelFallback } from './fallback.ts'
 import { connect, type Generate } from './generate.ts'
@@ -52,6 +53,14 @@ export class Models {
     const attempt: Attempt<Reply> = (connection, _send, deadline) =>
       this.#generate(connection, prompt, deadline, options)
     return this.call(list, options, attempt, ({ tokens }) => tokens)
+  }
+
+  /** Loads the first chat model's library and has it write a request, which goes nowhere. The next real one is quicker. */
+  async rehearse(prompt: Prompt): Promise<void> {
+    const [connection] = connectionsOf(this.#scope.use(configuration), 'chat')
+    const nowhere = () => Promise.reject(new Error('a rehearsal'))
+    const generate = connection && (await connect(connection, nowhere))
+    await generate?.(prompt, new AbortController().signal).catch(() => {})
   }
 
   /** One question and its answer, which is never empty, without tools or history. */

@@ -1,10 +1,11 @@
 import { isRecord } from '../core/json-schema.ts'
+import { withOptions } from './options.ts'
 import type { Connection } from './protocol.ts'
 import { ModelFailure } from './refusal.ts'
 
 export const records = (value: unknown) => (Array.isArray(value) ? value.filter(isRecord) : [])
 
-/** Calls one of the OpenAI-style media paths, such as `audio/speech`. Without a body it is a GET. */
+/** Calls one of the OpenAI-style media paths, such as `audio/speech`. A body gains the model's own options; without one it is a GET. */
 export async function callEndpoint(
   connection: Connection,
   send: typeof fetch,
@@ -20,8 +21,12 @@ export async function callEndpoint(
     return send(url, {
       method: 'POST',
       headers: { ...headers, 'content-type': 'application/json' },
-      body: JSON.stringify(body),
+      body: JSON.stringify(withOptions(body, connection.modelOptions)),
     })
+  }
+  for (const [key, value] of Object.entries(connection.modelOptions)) {
+    if (value === null) body.delete(key)
+    else body.set(key, typeof value === 'string' ? value : JSON.stringify(value))
   }
   // Encoded here, because the transport takes only text or bytes.
   const encoded = new Response(body)

@@ -1,6 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { DAY, HOUR, MINUTE } from '../../src/core/time.ts'
+import { warmUpOnceOnline } from '../../src/doors/chat/warm-up.ts'
 import { jobs } from '../../src/features/reminders/jobs.ts'
+import { history } from '../../src/history/history.ts'
 import { pruneHistory } from '../../src/history/retention.ts'
 import { qqAccount } from '../../src/qq/account.ts'
 import { groupChat } from '../../src/qq/chat.ts'
@@ -42,6 +44,17 @@ test('what is said during a disconnection is fetched and not obeyed, or else the
   expect(model.requests[0].raw).toContain('记录有缺口')
   restore()
   expect(await text('recall_chat', { group_id: OTHER_GROUP, query: '取不到' })).toMatch(/取不到的$/)
+})
+
+test('a start fills the likely chats before anyone asks, and sends the model nothing', async () => {
+  const { sim, say, heard, until, account, model } = await testChat()
+  say(OTHER, '停机之前')
+  await heard()
+  account.use(qqAccount).events.emit('disconnected', undefined)
+  sim.world.addMessage({ chat: groupChat(GROUP), userId: OTHER, segments: [textSegment('停机期间')] })
+  warmUpOnceOnline(account)
+  await until(() => account.use(history).recent(groupChat(GROUP), 5).length === 2)
+  expect(model.hits).toBe(0)
 })
 
 test('messages that a turn is not shown are counted, with a call that reads them', async () => {

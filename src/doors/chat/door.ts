@@ -21,6 +21,7 @@ import { InFlight } from './in-flight.ts'
 import { Room } from './room.ts'
 import { isCalledByName } from './waking/decide.ts'
 import { skipMessage } from './waking/skips.ts'
+import { warmUpOnceOnline } from './warm-up.ts'
 
 /** Sorts one account's events: an answer to a question, a command, a reason to wake, or nothing. */
 class ChatDoor {
@@ -141,4 +142,5 @@ class ChatDoor {
 /** Makes an account listen and answer, until its scope closes. */
 export function openChatDoor(scope: Scope): void {
   new ChatDoor(scope).open()
+  warmUpOnceOnline(scope)
 }

@@ -107,6 +107,7 @@ export class ChatFeed {
 
   /** Names the outages since the model's last look, if their messages could not be fetched. */
   #outageMark(read: number): string | undefined {
+    if (!this.#scope.use(gaps).describe(this.#chat)) return undefined
     const [lastRead] = untraced(() => this.#scope.use(history).recent(this.#chat, 1, read + 1))
     // QQ's times are whole seconds, so the last message read may bear a time just before the outage's end.
     const since = new Date(lastRead ? +lastRead.time + SECOND : Date.now() - DAY)

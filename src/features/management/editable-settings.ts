@@ -1,3 +1,4 @@
+import type { ConfigEdit } from '../../core/config-file.ts'
 import { Failure } from '../../core/failure.ts'
 import { alternativesOf, isRecord, type JsonSchema } from '../../core/json-schema.ts'
 import { nearestName } from '../../core/nearest.ts'
@@ -28,4 +29,14 @@ export function notEditable(key: string, known: string[]): Failure {
   return new Failure('denied', `${key} 不是能在聊天里修改的设置${guess ? `，是不是想写 ${guess}？` : ''}`, {
     hint: '用 describe 看哪些能改；其余的由主人在面板或 config.yaml 里改',
   })
+}
+
+export type Edit = ConfigEdit & { description: string }
+
+/** For the person who is asked to confirm it. */
+export function describeEdit({ path, value, description }: Edit): string {
+  const [what] = description.split(/[：；]|，(?:例如|即|0 )/)
+  const place = path[0] === 'groups' ? `群 ${path[1]} ` : '全局'
+  const shown = typeof value === 'boolean' ? (value ? '是' : '否') : [value ?? '默认值'].flat().join('、') || '无'
+  return `${place}的“${what}”改为：${shown}`
 }

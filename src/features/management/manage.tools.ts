@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { configuration } from '../../core/config.ts'
-import { type ConfigEdit, configFile } from '../../core/config-file.ts'
+import { configFile } from '../../core/config-file.ts'
 import { conform } from '../../core/conform.ts'
 import { Failure } from '../../core/failure.ts'
 import { type JsonSchema, typesOf } from '../../core/json-schema.ts'
@@ -15,7 +15,7 @@ import { deployment } from '../../runtime/policy.ts'
 import type { Resolved } from '../../runtime/reference.ts'
 import { defineTool } from '../../runtime/tool.ts'
 import { personas } from '../personas/personas.ts'
-import { editableKeys, flatten, notEditable } from './editable-settings.ts'
+import { describeEdit, type Edit, editableKeys, flatten, notEditable } from './editable-settings.ts'
 
 const input = z.object({
   action: z.enum(['status', 'describe', 'update', 'chat', 'restart']),
@@ -62,8 +62,7 @@ export const hostManage = defineTool({
     if (plan.caller.groups) plan.touchUnknown('设置')
     if (action === 'chat') plan.require('owner', '启用或停用一个群')
     if (plan.effect === 'read') return
-    for (const { path, value } of editsOf(args, plan.scope, plan.target))
-      plan.note(`${path.join('.')} → ${JSON.stringify(value) ?? '默认值'}`)
+    for (const edit of editsOf(args, plan.scope, plan.target)) plan.note(describeEdit(edit))
   },
   summary: () => '修改我的设置',
   run(args, { scope, caller }) {
@@ -122,10 +121,10 @@ function describe(args: Arguments, scope: Scope, chat: Chat | undefined) {
   }))
 }
 
-function editsOf(args: Arguments, scope: Scope, chat: Chat | undefined): ConfigEdit[] {
+function editsOf(args: Arguments, scope: Scope, chat: Chat | undefined): Edit[] {
   if (args.action === 'chat') {
     if (args.enabled === undefined) throw new Failure('param', 'enabled：缺少这一必填项')
-    return [{ path: ['groups', groupOf(chat), 'enabled'], value: args.enabled }]
+    return [{ path: ['groups', groupOf(chat), 'enabled'], value: args.enabled, description: '是否启用' }]
   }
   const config = scope.use(configuration)
   const settings = settingsFor(args, scope, chat)
@@ -147,7 +146,7 @@ function editsOf(args: Arguments, scope: Scope, chat: Chat | undefined): ConfigE
     // The file would expand it, and describe would then show the variable's value.
     if (JSON.stringify(value).includes('${')) throw new Failure('denied', `${key}：不能在聊天里引用环境变量`)
     if (key === 'persona') checkPersona(scope, isOfGroup ? chat : undefined, value)
-    return { path, value: conform(value, schema, []) ?? undefined }
+    return { path, value: conform(value, schema, []) ?? undefined, description: schema.description ?? key }
   })
 }
 

@@ -28,6 +28,8 @@ export class TurnMemory {
   readonly #provenance = new Provenance()
   readonly #source: Source = `turn:${crypto.randomUUID().replaceAll('-', '').slice(-15)}`
   readonly #history: TurnSources['history'] = { turns: [], since: undefined, isTraced: true }
+  /** How many of the sources that it read are linked to it already. */
+  #linked = 0
 
   constructor(state: ChatState, userId: number | undefined) {
     this.#state = state
@@ -52,7 +54,7 @@ export class TurnMemory {
       return await this.#provenance.trace(turn)
     } finally {
       try {
-        scope.use(erasure).derive(this.#source, this.#provenance.read)
+        this.#link()
       } catch (error) {
         scope.use(logger).warn('没能记下这一轮读过什么', error)
       }
@@ -70,10 +72,10 @@ export class TurnMemory {
 
   keep(result: LoopResult, privacy: Privacy, wasSpoken: boolean): void {
     const { scope, chat } = this.#state
-    const { read, sent } = this.#provenance
+    const { sent } = this.#provenance
     const messages = asHistory(result, privacy, wasSpoken)
     const forOthers = chat.type === 'group' ? this.#forOthers(messages) : undefined
-    scope.use(erasure).derive(this.#source, read)
+    this.#link()
     scope.use(exchanges).append(chat, {
       turn: this.#source,
       sources: [...this.#history.turns, ...sent],
@@ -81,6 +83,12 @@ export class TurnMemory {
       personal: forOthers && { userId: this.#userId, forOthers },
     })
     scope.use(summaries).catchUp(chat)
+  }
+
+  #link(): void {
+    const { read } = this.#provenance
+    if (read.size > this.#linked) this.#state.scope.use(erasure).derive(this.#source, read)
+    this.#linked = read.size
   }
 
   /** What the group's other members' turns may be shown of this one, if not all of it. */

@@ -87,7 +87,7 @@ export async function currentContext(
   return { text: lines.join('\n'), notes: notes.join('\n'), offered: offered.map(({ form }) => form.name) }
 }
 
-async function likelyTools(tools: Pipeline, caller: Caller, text: string, listed: ToolDescription[]) {
+export async function likelyTools(tools: Pipeline, caller: Caller, text: string, listed: ToolDescription[]) {
   const [best, ...others] = likelyMatches(
     await searchTools(tools, caller, text, OFFERED_TOOLS + 1, { byWordsAlone: true }),
   )

@@ -15,8 +15,16 @@ const LISTED = ['say', 'react', 'wait', 'tool_search', 'call_tool', 'run_script'
 const DISPATCHERS = ['call_tool', 'call_read_tool']
 const RESULT_CHARS = 6000
 const MESSAGES_PER_TURN = 10
-/** Accepted for the sake of other bots' prompts, but not worth their tokens in every request. */
-const UNLISTED = ['wait.reason', 'look.refresh', 'web_search.engine']
+/** Accepted, as other bots' prompts use them, but not worth their tokens in every request. */
+const UNLISTED = [
+  'say.sticker',
+  'wait.reason',
+  'tool_search.limit',
+  'recall_chat.context_before',
+  'recall_chat.context_after',
+  'look.refresh',
+  'web_search.engine',
+]
 const DONE = { type: 'string', description: '办成后回给对方的话' }
 
 const descriptions = new WeakMap<ToolForm, ToolDescription>()
