@@ -5,8 +5,16 @@ import manifest from '../package.json' with { type: 'json' }
 import { keptTogether } from './kept-together.ts'
 
 const PROGRAM = 'src/cli/program.ts'
-/** With what they import, these are an account and its pipeline, which nearly every command and tool needs. */
-const RUNTIME = ['src/host/bare.ts', 'src/host/owner.ts', 'src/host/catalog/built.ts', 'src/qq/onebot/protocol.ts']
+/** An account and its pipeline, which nearly every command and tool needs. */
+const RUNTIME = [
+  'src/host/bare.ts',
+  'src/host/owner.ts',
+  'src/host/catalog/built.ts',
+  'src/qq/onebot/protocol.ts',
+  'src/core/size.ts',
+]
+/** Every feature's settings, and the database. Nothing that `--tools onebot` runs should import any of it. */
+const HOME = ['src/host/home.ts']
 
 const PLAIN = {
   bundle: true,
@@ -59,7 +67,7 @@ export async function bundle(): Promise<string[]> {
     .filter((path) => path.endsWith('.worker.ts'))
     .map((path) => ({ in: join('src', path), out: basename(path, '.ts') }))
   const [program, worker] = await Promise.all([
-    build({ ...WITH_LIBRARIES, entryPoints: [PROGRAM], plugins: [lean, await keptTogether(PROGRAM, RUNTIME)] }),
+    build({ ...WITH_LIBRARIES, entryPoints: [PROGRAM], plugins: [lean, await keptTogether(PROGRAM, [RUNTIME, HOME])] }),
     // Apart, so that what workers share with the program does not split its chunks further.
     build({ ...WITH_LIBRARIES, entryPoints: workers }),
     build({ ...PLAIN, entryPoints: { baibao: 'src/cli/main.ts' }, plugins: [programApart], target: 'node14' }),
