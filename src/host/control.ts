@@ -35,7 +35,7 @@ export function controlRoutes(root: Scope, accounts: Accounts, token: string): H
     services: () => accounts.find().use(upstreamServices).list(),
     restore: ({ unpacked }) => root.use(homeRestorer)(unpacked),
     health: () =>
-      accounts.active.map((account) => {
+      (accounts.isSimulated ? [] : accounts.active).map((account) => {
         const { connection, problem } = account.use(qqAccount)
         return { protocol: connection.protocol.label, problem }
       }),

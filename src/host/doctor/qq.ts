@@ -1,16 +1,20 @@
 import { configuration } from '../../core/config.ts'
-import { folders } from '../../core/home.ts'
 import type { Scope } from '../../core/scope.ts'
 import type { Connection } from '../../qq/backend.ts'
 import { testConnection } from '../../qq/introduction.ts'
 import { configuredConnections } from '../../qq/protocols.ts'
 import { attempt, type Check, type Finding } from '../../runtime/finding.ts'
-import { findHost } from '../find.ts'
 
-export const checkConnections: Check = async ({ root }) => {
-  const host = await findHost(root.use(folders).home)
+const ON_SIMULATOR: Finding = {
+  status: 'note',
+  subject: 'QQ 连接',
+  detail: '还没有连接 QQ，baibao start 运行在模拟器上；到面板的“配置向导”里连接',
+}
+
+export const checkConnections: Check = async ({ root, host }) => {
   if (host) {
     const accounts = await host.ask<{ protocol: string; problem?: string }[]>('health', {})
+    if (accounts.length === 0) return [ON_SIMULATOR]
     return accounts.map(({ protocol, problem }, index) => ({
       status: problem ? 'fail' : 'pass',
       subject: `${protocol} 连接 ${index + 1}`,
