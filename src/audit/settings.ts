@@ -8,6 +8,7 @@ export const auditSettings = defineSettings({
         keep_days: z.int().positive().default(90).describe('调用记录保留多少天'),
         max_rows: z.int().positive().default(2_000_000).describe('调用记录最多保留多少条'),
       })
-      .prefault({}),
+      .prefault({})
+      .describe('调用记录'),
   },
 })

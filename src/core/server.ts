@@ -4,13 +4,19 @@ import type { Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { codeOf, Failure, messageOf } from './failure.ts'
 
+const LISTEN_ERRORS: Record<string, string> = {
+  EADDRINUSE: '端口已被占用',
+  EACCES: '系统不允许使用这个端口',
+  EADDRNOTAVAIL: '它不是本机网卡上的地址（云服务器的公网地址通常不是，要写 0.0.0.0）',
+}
+
 /** Starts listening and returns the port. `setting` names what to change if that fails. */
 export async function listen(server: Server, host: string, port: number, setting: string): Promise<number> {
   try {
     await once(server.listen(port, host), 'listening')
     return (server.address() as AddressInfo).port
   } catch (cause) {
-    const why = codeOf(cause) === 'EADDRINUSE' ? '端口已被占用' : messageOf(cause)
+    const why = LISTEN_ERRORS[codeOf(cause) ?? ''] ?? messageOf(cause)
     throw new Failure('config', `无法监听 ${host}:${port}：${why}`, { hint: `修改 config.yaml 里 ${setting}`, cause })
   }
 }

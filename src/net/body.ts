@@ -1,7 +1,7 @@
 import { pipeline, type Readable, type Transform } from 'node:stream'
 import { constants, createBrotliDecompress, createUnzip } from 'node:zlib'
 import { Failure } from '../core/failure.ts'
-import { MEGABYTE } from '../core/size.ts'
+import { describeSize } from '../core/size.ts'
 
 export const ACCEPTED_ENCODINGS = 'gzip, br'
 
@@ -24,8 +24,7 @@ export function decompressed(body: Readable, encoding = ''): Readable | undefine
 
 export class TooLarge extends Failure {
   constructor(url: URL, maxBytes: number) {
-    const size = maxBytes >= MEGABYTE ? `${+(maxBytes / MEGABYTE).toFixed(1)} MB` : `${maxBytes} 字节`
-    super('limit', `${url.host} 返回的内容超过了 ${size} 的上限`)
+    super('limit', `${url.host} 返回的内容超过了 ${describeSize(maxBytes)} 的上限`)
   }
 }
 

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../core/failure.ts'
+import { jsonIn } from '../core/json.ts'
 import { type Scope, sharedService } from '../core/scope.ts'
 import { MEGABYTE } from '../core/size.ts'
 import { HOUR, SECOND } from '../core/time.ts'
@@ -118,7 +119,7 @@ export class OutsideService {
   }
 
   parse<T>(text: string, schema: z.ZodType<T>): T {
-    const value = jsonOf(text)
+    const value = jsonIn(text)
     if (value === undefined) throw this.failure('回复不是 JSON，可能被拦截了，或服务已经关闭')
     const result = schema.safeParse(value)
     if (result.success) return result.data
@@ -130,7 +131,7 @@ export class OutsideService {
   /** The failure that an error status stands for. */
   refusal(reply: Reply): ServiceFailure {
     const { status, bytes } = reply
-    const said = complaint.safeParse(jsonOf(bytes.toString())).data
+    const said = complaint.safeParse(jsonIn(bytes.toString())).data
     const summary = `${STATUS_WORDS[status] ?? '出错了'}（HTTP ${status}）${said ? `：${said}` : ''}`
     return Object.assign(this.failure(summary, this.#options.hints?.[status]), { retryAfterMs: retryAfter(reply) })
   }
@@ -145,12 +146,4 @@ export class OutsideService {
 /** In milliseconds. 0 if the reply does not say. */
 export function retryAfter({ headers: { 'retry-after': when = '' } }: Reply): number {
   return Number(when) * SECOND || Date.parse(when) - Date.now() || 0
-}
-
-function jsonOf(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
 }

@@ -18,7 +18,8 @@ export const policySettings = defineSettings({
         disabledTools: names.describe('停用这些工具；写任何一个别名都会停用它的所有名字'),
         unlock: names.describe('解锁默认锁定的工具或类别'),
       })
-      .prefault({}),
+      .prefault({})
+      .describe('内置工具的开关'),
     skip_confirmation: names.describe('这些工具在聊天里不必等“确认”'),
   },
   group: {

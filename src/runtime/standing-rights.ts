@@ -1,4 +1,5 @@
 import { Failure } from '../core/failure.ts'
+import { logger } from '../core/log.ts'
 import { port, type Scope } from '../core/scope.ts'
 import { qqAccount } from '../qq/account.ts'
 import type { Chat, GroupRole } from '../qq/chat.ts'
@@ -66,7 +67,9 @@ export async function standingOf(scope: Scope, mandate: Mandate): Promise<Standi
   const role = userId === undefined ? 'owner' : undefined
   const caller: Caller = { via: 'schedule', role, userId, chat, groupRole }
   const reason = refusalOf(scope, mandate, caller)
-  return { caller, isRankUnknown, lapse: reason && `创建者已不能这样做：${reason}` }
+  // A lapse may be announced in the chat, and its reason names tools and settings.
+  if (reason) scope.use(logger).info(`${userId ?? '主人'} 已不能使用 ${mandate.tool}：${reason}`)
+  return { caller, isRankUnknown, lapse: reason && '创建者已经没有这个权限' }
 }
 
 /**

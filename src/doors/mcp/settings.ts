@@ -15,7 +15,7 @@ const toolSet = z.string().superRefine((text, context) => {
 
 const mcpToken = z.object({
   name: z.string().min(1).describe('写进调用记录的名字'),
-  token: secret.min(1),
+  token: secret.min(1).describe('客户端在 Authorization: Bearer 后面带上的令牌'),
   role: z.enum(ROLES).default('member').describe('以什么身份调用'),
   read_only: z.boolean().default(true).describe('只允许只读工具'),
   tools: toolSet.default('compact').describe('工具集：compact、onebot、all，或逗号连接的类别'),

@@ -18,6 +18,7 @@ export const panelSettings = defineSettings({
           .optional()
           .describe('经反向代理访问时的外部地址'),
       })
-      .prefault({}),
+      .prefault({})
+      .describe('面板'),
   },
 })

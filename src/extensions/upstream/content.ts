@@ -1,4 +1,5 @@
 import { Failure } from '../../core/failure.ts'
+import { jsonIn } from '../../core/json.ts'
 import { isRecord } from '../../core/json-schema.ts'
 import { Attachment } from '../../runtime/values.ts'
 
@@ -39,21 +40,13 @@ export function fromMcpResult(result: McpResult, maxBytes: number): string | { t
 /** Most servers repeat structured content in their blocks, but some give only a summary there. */
 function repeats(blocks: Record<string, unknown>[], structured: unknown): boolean {
   const texts = blocks.map(({ text }) => text).filter((text) => typeof text === 'string')
-  const said = new Set(valuesIn([blocks, texts.map(parsedOrItself)]))
+  const said = new Set(valuesIn([blocks, texts.map((text) => jsonIn(text) ?? text)]))
   return blocks.length > 0 && valuesIn(structured).every((value) => said.has(value))
 }
 
 function valuesIn(value: unknown): string[] {
   if (value === null) return []
   return typeof value === 'object' ? Object.values(value).flatMap(valuesIn) : [String(value)]
-}
-
-function parsedOrItself(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return text
-  }
 }
 
 function readBlock(block: Record<string, unknown>): string | Attachment {

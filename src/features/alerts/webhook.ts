@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import PQueue from 'p-queue'
 import { configuration } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
+import { jsonIn } from '../../core/json.ts'
 import { isRecord } from '../../core/json-schema.ts'
 import { logger } from '../../core/log.ts'
 import { type Scope, sharedService } from '../../core/scope.ts'
@@ -97,7 +98,9 @@ export class Webhook {
     // Any other redirect turns the POST into a GET, whose success would hide that the alert was dropped.
     const first = await send('manual')
     const { status, bytes } = [307, 308].includes(first.status) ? await send('follow') : first
-    const code = codeIn(bytes)
+    // Chat services refuse with status 200 and a code.
+    const reply = jsonIn(bytes.toString())
+    const code = isRecord(reply) ? (reply.errcode ?? reply.code) : undefined
     if (status < 300 && (code === undefined || code === 0 || code === 200)) return
     const said = bytes.toString().slice(0, 200)
     const isPassing =
@@ -113,16 +116,6 @@ function hintFor(status: number, code: unknown): string | undefined {
   return SECURITY_CODES.includes(code)
     ? '把机器人的签名密钥写进 alerts.secret，或在它的安全设置里用关键词 baibao'
     : undefined
-}
-
-/** Chat services refuse with status 200 and a code. */
-function codeIn(body: Buffer): unknown {
-  try {
-    const reply: unknown = JSON.parse(body.toString())
-    return isRecord(reply) ? (reply.errcode ?? reply.code) : undefined
-  } catch {
-    return undefined
-  }
 }
 
 export const webhook = sharedService('webhook', (scope) => new Webhook(scope))

@@ -91,7 +91,7 @@ export class Reports {
     if (rule.status !== 'active') return
     this.#scope.use(logger).warn(`规则 ${rule.id} ${STATUS_LABELS[status]}：${reason}`)
     // What follows the colon names tools and settings, and is for the log.
-    const remark = reason.replace(/：.*/s, '').replace('已不能这样做', '已经没有这个权限')
+    const remark = reason.replace(/：.*/s, '')
     this.#scope.use(rules).update(rule, { status, remark })
     const news = `${STATUS_LABELS[status]}：${remark}。`
     const advice = status === 'paused' ? `没问题的话，在群里发“#规则 恢复 ${rule.id}”。` : ''

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { jsonIn } from '../../core/json.ts'
 import { isRecord } from '../../core/json-schema.ts'
 import { maskedJson, maskSecrets } from '../../core/secrets.ts'
 import { clip } from '../../core/text.ts'
@@ -134,20 +135,12 @@ export function valuesOf({ plan, args }: Call): Value[] {
   return leavesOf(JSON.parse(JSON.stringify(args ?? {})), '').filter(({ text }) => text && !known.includes(text))
 }
 
-function parsedOr(json: string): unknown {
-  try {
-    return JSON.parse(json)
-  } catch {
-    return json
-  }
-}
-
 function leavesOf(value: unknown, key: string): Value[] {
   if (value === null) return []
   if (Array.isArray(value)) return value.flatMap((item) => leavesOf(item, key))
   if (isRecord(value)) {
     const card = value.type === 'json' && isRecord(value.data) && value.data.data
-    if (typeof card === 'string') return leavesOf(parsedOr(card), 'card')
+    if (typeof card === 'string') return leavesOf(jsonIn(card) ?? card, 'card')
     const isSegment = /^[a-z]{2,8}$/.test(String(value.type)) && isRecord(value.data) && Object.keys(value).length === 2
     // Below the top, a key may be of the caller's choosing too, as a header's name is.
     const isFree = (name: string) => key !== '' && !isSegment && !/^[a-z_]{1,16}$/.test(name)

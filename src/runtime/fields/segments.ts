@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
+import { jsonIn } from '../../core/json.ts'
 import { isRecord } from '../../core/json-schema.ts'
 import type { MediaContext } from '../../media/context.ts'
 import { forQQ } from '../../media/images.ts'
@@ -75,11 +76,9 @@ const media =
 const declareForgeableCard = (plan: CallPlan, what: string) => plan.require('admin', `发送${what}`)
 
 function cardJson(given: unknown): string {
-  try {
-    const card: unknown = typeof given === 'string' ? JSON.parse(given) : given
-    // Serialised again, so that JSON escapes cannot hide anything from the check.
-    if (isRecord(card)) return JSON.stringify(card)
-  } catch {}
+  const card = typeof given === 'string' ? jsonIn(given) : given
+  // Serialised again, so that JSON escapes cannot hide anything from the check.
+  if (isRecord(card)) return JSON.stringify(card)
   throw new Failure('param', 'JSON 卡片的 data 不是 JSON 对象')
 }
 
