@@ -1,4 +1,3 @@
-import { createHash, timingSafeEqual } from 'node:crypto'
 import { once } from 'node:events'
 import type { IncomingMessage, Server, ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
@@ -32,11 +31,6 @@ export function targetOf({ url = '/' }: IncomingMessage): { path: string; query:
   const [path = '/', ...query] = url.split('?')
   return { path, query: new URLSearchParams(query.join('?')) }
 }
-
-const digest = (text: string) => createHash('sha256').update(text).digest()
-
-export const isSameSecret = (offered: string, secret: string): boolean =>
-  timingSafeEqual(digest(offered), digest(secret))
 
 export function respond(response: ServerResponse, status: number, body: string | Buffer, type = JSON_TYPE): undefined {
   response.writeHead(status, { 'content-type': type, 'content-length': Buffer.byteLength(body) }).end(body)

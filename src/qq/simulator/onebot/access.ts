@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http'
-import { isSameSecret, targetOf } from '../serving.ts'
+import { isSameSecret } from '../../../core/server.ts'
+import { targetOf } from '../serving.ts'
 import type { Dialect } from './dialect-names.ts'
 
 export type Access = 'granted' | 'absent' | 'wrong'
