@@ -1,4 +1,5 @@
 import { Failure } from '../../core/failure.ts'
+import { jsonIn } from '../../core/json.ts'
 import { groupChat } from '../../qq/chat.ts'
 import { plainAction } from '../../qq/onebot/actions.ts'
 import { actionsBehind } from '../../qq/onebot/capabilities.ts'
@@ -81,15 +82,7 @@ function refusePlaces(value: unknown, key = '', depth = 0): void {
       hint: '改用 base64://，或用 send_image、upload_group_file 等工具',
     })
   } else if (typeof value === 'string' && /^(messages?|content|reply)$/.test(key)) {
-    refusePlaces([parseCq(value), segmentsInJson(value)], '', depth + 1)
-  }
-}
-
-/** SnowLuma reads a message that is the JSON text of segments as those segments. */
-function segmentsInJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
+    // SnowLuma reads a message that is the JSON text of segments as those segments.
+    refusePlaces([parseCq(value), jsonIn(value)], '', depth + 1)
   }
 }
