@@ -25,7 +25,7 @@ export const holidaySettings = defineSettings({
     holidays: z
       .record(z.string().regex(/^\d{4}$/, '应为年份，如 2027'), year)
       .default({})
-      .describe('按年份补上放假安排，“工作日”的提醒以它为准'),
+      .describe('按年份补上放假安排，键是年份；“工作日”的提醒以它为准'),
   },
 })
 

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
+import { jobs } from '../../src/features/reminders/jobs.ts'
 import { GROUP, MEMBER, OTHER, OTHER_GROUP } from '../support/chat.ts'
 import { serveEmbeddings } from '../support/embeddings.ts'
 import { toolCall } from '../support/model-server.ts'
@@ -143,7 +144,7 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 300_000 }, () => {
   })
 
   test('a reminder says whom it is for, is changed, and is found by a name', async () => {
-    const { page, ask, api, run } = await openPanel('提醒')
+    const { page, ask, api, run, account } = await openPanel('提醒')
     await ask(MEMBER, '提醒我', [toolCall('set_reminder', { time: '每天8点', message: '吃药' }), '好。'])
     await sees(page, `发给：红红（${MEMBER}）`)
     await press(page, '修改')
@@ -169,6 +170,8 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 300_000 }, () => {
     await sees(page, '吃药')
     expect(await page.getByText('交班费').count()).toBe(0)
     await expect.poll(() => page.getByRole('combobox', { name: '谁' }).inputValue()).toBe(`红红（${MEMBER}）`)
+    account.use(jobs).advance(1, Date.now() - 1)
+    await sees(page, '上次送达：')
   })
 
   test.skipIf(!hasBubblewrap)('a task’s file is downloaded, and the task is continued', async () => {

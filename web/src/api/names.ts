@@ -7,14 +7,15 @@ import { useStatus } from './status.ts'
 export function useGroups() {
   const joined = useApi('GET /qq/groups', {}).data ?? []
   const configured = Object.keys(recordAt(useConfig().data?.values, ['groups']))
-  const nameOf = (id: number | string) => joined.find(({ group_id }) => String(group_id) === String(id))?.group_name
+  const names = new Map(joined.map(({ group_id, group_name }) => [String(group_id), group_name]))
+  const nameOf = (id: number | string) => names.get(String(id))
   const labelOf = (id: number | string) => (nameOf(id) ? `${nameOf(id)}（${id}）` : `群 ${id}`)
   const toOptions = (ids: string[]) => [...new Set(ids)].map((id) => ({ value: id, label: labelOf(id) }))
   return {
     nameOf,
     labelOf,
     configured: toOptions(configured),
-    all: toOptions([...configured, ...joined.map(({ group_id }) => String(group_id))]),
+    all: toOptions([...configured, ...names.keys()]),
   }
 }
 

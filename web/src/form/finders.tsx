@@ -41,14 +41,17 @@ type FinderProps = Omit<AutocompleteProps, 'value' | 'onChange' | 'data'> & {
 }
 
 interface Search {
+  /** `value`, with its name. */
   shown: string
   options: Option[]
   onType?(text: string): void
 }
 
-/** Keeps the words as typed for as long as `value` is what they mean, and otherwise shows `shown`. */
+const UNTYPED = { text: '', value: '' }
+
+/** Shows the words while they are being typed, and afterwards what they were taken to mean. */
 function Finder({ value, onChange, shown, options, onType, ...rest }: FinderProps & Search) {
-  const [typed, setTyped] = useState({ text: '', value: '' })
+  const [typed, setTyped] = useState(UNTYPED)
   const isTyped = typed.value === value
   const read = (text: string) => meantBy(text, options) ?? text.trim()
   const change = (text: string) => {
@@ -65,6 +68,7 @@ function Finder({ value, onChange, shown, options, onType, ...rest }: FinderProp
       data={options.map(({ label }) => label)}
       value={isTyped ? typed.text : shown}
       onChange={change}
+      onBlur={() => setTyped(UNTYPED)}
       {...rest}
     />
   )

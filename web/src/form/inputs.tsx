@@ -16,7 +16,8 @@ export function TextField({ name, schema, value, onChange, caption }: FieldProps
       onChange(text === '' ? undefined : numeric ? asNumberIfAny(text) : text)
     },
   }
-  if (/^(text|content|message|prompt|\w*code)$/.test(name)) return <Textarea autosize maxRows={10} {...shared} />
+  if (/^(text|content|message|prompt|\w*code)$/.test(name))
+    return <Textarea className="wide" autosize minRows={2} maxRows={10} {...shared} />
   const unit = unitOf(name) && <Text size="xs">{unitOf(name)}</Text>
   return <TextInput inputMode={numeric ? 'decimal' : undefined} autoComplete="off" rightSection={unit} {...shared} />
 }

@@ -1,4 +1,4 @@
-import { MultiSelect, Select, Stack, Switch, TagsInput } from '@mantine/core'
+import { MultiSelect, Select, Switch, TagsInput } from '@mantine/core'
 import { type ComponentType, useState } from 'react'
 import { useApi } from '../api/hooks.ts'
 import { useGroups, usePeople, useToolOptions } from '../api/names.ts'
@@ -142,10 +142,17 @@ export function limiting(List: ComponentType<FieldProps>, all: string, { isEmpty
     }
     const description = !isAll && String(value) === '' ? '一个也没选，就是都不允许' : undefined
     return (
-      <Stack gap="xs">
-        <List {...field} caption={{ ...caption, description }} value={value} onChange={change} />
-        <Switch label={all} checked={isAll} disabled={isAll && isEmptyAll && !lastList} onChange={toggle} />
-      </Stack>
+      <div className="switched">
+        <List {...field} caption={{ ...caption, description: undefined }} value={value} onChange={change} />
+        <Switch
+          mt="xs"
+          label={all}
+          description={description}
+          checked={isAll}
+          disabled={isAll && isEmptyAll && !lastList}
+          onChange={toggle}
+        />
+      </div>
     )
   }
 }

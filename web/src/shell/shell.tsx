@@ -50,7 +50,7 @@ export function Shell({ status, problem }: { status: Status; problem: string | u
         </AppShell.Header>
         <AppShell.Navbar p="xs" style={{ overflowY: 'auto' }}>
           <Menu location={location} onPick={leave} />
-          <Text size="xs" c="dimmed" mt="auto" p="xs">
+          <Text size="xs" c="dimmed" mt="auto" px="sm">
             baibao {status.version}
           </Text>
         </AppShell.Navbar>
@@ -71,7 +71,7 @@ export function Shell({ status, problem }: { status: Status; problem: string | u
 
 function Menu({ location, onPick }: { location: string; onPick(): void }) {
   return Object.entries(MENU).map(([section, pages]) => (
-    <Stack key={section} gap={0} mb={6}>
+    <Stack key={section} gap={0} mb={3}>
       <Text size="xs" c="dimmed" px="sm" py={2}>
         {section}
       </Text>

@@ -72,8 +72,8 @@ function Report({ model, isRunning, jobCount, results, summary, error }: Evaluat
             ))}
           </Group>
           <Note>
-            平均每题请求 {cost.requests.toFixed(1)} 次，输入 {count(cost.input)} token，输出 {count(cost.output)}{' '}
-            token，用时 {duration(cost.milliseconds)}
+            平均每题请求 {cost.requests.toFixed(1)} 次，输入 {count(Math.round(cost.input))} token，输出{' '}
+            {count(Math.round(cost.output))} token，用时 {duration(cost.milliseconds)}
           </Note>
           <Switch label="通过的题也显示" checked={showsAll} onChange={() => setShowsAll(!showsAll)} />
           <div className="rows">

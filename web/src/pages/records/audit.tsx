@@ -101,6 +101,7 @@ function Call({ row, labelOf }: { row: AuditRow; labelOf(id: string): string }) 
   // The host's sentences give people by number alone.
   const named = (text = '') =>
     text.replace(/(?<![（(\d])\d{5,}/g, (id) => (targetsOf(row).includes(id) ? labelOf(id) : id))
+  const others = targetsOf(row).filter((id) => row.chat !== `group:${id}`)
   const actions =
     row.isUndone || undo.isSuccess ? (
       <Badge color="gray">已撤销</Badge>
@@ -127,7 +128,7 @@ function Call({ row, labelOf }: { row: AuditRow; labelOf(id: string): string }) 
             row.rule ? `规则 ${row.rule}` : DOORS[row.via],
             place(row.chat),
             labelOf(row.caller),
-            row.targets && `对 ${targetsOf(row).map(labelOf).join('、')}`,
+            others.length > 0 && `对 ${others.map(labelOf).join('、')}`,
             duration(row.milliseconds),
           ]
             .filter(Boolean)

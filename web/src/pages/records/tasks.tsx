@@ -134,6 +134,8 @@ function Answer({ id }: { id: number }) {
 function Steps({ id, isActive }: { id: number; isActive: boolean }) {
   const steps = useApi('GET /tasks/steps', { id }, { every: isActive ? 3000 : undefined })
   return (
-    <Loaded query={steps}>{(data) => <Verbatim height={480}>{data.join('\n\n') || '还没有开始。'}</Verbatim>}</Loaded>
+    <Loaded query={steps}>
+      {(data) => <Verbatim height={480}>{data.join('\n\n') || '模型还什么都没做。'}</Verbatim>}
+    </Loaded>
   )
 }

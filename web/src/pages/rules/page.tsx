@@ -29,7 +29,9 @@ export default function Rules() {
   const [groups, people] = [useGroups(), usePeople(all.map(({ creator }) => creator))]
   const originOf = ({ group_id, creator }: RuleRow) =>
     `${groups.labelOf(group_id)} · 创建者：${people.labelOf(creator)}`
-  const matching = all.filter((row) => `${originOf(row)} ${row.rule} ${row.words ?? ''}`.includes(query)).reverse()
+  const matching = all
+    .filter((row) => `${originOf(row)} ${row.rule} ${row.words ?? ''}`.toLowerCase().includes(query.toLowerCase()))
+    .reverse()
   const data = rules.data && {
     rows: matching.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE),
     pages: Math.ceil(matching.length / PAGE_SIZE),

@@ -33,7 +33,7 @@ export default function Groups() {
   const number = query.normalize('NFKC')
   const unknown = isQQNumber(number) && !all.some(({ value }) => value === number) ? [number] : []
   const shown = [...all.map(({ value }) => value), ...unknown].filter(
-    (id) => labelOf(id).includes(query) || id.includes(number),
+    (id) => labelOf(id).toLowerCase().includes(query.toLowerCase()) || id.includes(number),
   )
 
   return (
