@@ -61,7 +61,9 @@ const REQUESTS = {
     ...['', 'place=group:300001', 'query=实体', 'query=99999', 'centre=e1'].map((filter) => `/graph?${filter}`),
     '/graph/deleted',
   ],
-  '100,000 reminders, slowest page': ['/reminders?status=pending', '/reminders?status=pending&page=2000'],
+  '100,000 reminders, slowest page': [
+    ...['', 'page=2000', 'place=user:20000', 'place=group:300001', 'query=没有这个'],
+  ].map((filter) => `/reminders?status=pending&${filter}`),
   'The whole tool catalog': ['/tools/categories'],
 }
 
