@@ -3,6 +3,7 @@ import { turnContext } from '../../src/conversation/turn-context.ts'
 import { turnEvents } from '../../src/conversation/turn-events.ts'
 import { chatWaker } from '../../src/conversation/wake.ts'
 import { groupChat } from '../../src/qq/chat.ts'
+import { chatParts } from '../../src/runtime/chat-parts.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP, OWNER, testChat } from '../support/chat.ts'
 import { modelServer, toolCall } from '../support/model-server.ts'
 
@@ -281,4 +282,12 @@ test('a turn tells of each thing that happens in it, in order', async () => {
     { type: 'ended', outcome: 'spoke', steps: 2 },
   ])
   expect([new Set(events.map(({ turn }) => turn)).size, sentTo(GROUP).at(-1)]).toEqual([1, '踢了'])
+})
+
+test('a mention gets an apology if its turn breaks before the model is asked', async () => {
+  const { account, mention, sentTo, until } = await testChat()
+  account.use(chatParts).add({ addendum: () => JSON.parse('not JSON') })
+  mention(MEMBER, '在吗')
+  await until(() => sentTo(GROUP).length > 0)
+  expect(sentTo(GROUP)).toEqual(['我这会儿答不上来，稍后再试吧。'])
 })

@@ -10,6 +10,7 @@ import { isForOperator } from '../wording.ts'
 /** The label that precedes each message in the prompt. Models sometimes copy it into their answers. */
 const OWN_LABEL = /^【(?:#-?\d+ )?…?\d+ 你】(?:[^：\n]{1,24}：)?/
 const SILENCE_MARK = /[[【(（] ?不回复 ?[\]】)）]/g
+export const NO_ANSWER = '我这会儿答不上来，稍后再试吧。'
 const NO_MODEL = '我还没有接上模型，请主人到面板的“模型”页添加。#帮助 里的命令现在就能用。'
 
 const mayHaveRun = ({ outcome }: CallTrace) => outcome === 'ok' || outcome === 'unknown'
@@ -54,5 +55,5 @@ export function apologyFor(scope: Scope, result: LoopResult, calls: CallTrace[])
   const done = writes.some((call) => !isSpeech(scope, call)) ? '前面已经执行的操作仍然有效，重来之前先看一下。' : ''
   if (failure?.kind === 'limit' && !isForOperator(failure)) return `${failure.message}。${done}`
   const hasNoAnswer = !done && (end === 'failed' || end === 'answered')
-  return hasNoAnswer ? '我这会儿答不上来，稍后再试吧。' : `这件事我没能做完，先停在这里。${done}`
+  return hasNoAnswer ? NO_ANSWER : `这件事我没能做完，先停在这里。${done}`
 }

@@ -3,7 +3,7 @@ import { TimeBudget } from '../../../agent/time-budget.ts'
 import { conversationSettings } from '../../../conversation/settings.ts'
 import { traceOf, turnTraces } from '../../../conversation/traces.ts'
 import { type TurnEnded, type TurnEvent, type TurnInfo, turnEvents } from '../../../conversation/turn-events.ts'
-import { outcomeOfSkip, type WakeOutcome } from '../../../conversation/wake.ts'
+import { isDirect, outcomeOfSkip, type WakeOutcome } from '../../../conversation/wake.ts'
 import { configuration } from '../../../core/config.ts'
 import { toFailure } from '../../../core/failure.ts'
 import { noteRead } from '../../../core/provenance.ts'
@@ -20,6 +20,7 @@ import { onWithdrawn } from '../recalls.ts'
 import type { HeadStart } from '../waking/bursts.ts'
 import { conclude } from './conclude.ts'
 import { describeTrace } from './debug.ts'
+import { NO_ANSWER } from './ending.ts'
 import { TurnMemory } from './memory.ts'
 import { think } from './think.ts'
 import type { TurnWork } from './work.ts'
@@ -88,6 +89,9 @@ export class ModelTurn {
       const result = await think(this.#work, this.#headStart)
       return (await this.#headStart) === false ? 'silent' : await this.#finish(result, performance.now() - started)
     } catch (error) {
+      const { cause, events, audience } = this.#work
+      const isLeftWaiting = isDirect(cause.reason) && !events.some(({ type }) => type === 'spoke' || type === 'call')
+      if (isLeftWaiting && (await this.#headStart) !== false) await audience.notify(NO_ANSWER)
       const totals = { steps: 0, tokens: { input: 0, cached: 0, output: 0 }, milliseconds: performance.now() - started }
       this.#emit({ type: 'ended', outcome: 'unavailable', end: 'failed', failure: toFailure(error), ...totals })
       throw error
