@@ -5,6 +5,7 @@ import { type Scope, sharedService } from '../core/scope.ts'
 import { MEGABYTE } from '../core/size.ts'
 import { HOUR, SECOND } from '../core/time.ts'
 import type { Reply } from './exchange.ts'
+import { serviceOutcomes } from './service-outcomes.ts'
 import { trustedHttp } from './trusted.ts'
 import { type Query, urlBelow } from './url.ts'
 
@@ -19,6 +20,8 @@ export interface ServiceOptions {
   hints?: { [status: number]: string; otherwise?: string }
   /** For how many milliseconds a reply forbids further requests. Services ban hosts that keep asking. */
   restAfter?: (reply: Reply) => number
+  /** The name under which `serviceOutcomes` is told whether it answers as it should. */
+  notedAs?: string
 }
 
 export interface Ask {
@@ -42,6 +45,9 @@ const STATUS_WORDS: Record<number, string> = {
   412: '拦截了请求',
   429: '请求太频繁',
 }
+
+/** These say that one word or address was no good, and nothing of the service. */
+const ABOUT_THE_QUESTION = [400, 422, 451]
 
 const words = z.string().min(1)
 const complaint = z.union([
@@ -76,7 +82,13 @@ export class OutsideService {
     return this.#options.baseUrl
   }
 
-  async request(path: string, { query, json, headers, tolerate }: Ask = {}): Promise<Reply> {
+  async request(path: string, ask?: Ask): Promise<Reply> {
+    const reply = await this.#send(path, ask)
+    this.#noted(undefined)
+    return reply
+  }
+
+  async #send(path: string, { query, json, headers, tolerate }: Ask = {}): Promise<Reply> {
     const { baseUrl, signal, timeoutMs } = this.#options
     const seconds = Math.ceil(((this.#scope.use(restsUntil).get(this.#allowance) ?? 0) - Date.now()) / SECOND)
     if (seconds > 0) throw this.failure(`请求太频繁，要等 ${seconds} 秒`, this.#options.hints?.[429])
@@ -93,11 +105,19 @@ export class OutsideService {
       })
       .catch((error) => {
         if (signal?.aborted || !(error instanceof Failure)) throw error
-        throw this.failure(error.kind === 'timeout' ? `${timeoutMs / SECOND} 秒内没有回答` : error.message, error.hint)
+        const what = error.kind === 'timeout' ? `${timeoutMs / SECOND} 秒内没有回答` : error.message
+        throw this.#noted(this.failure(what, error.hint))
       })
     this.rest(this.#options.restAfter?.(reply) ?? 0)
     if ((reply.status >= 200 && reply.status < 300) || tolerate?.includes(reply.status)) return reply
-    throw this.refusal(reply)
+    const refusal = this.refusal(reply)
+    throw ABOUT_THE_QUESTION.includes(reply.status) ? refusal : this.#noted(refusal)
+  }
+
+  #noted<F extends Failure | undefined>(failure: F): F {
+    const { notedAs } = this.#options
+    if (notedAs) this.#scope.use(serviceOutcomes).note(notedAs, failure)
+    return failure
   }
 
   /** Fails this service's requests for a while, without sending them. */
@@ -115,12 +135,14 @@ export class OutsideService {
   }
 
   async json<T>(path: string, schema: z.ZodType<T>, ask?: Ask): Promise<T> {
-    return this.parse(await this.text(path, ask), schema)
+    const value = this.parse(new TextDecoder().decode((await this.#send(path, ask)).bytes), schema)
+    this.#noted(undefined)
+    return value
   }
 
   parse<T>(text: string, schema: z.ZodType<T>): T {
     const value = jsonIn(text)
-    if (value === undefined) throw this.failure('回复不是 JSON，可能被拦截了，或服务已经关闭')
+    if (value === undefined) throw this.#noted(this.failure('回复不是 JSON，可能被拦截了，或服务已经关闭'))
     const result = schema.safeParse(value)
     if (result.success) return result.data
     const where = result.error.issues[0]?.path.join('.')

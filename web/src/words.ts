@@ -22,7 +22,15 @@ export const OUTCOMES: Record<FailureKind | 'ok' | 'unknown', string> = {
   internal: '内部错误',
 }
 
-export const PARTS = { account: '账号', model: '模型', service: 'MCP 服务', rule: '规则', disk: '磁盘' }
+export const PARTS = {
+  account: '账号',
+  model: '模型',
+  service: 'MCP 服务',
+  web: '网页服务',
+  outside: '外部服务',
+  rule: '规则',
+  disk: '磁盘',
+}
 
 export const toOptions = (labels: Record<string, string>) =>
   Object.entries(labels).map(([value, label]) => ({ value, label }))

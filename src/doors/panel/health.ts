@@ -1,17 +1,20 @@
 import { configuration } from '../../core/config.ts'
 import { messageOf } from '../../core/failure.ts'
 import type { Scope } from '../../core/scope.ts'
+import { HOUR } from '../../core/time.ts'
 import { upstreamServices } from '../../extensions/upstream/services.ts'
 import { freeMegabytes } from '../../features/alerts/incidents.ts'
 import { alertSettings } from '../../features/alerts/settings.ts'
 import { ruleHealth } from '../../features/rules/health.ts'
 import { modelFallback } from '../../llm/fallback.ts'
+import { READER, SEARCH, serviceOutcomes, WEBHOOK } from '../../net/service-outcomes.ts'
 import { qqAccount } from '../../qq/account.ts'
 import type { PanelHost } from './host.ts'
 
 /** How one part of the bot is doing. When it is `failing`, `reason` gives the cause and the remedy. */
 export interface PartHealth {
-  kind: 'account' | 'model' | 'service' | 'rule' | 'disk'
+  /** A `service` is an MCP service, `web` searches or reads pages, and `outside` is any other. */
+  kind: 'account' | 'model' | 'service' | 'web' | 'outside' | 'rule' | 'disk'
   name: string
   state: 'ok' | 'failing' | 'unused'
   reason: string
@@ -32,7 +35,7 @@ function accountHealth({ accounts }: PanelHost): Report[] {
   })
 }
 
-function serviceHealth(root: Scope): Report[] {
+function mcpHealth(root: Scope): Report[] {
   return root
     .use(upstreamServices)
     .list()
@@ -41,6 +44,22 @@ function serviceHealth(root: Scope): Report[] {
       if (state !== 'disconnected' && problem) return { name, state: 'failing', reason: problem }
       return { name, state: 'unused', reason: state === 'connecting' ? '正在连接' : '没有连接' }
     })
+}
+
+/** What has been used since the settings last changed. A public service shows only while it keeps failing. */
+function outsideHealth(root: Scope): PartHealth[] {
+  return [...root.use(serviceOutcomes).all].flatMap(([name, { failure, failures, time }]): PartHealth | [] => {
+    const kind = name === SEARCH || name === READER ? 'web' : 'outside'
+    const isPublic = kind === 'outside' && name !== WEBHOOK
+    if (isPublic && (failures < 2 || time < Date.now() - HOUR)) return []
+    if (!failure) return { kind, name, state: 'ok', reason: '上一次请求正常' }
+    return {
+      kind,
+      name,
+      state: 'failing',
+      reason: failure.hint ? failure.explanation : `${failure.message}\n怎么办：检查它的地址和本机的网络`,
+    }
+  })
 }
 
 async function diskHealth(root: Scope): Promise<Report> {
@@ -66,7 +85,8 @@ export async function healthOf(host: PanelHost): Promise<PartHealth[]> {
       'model',
       models.length > 0 ? models : [{ name: '还没有模型', state: 'unused', reason: '机器人只回应 # 开头的命令' }],
     ),
-    ...as('service', serviceHealth(root)),
+    ...as('service', mcpHealth(root)),
+    ...outsideHealth(root),
     ...as('rule', accounts.active.flatMap(ruleHealth)),
     ...as('disk', [await diskHealth(root)]),
   ]

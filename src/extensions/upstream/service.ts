@@ -28,6 +28,11 @@ const longestSilence = ({ timeout_seconds }: ServiceSettings) => Math.max(5 * MI
 /** Lets the other calls on a stale session get their own refusals, which make them safe to repeat. */
 const LINGER_MS = 300
 
+const HOW_TO_MEND = {
+  program: '在终端里运行这条命令，看它能不能启动，是不是 MCP 服务',
+  address: '确认这个服务在运行，并核对它的 url',
+}
+
 export type ServiceState = 'disconnected' | 'connecting' | 'connected' | 'failed'
 
 export interface ServiceStatus {
@@ -154,7 +159,12 @@ export class UpstreamService {
       for (const problem of this.#offered.problems) log.warn(`MCP 服务 ${this.name} 略过了 ${problem}`)
       if (link.isDoubted) void this.#relist(link)
     } catch (error) {
-      this.#lose(link, explain(error))
+      const {
+        kind,
+        message,
+        hint = HOW_TO_MEND[this.settings.transport.type === 'stdio' ? 'program' : 'address'],
+      } = explain(error)
+      this.#lose(link, new Failure(kind, message, { hint, cause: error }))
     }
   }
 

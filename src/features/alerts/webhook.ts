@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import PQueue from 'p-queue'
 import { configuration } from '../../core/config.ts'
-import { Failure } from '../../core/failure.ts'
+import { Failure, toFailure } from '../../core/failure.ts'
 import { jsonIn } from '../../core/json.ts'
 import { isRecord } from '../../core/json-schema.ts'
 import { logger } from '../../core/log.ts'
@@ -9,6 +9,7 @@ import { type Scope, sharedService } from '../../core/scope.ts'
 import { maskSecrets } from '../../core/secrets.ts'
 import { clip } from '../../core/text.ts'
 import { MINUTE, SECOND } from '../../core/time.ts'
+import { serviceOutcomes, WEBHOOK } from '../../net/service-outcomes.ts'
 import { alertSettings } from './settings.ts'
 import { DINGTALK_HOST, FEISHU_HOSTS, requestFor } from './signing.ts'
 
@@ -67,9 +68,11 @@ export class Webhook {
     for (let tries = 0; this.#url && !signal.aborted; tries++) {
       const delay = RETRY_DELAYS[tries]
       try {
-        return await this.#post(this.#url, payloadFor(this.#url, alert, time))
+        await this.#post(this.#url, payloadFor(this.#url, alert, time))
+        return this.#scope.use(serviceOutcomes).note(WEBHOOK)
       } catch (error) {
         if (signal.aborted) return
+        this.#scope.use(serviceOutcomes).note(WEBHOOK, toFailure(error))
         const willRetry = delay !== undefined && !(error instanceof Failure && error.kind === 'config')
         this.#scope.use(logger).warn(`告警没能发到 alerts.webhook${willRetry ? '，稍后重试' : ''}`, error)
         if (!willRetry) return

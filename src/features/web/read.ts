@@ -8,6 +8,7 @@ import type { Reply, RequestOptions } from '../../net/exchange.ts'
 import { lastNameIn, suggestedName } from '../../net/file-name.ts'
 import { addressGuard } from '../../net/guard.ts'
 import { http } from '../../net/http.ts'
+import { READER } from '../../net/service-outcomes.ts'
 import { openProvider } from './open-provider.ts'
 import type { Page } from './provider.ts'
 import { READERS, sectionOf } from './settings.ts'
@@ -30,7 +31,7 @@ export async function readPage(scope: Scope, url: URL, signal?: AbortSignal): Pr
     return page
   }
   await scope.use(addressGuard).refusePrivate(url)
-  const service = openProvider(scope, reader, settings, signal)
+  const service = openProvider(scope, reader, { ...settings, notedAs: READER }, signal)
   const page = await reader.read(service, url.href)
   if (!page.text.trim()) throw service.failure('没有读到文字')
   return page

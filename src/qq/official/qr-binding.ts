@@ -1,5 +1,5 @@
 import { createDecipheriv, randomBytes } from 'node:crypto'
-import { Failure } from '../../core/failure.ts'
+import { Failure, messageOf } from '../../core/failure.ts'
 import type { Scope } from '../../core/scope.ts'
 import { clip } from '../../core/text.ts'
 import { asFields, asNumber, asText, type Fields } from '../values.ts'
@@ -29,7 +29,11 @@ export async function startQrBinding(scope: Scope, portalUrl = TENCENT_PORTAL): 
   const portal = portalUrl.replace(/\/+$/, '')
   const key = randomBytes(32)
   async function post(action: string, body: object): Promise<Fields> {
-    const { retcode, msg, data } = await exchange(scope, 'POST', `${portal}/lite/${action}`, body)
+    const { retcode, msg, data } = await exchange(scope, 'POST', `${portal}/lite/${action}`, body).catch(
+      (cause: unknown) => {
+        throw new Failure('service', `扫码绑定没有成功：${messageOf(cause)}`, { ...BY_HAND, cause })
+      },
+    )
     if (asNumber(retcode) === 0 && data) return asFields(data)
     throw new Failure('service', `扫码绑定没有成功：${clip(asText(msg), 100) || 'QQ 的回答不是预期的格式'}`, BY_HAND)
   }

@@ -2,13 +2,14 @@ import QuickLRU from 'quick-lru'
 import * as z from 'zod'
 import { configuration } from '../../../core/config.ts'
 import { accountService, type Scope } from '../../../core/scope.ts'
-import { HOUR } from '../../../core/time.ts'
+import { HOUR, MINUTE } from '../../../core/time.ts'
 import { qqAccount } from '../../../qq/account.ts'
 import { QQ } from '../../../qq/qq.ts'
 import { displayName } from '../../../qq/roster.ts'
 import { route } from '../route.ts'
 
 const MOST_FOUND = 20
+const RETRY_AFTER = 2 * MINUTE
 
 interface Person {
   userId: number
@@ -19,23 +20,33 @@ interface Person {
 /** Kept far longer than the roster keeps them: a stale name harms nothing, and frequent fetches endanger the account. */
 const memberLists = accountService(
   'names for the panel',
-  () => new QuickLRU<number, Promise<Person[]>>({ maxSize: 1000, maxAge: HOUR }),
+  () => new QuickLRU<number | 'friends', Promise<Person[]>>({ maxSize: 1000, maxAge: HOUR }),
 )
 
-/** The members of the listed groups. A group whose list QQ does not give is left out. */
+async function fetchPeople({ api }: QQ, from: number | 'friends'): Promise<Person[]> {
+  if (from === 'friends')
+    return (await api.listFriends()).map(({ user_id, nickname }) => ({ userId: user_id, name: nickname, nickname }))
+  return (await api.listMembers(from)).map((each) => ({
+    userId: each.userId,
+    name: displayName(each),
+    nickname: each.nickname,
+  }))
+}
+
+/** The members of the listed groups, then the friends. A list that QQ does not give is left out, and asked for again soon. */
 async function everyone(account: Scope): Promise<Person[]> {
   const client = account.use(qqAccount)
   if (!client.online) return []
   const lists = account.use(memberLists)
   const people: Person[][] = []
-  for (const group of account.use(configuration).listedGroups) {
+  for (const key of [...account.use(configuration).listedGroups, 'friends' as const]) {
     const list =
-      lists.get(group) ??
-      new QQ(client).api.listMembers(group).then(
-        (members) => members.map((each) => ({ userId: each.userId, name: displayName(each), nickname: each.nickname })),
-        () => [],
-      )
-    if (!lists.has(group)) lists.set(group, list)
+      lists.get(key) ??
+      fetchPeople(new QQ(client), key).catch(() => {
+        lists.set(key, Promise.resolve([]), { maxAge: RETRY_AFTER })
+        return []
+      })
+    if (!lists.has(key)) lists.set(key, list)
     people.push(await list)
   }
   return people.flat()

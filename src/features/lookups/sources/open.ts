@@ -20,6 +20,7 @@ export function openService(lookup: Lookup, key: ServiceKey, options: Partial<Se
   const { base_urls, timeout_seconds } = settingsOf(lookup)
   return new OutsideService(lookup.scope, {
     name: SERVICES[key][0],
+    notedAs: SERVICES[key][0],
     baseUrl: base_urls[key],
     timeoutMs: timeout_seconds * SECOND,
     signal: lookup.signal,

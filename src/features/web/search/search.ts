@@ -5,6 +5,7 @@ import { type Scope, sharedService } from '../../../core/scope.ts'
 import { oneLine, shortened } from '../../../core/text.ts'
 import { HOUR, MINUTE } from '../../../core/time.ts'
 import { ServiceFailure } from '../../../net/outside-service.ts'
+import { SEARCH, serviceOutcomes } from '../../../net/service-outcomes.ts'
 import { openProvider } from '../open-provider.ts'
 import type { Hit } from '../provider.ts'
 import { type Searcher, searchOrder, sectionOf } from '../settings.ts'
@@ -31,17 +32,22 @@ export class WebSearch {
   /** The first provider's results that are not empty. Empty only if every provider answered so. */
   async search(query: string, options: SearchOptions = {}): Promise<Hit[]> {
     const isResting = (provider: Searcher) => (this.#rests.get(provider)?.until ?? 0) > Date.now()
+    const [first] = searchOrder(this.#settings)
     const order = searchOrder(this.#settings).sort((a, b) => Number(isResting(a)) - Number(isResting(b)))
     const failures: Failure[] = []
+    const outcomes = this.#scope.use(serviceOutcomes)
     for (const provider of order) {
       try {
         const hits = await this.searchWith(provider, query, options)
         this.#rests.delete(provider)
+        // A public engine may stand in for another unremarked. One that the operator pays for must be mended.
+        if (provider === first || first?.isKeyless) outcomes.note(SEARCH)
         if (hits.length > 0) return hits
       } catch (error) {
         options.signal?.throwIfAborted()
         if (!(error instanceof Failure)) throw error
         if (error.kind !== 'param') this.#rest(provider, error)
+        if (error.kind !== 'param' && provider === first) outcomes.note(SEARCH, error)
         failures.push(error)
       }
     }

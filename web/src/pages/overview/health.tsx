@@ -18,6 +18,7 @@ const PAGES: Partial<Record<Part['kind'], string>> = {
   account: '/connections',
   model: '/models',
   service: '/services',
+  web: '/web',
   rule: '/rules',
 }
 
