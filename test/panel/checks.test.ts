@@ -102,7 +102,7 @@ test('every other service that refuses, fails or hangs is named with the cause a
 
   service.status = 402
   const drawn = await trial('generate_image', { prompt: '猫', auto_send: false }, 'main/painter')
-  const spoken = await trial('send_tts', { text: '你好', group_id: 300001 }, 'main/voice')
+  const spoken = await trial('send_tts', { text: '你好', group_id: 300001, speaker: 'alloy' }, 'main/voice')
   expect([...drawn, ...spoken]).toEqual(Array(4).fill(expect.stringContaining('充值')))
 })
 
