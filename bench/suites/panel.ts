@@ -12,7 +12,7 @@ import { findBrowser } from '../../src/features/web/browser-path.ts'
 import { scanCatalog } from '../../src/host/catalog/scan.ts'
 import { startHost } from '../../src/host/host.ts'
 import { median, timeEach } from '../support/measure.ts'
-import { fillGraph, fillMemories, fillReminders } from '../support/records.ts'
+import { fillGraph, fillMemories, fillReminders, fillRules, fillSkills, fillTasks } from '../support/records.ts'
 
 const ROWS = 1_000_000
 const DAYS = 89
@@ -61,10 +61,20 @@ const REQUESTS = {
     ...['', 'place=group:300001', 'query=实体', 'query=99999', 'centre=e1'].map((filter) => `/graph?${filter}`),
     '/graph/deleted',
   ],
-  '100,000 reminders, slowest page': [
-    ...['', 'page=2000', 'place=user:20000', 'place=group:300001', 'query=没有这个'],
+  '100,000 reminders, slowest list or search': [
+    '',
+    'page=2000',
+    'place=group:300007',
+    'place=user:20500',
+    'query=99999',
   ].map((filter) => `/reminders?status=pending&${filter}`),
-  'The whole tool catalog': ['/tools/categories'],
+  '500 rules, slowest list or the health': ['/rules', '/rules?group_id=300001', '/status'],
+  '150,000 firings of one rule, slowest page': ['/rules/firings?id=1', '/rules/firings?id=1&page=2000'],
+  '10,000 tasks, slowest list or search': ['', 'page=400', 'place=group:300007', 'place=user:20500', 'query=9999'].map(
+    (filter) => `/tasks?${filter}`,
+  ),
+  '300 skills': ['/skills'],
+  'The whole tool catalog': ['/tools/categories', '/permissions/person?group=300001&user=20003'],
 }
 
 /** Everything that a browser fetches to show a page from cold, in KB gzipped. */
@@ -83,6 +93,7 @@ async function weigh(browser, link, page) {
 export default async function run() {
   const home = mkdtempSync(join(tmpdir(), 'baibao-bench-'))
   writeFileSync(join(home, 'config.yaml'), `panel: { port: 0, token: ${TOKEN} }`)
+  fillSkills(home)
   const root = new Scope()
   const { url, accounts } = await startHost(root, home, await scanCatalog())
   const figures = []
@@ -95,7 +106,7 @@ export default async function run() {
   } else console.warn('The first page is not weighed: no browser is installed.')
 
   const account = accounts.find()
-  for (const fill of [fillAudit, fillMemories, fillGraph, fillReminders]) fill(account)
+  for (const fill of [fillAudit, fillMemories, fillGraph, fillReminders, fillRules, fillTasks]) fill(account)
   async function get(path) {
     const reply = await (await fetch(`${url}/api${path}`, { headers: { authorization: `Bearer ${TOKEN}` } })).json()
     if (reply.code !== 0) throw new Error(reply.message)

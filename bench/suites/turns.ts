@@ -3,7 +3,7 @@ import { turnEvents } from '../../src/conversation/turn-events.ts'
 import { createLogger, logger } from '../../src/core/log.ts'
 import { Scope } from '../../src/core/scope.ts'
 import { DAY } from '../../src/core/time.ts'
-import { turnLog } from '../../src/features/turns/log.ts'
+import { TurnLog, turnLog } from '../../src/features/turns/log.ts'
 import { RunningTurn } from '../../src/features/turns/running.ts'
 import { scanCatalog } from '../../src/host/catalog/scan.ts'
 import { startHost } from '../../src/host/host.ts'
@@ -24,17 +24,18 @@ const FILTERS = [
   'group_id=300007',
   'user_id=20500',
   'outcome=failed',
-  'words=火锅',
-  'words=没有人说过',
+  'query=火锅',
+  'query=没有人说过',
+  'query=天气 多云 没有人说过',
   'page=3000',
 ]
 
 function fill(db) {
   db.run(
     `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${ROWS})
-     INSERT INTO turns (turn, self_id, time, group_id, chat, user_id, name, message_id, outcome, reason, wake, answer)
+     INSERT INTO turns (turn, self_id, time, group_id, chat, user_id, name, message_id, outcome, reason, wake, answer, ended)
      SELECT 'filled ' || i, 10001, ${Date.now() - 6 * DAY} + i * 7000, 300000 + i % 51, 'group:' || (300000 + i % 51),
-       20000 + i % 1000, '群友' || (i % 1000), i, 'spoke', '被 @，作了回应', '被 @', '明天多云，最高十八度，出门记得带件外套，晚上可能有小雨' FROM n`,
+       20000 + i % 1000, '群友' || (i % 1000), i, 'spoke', '被 @，作了回应', '被 @', '明天多云，最高十八度，出门记得带件外套，晚上可能有小雨', 0 FROM n`,
   )
   db.run(`INSERT OR IGNORE INTO turn_words SELECT id, iif(id % 500, '@你 明天天气怎么样', '@你 去吃火锅吗') FROM turns`)
 }
@@ -44,6 +45,7 @@ export default async function turns() {
   const { sim, model, home, close } = await openHome({ owner: OWNER, groups: [GROUP], configure })
   const root = new Scope()
   const { add } = RunningTurn.prototype
+  const { begin } = TurnLog.prototype
   try {
     root.provide(
       logger,
@@ -58,6 +60,12 @@ export default async function turns() {
     RunningTurn.prototype.add = function (event) {
       const started = performance.now()
       add.call(this, event)
+      during[during.length - 1] += performance.now() - started
+    }
+    TurnLog.prototype.begin = function (turn) {
+      const started = performance.now()
+      begin.call(this, turn)
+      this.flush()
       during[during.length - 1] += performance.now() - started
     }
     for (let index = 0; index < TURNS; index++) {
@@ -112,6 +120,7 @@ export default async function turns() {
     ]
   } finally {
     RunningTurn.prototype.add = add
+    TurnLog.prototype.begin = begin
     await root.close()
     await close()
   }

@@ -1,7 +1,12 @@
-import { HOUR, MINUTE } from '../../src/core/time.ts'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { DAY, HOUR, MINUTE } from '../../src/core/time.ts'
 import { graphWriter } from '../../src/features/graph/writer.ts'
 import { memories } from '../../src/features/memory/memories.ts'
 import { jobs } from '../../src/features/reminders/jobs.ts'
+import { rules } from '../../src/features/rules/store.ts'
+import { taskTables } from '../../src/features/tasks/tables.ts'
+import { accountId } from '../../src/qq/account-id.ts'
 import { database } from '../../src/store/database.ts'
 
 export const COUNT = 100_000
@@ -61,4 +66,36 @@ export function fillReminders(account) {
       isPrivate: false,
     }),
   )
+}
+
+/** 500 rules in 50 groups. Half of a month's 300,000 firings are the first rule's. */
+export function fillRules(account) {
+  for (let index = 0; index < 500; index++) {
+    const terms = { on: 'message', words: words(5), recall: true, mute: 600 }
+    account.use(rules).add({ groupId: 300001 + (index % 50), terms, creator: { userId: 20001 } })
+  }
+  account.use(database).run(
+    `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 300000)
+     INSERT INTO rule_firings (rule_id, event, time, user_id, outcome)
+     SELECT iif(i % 2, 1, 1 + i / 2 % 500), 'message ' || i, ? + i * 8000, 20001 + i % 1000, '撤回，禁言 10 分钟' FROM n`,
+    Date.now() - 29 * DAY,
+  )
+}
+
+export function fillTasks(account) {
+  account.use(taskTables).run(
+    `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10000)
+     INSERT INTO tasks (self_id, chat_type, chat_id, creator, is_private, goal, status, inbox, report, created_at, changed_at)
+     SELECT ?1, 'group', 300001 + i % 50, 20001 + i % 1000, 0, ?2 || i, 'done', '', ?3, ?4, ?4 FROM n`,
+    ...[account.use(accountId).known, words(40).join(''), words(200).join(''), Date.now()],
+  )
+}
+
+export function fillSkills(home) {
+  for (let index = 0; index < 300; index++) {
+    const folder = join(home, 'data/skills', `skill-${index}`)
+    mkdirSync(folder, { recursive: true })
+    const header = `name: skill-${index}\ndescription: ${words(20).join('')}`
+    writeFileSync(join(folder, 'SKILL.md'), `---\n${header}\n---\n\n${words(1000).join('')}\n`)
+  }
 }

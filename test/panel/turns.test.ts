@@ -71,10 +71,22 @@ test('each turn has a row, and so has each message that addressed the bot and go
     '@机器人(10001) 打 5 折是 50%',
   ])
   expect(await found({ group_id: OTHER_GROUP, outcome: 'spoke' })).toHaveLength(1)
-  expect([await found({ words: '红红 在的' }), await found({ words: '%' })]).toEqual([[rows[0].said], [rows[0].said]])
-  expect(await found({ words: `${MANAGER}` })).toEqual(['@机器人(10001) 谢谢'])
+  expect([await found({ query: '红红 在的' }), await found({ query: '%' })]).toEqual([[rows[0].said], [rows[0].said]])
+  expect(await found({ query: `${MANAGER}` })).toEqual(['@机器人(10001) 谢谢'])
   expect(await found({ until: '2020-01-01T00:00' })).toEqual([])
-  expect(await api.get('/turns', { limit: 12, page: 2 })).toMatchObject({ rows: [{ id: rows[0].id }], hasMore: false })
+  expect(await api.get('/turns', { limit: 12, page: 2 })).toMatchObject({ rows: [{ id: rows[0].id }], pages: 2 })
+  expect(await found({ place: `group:${OTHER_GROUP}:user:${MEMBER}` })).toHaveLength(2)
+  expect(await found({ group_id: OTHER_GROUP, user_id: OWNER })).toEqual([])
+  expect(await found({ group_id: ` ${OTHER_GROUP} `, unknown: 1, page: 1 })).toHaveLength(2)
+  for (const query of ["'", '\\', '!', '\0', '1e999', '0.5', '😀'])
+    expect.soft(await found({ query }), query).toEqual([])
+  const odd = ['不是', '-1', '0', '1.5', '1 OR 1', '9'.repeat(30), '[1]']
+  for (const key of ['group_id', 'user_id', 'page', 'limit', 'until', 'outcome'])
+    for (const value of odd)
+      expect
+        .soft(await api.ask('GET', '/turns', { [key]: value }), `${key}=${value}`)
+        .toMatchObject({ status: 400, code: -1 })
+  expect((await api.ask('GET', '/turns', {}, {})).status).toBe(401)
 })
 
 test('a turn shows all that happened in it, while it runs and afterwards, and no secret', async () => {

@@ -3,6 +3,7 @@ import { configuration } from '../../core/config.ts'
 import { coreSettings, qqNumber } from '../../core/settings.ts'
 import { MINUTE, zoneOffset } from '../../core/time.ts'
 import { groupChat } from '../../qq/chat.ts'
+import { groupAndPerson, listFilters } from '../../runtime/panel/places.ts'
 import { paging, route } from '../../runtime/panel/route.ts'
 import { detailOf, findTurns, requestOf, runningTurns } from './reading.ts'
 import { OUTCOMES } from './verdict.ts'
@@ -13,7 +14,7 @@ const filter = {
   group_id: qqNumber.optional(),
   user_id: qqNumber.optional(),
   outcome: z.enum(OUTCOMES).optional(),
-  words: z.string().max(200).default(''),
+  ...listFilters,
   /** The last minute to show, on the clock of the configured zone. */
   until: z.iso.datetime({ local: true, precision: -1 }).optional(),
   limit: z.int().min(1).max(500).default(200),
@@ -26,19 +27,21 @@ function endOf(minute: string, zone: string): number {
 }
 
 export const turnRoutes = {
-  'GET /turns': route(filter, ({ group_id, user_id, outcome, words, until, limit, page }, { account }) => {
+  'GET /turns': route(filter, ({ group_id, user_id, outcome, place, query = '', until, limit, page }, { account }) => {
+    const { chat, person } = groupAndPerson(place)
     const wanted = {
-      chat: group_id ? groupChat(group_id) : undefined,
-      userId: user_id,
+      chat: group_id ? groupChat(group_id) : chat,
+      userId: user_id ?? person,
       outcome,
-      words: words.split(/\s+/).filter(Boolean).slice(0, MOST_WORDS),
+      words: query.split(/\s+/).filter(Boolean).slice(0, MOST_WORDS),
       until: until ? endOf(until, account.use(configuration).read(coreSettings).timezone) : undefined,
     }
     const rows = findTurns(account, wanted, (page - 1) * limit, limit + 1)
     return {
       rows: rows.slice(0, limit),
       running: page === 1 ? runningTurns(account, wanted) : [],
-      hasMore: rows.length > limit,
+      // Counting every match would cost a search of the whole week.
+      pages: page + Number(rows.length > limit),
     }
   }),
 

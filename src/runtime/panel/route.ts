@@ -59,7 +59,7 @@ export function assertChanged(isChanged: boolean): void {
 
 const PAGE_SIZE = 20
 
-export const paging = { page: z.int().min(1).default(1) }
+export const paging = { page: z.int().min(1).max(1_000_000).default(1) }
 
 export const pageOf = (page: number) => ({ offset: (page - 1) * PAGE_SIZE, limit: PAGE_SIZE })
 
