@@ -78,7 +78,7 @@ test('each turn has a row, and so has each message that addressed the bot and go
   expect(await found({ place: `group:${OTHER_GROUP}:user:${MEMBER}` })).toHaveLength(2)
   expect(await found({ group_id: OTHER_GROUP, user_id: OWNER })).toEqual([])
   expect(await found({ group_id: ` ${OTHER_GROUP} `, unknown: 1, page: 1 })).toHaveLength(2)
-  for (const query of ["'", '\\', '!', '\0', '1e999', '0.5', '😀'])
+  for (const query of ["'", '\\', '!', '无\0', '1e999', '0.5', '😀'])
     expect.soft(await found({ query }), query).toEqual([])
   const odd = ['不是', '-1', '0', '1.5', '1 OR 1', '9'.repeat(30), '[1]']
   for (const key of ['group_id', 'user_id', 'page', 'limit', 'until', 'outcome'])

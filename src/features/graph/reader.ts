@@ -56,9 +56,15 @@ export class GraphReader {
     const [where, ...values] = this.#within(reach)
     const from = `FROM graph_entities WHERE ${where} AND instr(folded_name, ?) AND NOT deleted AND ? IN ('', type)`
     const filter = [...values, fold(query), type]
-    const order = query ? 'length(name), id DESC' : 'updated DESC, id DESC'
+    const order = query ? 'length(folded_name), id DESC' : 'updated DESC, id DESC'
+    const page = `SELECT id ${from} ORDER BY ${order} LIMIT ? OFFSET ?`
     return {
-      rows: this.#read(`SELECT * ${from} ORDER BY ${order} LIMIT ? OFFSET ?`, ...filter, limit, offset),
+      rows: this.#read(
+        `SELECT * FROM graph_entities WHERE id IN (${page}) ORDER BY ${order}`,
+        ...filter,
+        limit,
+        offset,
+      ),
       total: this.#db.get<{ count: number }>(`SELECT count(*) AS count ${from}`, ...filter)?.count ?? 0,
     }
   }

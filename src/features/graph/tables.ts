@@ -40,4 +40,7 @@ export const graphTables = defineTables('graph', [
      time INTEGER NOT NULL,
      PRIMARY KEY (subject, version)
    ) STRICT, WITHOUT ROWID`,
+  `-- Holds all that a list filters and sorts by, so that only the rows shown are read.
+   DROP INDEX graph_entities_by_name;
+   CREATE INDEX graph_entities_by_name ON graph_entities (self_id, user_id, group_id, folded_name, deleted, type, updated)`,
 ])

@@ -83,9 +83,11 @@ export class Tasks {
     if (words) conditions.push(['instr(lower(goal), lower(?))', words])
     const where = conditions.map(([sql]) => sql).join(' AND ')
     const values = conditions.flatMap(([, ...bound]) => bound)
+    // Sorting whole rows would copy every report.
+    const page = `SELECT id FROM tasks WHERE self_id = ? AND ${where} ORDER BY id DESC LIMIT ? OFFSET ?`
     const counting = `SELECT count(*) AS total FROM tasks WHERE self_id = ? AND ${where}`
     return {
-      tasks: this.#select(`${where} ORDER BY id DESC LIMIT ? OFFSET ?`, ...values, limit, offset),
+      tasks: this.#select(`id IN (${page}) ORDER BY id DESC`, this.#selfId, ...values, limit, offset),
       total: this.#db.get<{ total: number }>(counting, this.#selfId, ...values)?.total ?? 0,
     }
   }

@@ -6,6 +6,7 @@ import { accountService, type Scope } from '../../core/scope.ts'
 import { maskSecrets, maskStrings } from '../../core/secrets.ts'
 import { DAY } from '../../core/time.ts'
 import type { TokenCount } from '../../llm/messages.ts'
+import { accountId } from '../../qq/account-id.ts'
 import { type Chat, chatKey } from '../../qq/chat.ts'
 import { Backlog } from '../../store/backlog.ts'
 import { clock } from '../../store/clock.ts'
@@ -89,17 +90,15 @@ export class TurnLog {
     })
   }
 
-  /** Stores the row that stays if the host is killed during the turn. It is hidden while the turn runs. */
+  /** Stores the row as it must read if the host is killed during the turn. It is hidden while the turn runs. */
   begin(turn: RunningTurn): void {
     this.running.set(turn.key, turn)
-    const { chat, request } = turn.info
-    const verdict = { outcome: 'failed', reason: CUT_OFF }
-    this.#backlog.add(() => this.#insert(chat, { ...turn.heading, time: turn.time, ...verdict }, sourcesOf(request)))
+    this.#backlog.add(() => this.#storeStart(turn))
   }
 
   addTurn(turn: RunningTurn, ended: TurnEnded): void {
-    const times = { time: turn.time, ended: Date.now(), milliseconds: turn.elapsed }
-    this.#backlog.add(() => this.#storeTurn(turn, ended, times))
+    const [endedAt, milliseconds] = [Date.now(), turn.elapsed]
+    this.#backlog.add(() => this.#storeTurn(turn, ended, endedAt, milliseconds))
     this.running.delete(turn.key)
   }
 
@@ -121,23 +120,29 @@ export class TurnLog {
     return changes > 0
   }
 
-  #storeTurn(turn: RunningTurn, ended: TurnEnded, times: Record<string, number>): void {
-    const { info, events, heading, isErased } = turn
+  #storeStart({ info, heading, time }: RunningTurn): number {
+    return this.#insert(info.chat, { ...heading, time, outcome: 'failed', reason: CUT_OFF }, sourcesOf(info.request))
+  }
+
+  #storeTurn(turn: RunningTurn, ended: TurnEnded, endedAt: number, milliseconds: number): void {
+    const { info, events, isErased } = turn
     const { source, sent, history } = info.sources
     const { outcome, reason } = verdictOf(info.reason, events, ended)
     const steps = isErased ? [] : stepsOf(events)
     const said = steps.flatMap((step) => (step.type === 'spoke' ? step.text : []))
-    const row = {
-      ...{ ...heading, ...times, outcome, history_since: history.since ?? null },
-      reason: isErased && outcome === 'failed' ? '这一轮没有完成' : maskSecrets(reason),
-      answer: said.length > 0 ? excerpt(said.join('\n')) : null,
-      tokens: ended.tokens.input + ended.tokens.output,
-    }
-    // Erasure goes by ids in the order in which turns ended, so the first row is replaced rather than updated.
-    this.db.run('DELETE FROM turns WHERE turn = ?', turn.key)
-    const id = this.#insert(info.chat, row, sourcesOf(info.request))
+    const id =
+      this.db.get<{ id: number }>('SELECT id FROM turns WHERE turn = ?', turn.key)?.id ?? this.#storeStart(turn)
+    this.db.run(
+      `UPDATE turns SET (outcome, reason, answer, tokens, milliseconds, ended, history_since) = (?, ?, ?, ?, ?, ?, ?) WHERE id = ?`,
+      outcome,
+      isErased && outcome === 'failed' ? '这一轮没有完成' : maskSecrets(reason),
+      said.length > 0 ? excerpt(said.join('\n')) : null,
+      ...[ended.tokens.input + ended.tokens.output, milliseconds, endedAt, history.since ?? null, id],
+    )
+    // Messages may have joined the request since its start.
+    if (info.request.length > 1) this.#storeWords(id, turn.heading.said, sourcesOf(info.request))
     if (!isErased) {
-      const lineage = `${heading.self_id} ${chatKey(info.chat)} ${history.since ?? source}`
+      const lineage = `${this.#scope.use(accountId).known} ${chatKey(info.chat)} ${history.since ?? source}`
       const detail: StoredDetail = {
         steps: maskStrings(steps),
         tokens: ended.tokens,
@@ -155,10 +160,14 @@ export class TurnLog {
     const columns = Object.keys(row)
     const sql = `INSERT INTO turns (chat, ${columns.join()}) VALUES (?${', ?'.repeat(columns.length)})`
     const { id } = this.db.run(sql, chatKey(chat), ...Object.values(row))
-    if (!said) return id
-    this.db.run('INSERT INTO turn_words VALUES (?, ?)', id, said)
-    this.#scope.use(erasure).derive(`turn words:${id}`, saidIn)
+    this.#storeWords(id, said ?? null, saidIn)
     return id
+  }
+
+  #storeWords(id: number, said: SqlValue, saidIn: Source[]): void {
+    if (!said) return
+    this.db.run('INSERT INTO turn_words VALUES (?1, ?2) ON CONFLICT DO UPDATE SET said = ?2', id, said)
+    this.#scope.use(erasure).derive(`turn words:${id}`, saidIn)
   }
 }
 

@@ -48,9 +48,14 @@ export interface TurnDetail {
   canReplay: boolean
 }
 
-const ROWS = `SELECT ifnull(turn, 'skip ' || id) AS id, time, self_id, group_id, user_id, name, message_id, said, outcome,
-  reason, wake, answer, tokens, milliseconds FROM turns LEFT JOIN turn_words USING (id)`
-const SEARCHED = ['said', 'answer', 'name', 'reason']
+// A join would look up the words of every row that a search passes over.
+const ROWS = `SELECT ifnull(turn, 'skip ' || id) AS id, time, self_id, group_id, user_id, name, message_id, outcome, reason,
+  wake, answer, tokens, milliseconds, (SELECT said FROM turn_words WHERE id = turns.id) AS said FROM turns`
+const LIKE = `LIKE ? ESCAPE '!'`
+const SEARCHES = [
+  `turns.id IN (SELECT id FROM turn_words WHERE said ${LIKE})`,
+  ...['answer', 'name', 'reason'].map((column) => `${column} ${LIKE}`),
+]
 
 /** SQL and its values. It is left out if a value is undefined. */
 type Condition = [string, ...(SqlValue | undefined)[]]
@@ -77,8 +82,8 @@ export function findTurns(account: Scope, filter: TurnFilter, offset: number, li
   const { chat, userId, outcome, words = [], until } = filter
   const running = account.use(turnLog).running.keys()
   const holds = (word: string): Condition => [
-    `(${SEARCHED.map((column) => `${column} LIKE ? ESCAPE '!'`).join(' OR ')} OR user_id = ?)`,
-    ...SEARCHED.map(() => `%${word.replace(/[!%_]/g, '!$&')}%`),
+    `(${SEARCHES.join(' OR ')} OR user_id = ?)`,
+    ...SEARCHES.map(() => `%${word.replace(/[!%_]/g, '!$&')}%`),
     Number(word) || null,
   ]
   return rowsWhere(
@@ -107,7 +112,9 @@ export function runningTurns(account: Scope, { chat, userId, outcome, words = []
     .filter(({ info, time }) => isSameChat(info.chat, chat ?? info.chat) && time < (until ?? Infinity))
     .map(runningRow)
     .filter((row) => row.user_id === (userId ?? row.user_id))
-    .filter(({ name, user_id, said }) => words.every((word) => `${name} ${user_id} ${said}`.includes(word)))
+    .filter(({ name, user_id, said }) =>
+      words.every((word) => [name, user_id, said].join(' ').toLowerCase().includes(word.toLowerCase())),
+    )
     .reverse()
 }
 

@@ -33,7 +33,10 @@ export const turnRoutes = {
       chat: group_id ? groupChat(group_id) : chat,
       userId: user_id ?? person,
       outcome,
-      words: query.split(/\s+/).filter(Boolean).slice(0, MOST_WORDS),
+      words: query
+        .split(/[\s\0]+/)
+        .filter(Boolean)
+        .slice(0, MOST_WORDS),
       until: until ? endOf(until, account.use(configuration).read(coreSettings).timezone) : undefined,
     }
     const rows = findTurns(account, wanted, (page - 1) * limit, limit + 1)
