@@ -20,18 +20,25 @@ export interface PartHealth {
   reason: string
 }
 
+/** No fault, since the account may serve MCP alone. */
+const DEAF = '但收不到消息；要聊天，需要一条 WebSocket 连接'
+
 type Report = Omit<PartHealth, 'kind'>
 
 function accountHealth({ accounts }: PanelHost): Report[] {
   if (accounts.isSimulated) return [{ name: '内置的模拟器', state: 'unused', reason: '还没有连接真实的 QQ' }]
   if (accounts.active.length === 0) return [{ name: 'QQ', state: 'failing', reason: '没有一条连接能启动，原因见日志' }]
   return accounts.active.map((account, index) => {
-    const { online, problem, knownSelfId, knownImplementation, connection } = account.use(qqAccount)
+    const { online, problem, hearsEvents, knownSelfId, knownImplementation, connection } = account.use(qqAccount)
     const name = knownSelfId
       ? `${connection.protocol.key === 'qq_official' ? '机器人' : 'QQ'} ${knownSelfId}`
       : `第 ${index + 1} 条连接`
     if (!online) return { name, state: 'failing', reason: `离线：${problem ?? '还没有连上'}` }
-    return { name, state: 'ok', reason: ['在线', knownImplementation?.label].filter(Boolean).join('，') }
+    return {
+      name,
+      state: 'ok',
+      reason: ['在线', knownImplementation?.label, !hearsEvents && DEAF].filter(Boolean).join('，'),
+    }
   })
 }
 
