@@ -22,13 +22,15 @@ interface ListProps<Item> {
   query: { data: { rows: Item[]; pages: number } | undefined; error: Error | null }
   /** `what` completes 还没有…, and `hint` says how one comes to be. */
   empty: { icon: LucideIcon; what: string; hint: string }
+  /** The page's own filters in the address. */
+  filters?: string[]
   children(row: Item): ReactNode
 }
 
 /** The page of a list that the address names. */
-export function List<Item>({ query, empty: { icon, what, hint }, children }: ListProps<Item>) {
+export function List<Item>({ query, empty: { icon, what, hint }, filters = [], children }: ListProps<Item>) {
   const [page, turnTo] = usePage()
-  const isNarrowed = Object.values(useFilters('query', 'place')[0]).some(Boolean)
+  const isNarrowed = Object.values(useFilters('query', 'place', ...filters)[0]).some(Boolean)
   return (
     <Loaded query={query}>
       {({ rows, pages }) => (
