@@ -32,6 +32,11 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
 
     await page.getByLabel('名字、QQ 号或说过的话').fill('红红 吃什么')
     await expect.poll(() => page.getByRole('article').count(), { timeout: 10_000 }).toBe(1)
+    await page.getByLabel('结果').selectOption('failed')
+    await page.reload()
+    await sees(page, '没有符合条件的记录')
+    await page.getByLabel('结果').selectOption('spoke')
+    await sees(page, '今天吃什么')
     const sent = sim.sent.length
     model.script('烧烤', '饺子')
     await press(page, '经过')

@@ -77,7 +77,8 @@ test('each turn has a row, and so has each message that addressed the bot and go
   expect(await api.get('/turns', { limit: 12, page: 2 })).toMatchObject({ rows: [{ id: rows[0].id }], pages: 2 })
   expect(await found({ place: `group:${OTHER_GROUP}:user:${MEMBER}` })).toHaveLength(2)
   expect(await found({ group_id: OTHER_GROUP, user_id: OWNER })).toEqual([])
-  expect(await found({ group_id: ` ${OTHER_GROUP} `, unknown: 1, page: 1 })).toHaveLength(2)
+  expect(await found({ group_id: ` ${OTHER_GROUP} ` })).toHaveLength(2)
+  await expect(found({ group: GROUP })).rejects.toThrow('group_id')
   for (const query of ["'", '\\', '!', '无\0', '1e999', '0.5', '😀'])
     expect.soft(await found({ query }), query).toEqual([])
   const odd = ['不是', '-1', '0', '1.5', '1 OR 1', '9'.repeat(30), '[1]']
