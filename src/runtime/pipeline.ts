@@ -57,10 +57,9 @@ interface Preview {
 
 type TracedCaller = Caller & { provenance: Provenance }
 
-const withOwnProvenance = (caller: Caller): TracedCaller => ({
-  ...caller,
-  provenance: new Provenance(caller.provenance ?? Provenance.current),
-})
+/** Not a spread: adding a key to one takes Node 20 ten times as long, and slows every later read of the copy. */
+const withOwnProvenance = (caller: Caller): TracedCaller =>
+  Object.assign({}, caller, { provenance: new Provenance(caller.provenance ?? Provenance.current) })
 
 /** The one way to run a tool, whichever door the call came through and whoever wrote the tool. */
 export class Pipeline {

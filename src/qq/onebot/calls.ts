@@ -91,7 +91,7 @@ export class OneBot {
     const send = (name: string, given: object) => {
       this.#cancellation?.throwIfAborted()
       const known = this.account.knownImplementation as OneBotImplementation | undefined
-      return this.link.call(name, given, { ...options, retcodes: known?.dialect.quirks.retcodes })
+      return this.link.call(name, given, { retcodes: known?.dialect.quirks.retcodes, ...options })
     }
     const guard = (ABOUT_MESSAGES.test(action) || 'message_id' in params) && (await this.#guard())
     return guard ? guard.call(action, params as Fields, send) : send(action, params)
