@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path'
 import * as z from 'zod'
 import type { Problem } from '../../core/conform.ts'
 import { Failure, messageOf } from '../../core/failure.ts'
+import { jsonIn } from '../../core/json.ts'
 import { isRecord, type JsonSchema } from '../../core/json-schema.ts'
 import { nearestName } from '../../core/nearest.ts'
 import { readTextFile } from '../../core/text-file.ts'
@@ -101,12 +102,11 @@ function parseJob(line: string, folder: string, toolNames: string[]): Job {
 }
 
 function parseLine(line: string): unknown {
-  try {
-    return JSON.parse(line)
-  } catch (error) {
-    const clue = /[“”]\s*[:：]|["”]\s*[：，]/.test(line) ? '引号、冒号和逗号要用半角的' : messageOf(error)
-    throw new Error(`不是完整的一条 JSON（${clue}）`)
-  }
+  const value = jsonIn(line)
+  if (value !== undefined) return value
+  const isFullWidth = /[“”]\s*[:：]|["”]\s*[：，]/.test(line)
+  const clue = isFullWidth ? '引号、冒号和逗号要用半角的' : '一道题写成一行，不带注释、代码块标记和多余的逗号'
+  throw new Error(`不是完整的一条 JSON（${clue}）`)
 }
 
 export function patternOf(source: unknown): RegExp {
