@@ -54,6 +54,22 @@ describe('the caller’s own words', () => {
     expect([sim.received('set_group_ban').length, questions.length]).toEqual([1, 7])
   })
 
+  test('traditional characters are read alike in the order and in the name that it gives', async () => {
+    const { sim, say, ask, questions } = await answering('取消')
+    sim.cause.setCard({ groupId: GROUP, userId: OTHER, card: '阿華' })
+    say(MEMBER, '在嗎')
+    await ask(OWNER, '請幫我將阿華禁言倆小時', [mute(7200)])
+    await ask(OWNER, '別將阿華禁言', [mute()])
+    expect([sim.received('set_group_ban').length, questions.length]).toEqual([1, 1])
+  })
+
+  test('a call for quiet, or an order that is taken back, mutes nobody unasked', async () => {
+    const { say, ask, questions, writes } = await answering('取消')
+    say(MEMBER, '禁言小明')
+    for (const words of ['小明来了，安静', '禁言小明，才不要']) await ask(OWNER, words, [mute()])
+    expect([writes(), questions.length]).toEqual([[], 2])
+  })
+
   test('a member cannot hide a denial by taking it as their name', async () => {
     const { sim, say, ask, questions, writes } = await answering('取消')
     sim.cause.setCard({ groupId: GROUP, userId: MEMBER, card: '不要' })

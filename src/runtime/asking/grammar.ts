@@ -59,7 +59,7 @@ export const NOT_AN_ORDER = new RegExp(
 
 /** After the verb's clause, these take it back or turn it into a question. */
 export const TAKEN_BACK =
-  /算了|玩笑|[说闹]着玩|逗|才怪|骗你|别(?:真|当真|听|理|执行|这|禁|动)|没说|不(?:用|要了|必|行|好|对|可能|至于|合适|是|同意|禁)|[先是]别|先不|等等|等一?下|[说打发]错|这是|(?:^|[, ])不[, ]|没必要|不该|过分了?吧|[他她]说的|原话|的话|如果|要是|除非|[吗么呢?]|怎样|如何/
+  /算了|玩笑|[说闹]着玩|逗|才怪|才不|是 ?(?:啥|什么)|骗你|别(?:真|当真|听|理|执行|这|禁|动)|没说|不(?:用|要了|必|行|好|对|可能|至于|合适|是|同意|禁)|[先是]别|先不|等等|等一?下|[说打发]错|这是|(?:^|[, ])不[, ]|没必要|不该|过分了?吧|[他她]说的|原话|的话|如果|要是|除非|[吗么呢?]|怎样|如何/
 
 /** A denial, a question or a report, wherever in a request it stands. */
 export const DOUBT =
@@ -95,8 +95,9 @@ const LIFT =
 const SWITCH_OFF = new RegExp(`${LIFT.source}|关闭?|停止?`)
 const WHOLE_MUTE = new RegExp(`${EVERYONE} ?都?给?(?:禁言?|闭嘴)|禁言${EVERYONE}|全禁|群禁言`)
 
+/** A bare 安静 or 闭嘴 is said to the bot or to the chat, and asks for nothing to be done to anyone. */
 export const MUTE: Verb = {
-  says: /禁个?言|禁止(?:发言|说话)|禁(?![止用忌])|别让[他她](?:说话|发言)|闭嘴|安静|消停|闭麦|封嘴|口球|小黑屋|关?禁闭|关(?=[他她]?[\d一二两三五十半])|\b(?:mute|ban)\b/,
+  says: /禁个?言|禁止(?:发言|说话)|禁(?![止用忌])|别让[他她](?:说话|发言)|(?<=[让叫把给].*)(?:闭嘴|安静|消停)|闭麦|封嘴|口球|小黑屋|关?禁闭|关(?=[他她]?[\d一二两三五十半])|\b(?:mute|ban)\b/,
   unless: new RegExp(
     `${LIFT.source}|关[闭掉了]|${EVERYONE}|(?<![钟时天秒周月告屏人条个])的禁言(?!(?:时[间长])?(?:改[成为到]|延长到))`,
   ),
