@@ -48,14 +48,9 @@ export interface TurnDetail {
   canReplay: boolean
 }
 
-// A join would look up the words of every row that a search passes over.
-const ROWS = `SELECT ifnull(turn, 'skip ' || id) AS id, time, self_id, group_id, user_id, name, message_id, outcome, reason,
-  wake, answer, tokens, milliseconds, (SELECT said FROM turn_words WHERE id = turns.id) AS said FROM turns`
-const LIKE = `LIKE ? ESCAPE '!'`
-const SEARCHES = [
-  `turns.id IN (SELECT id FROM turn_words WHERE said ${LIKE})`,
-  ...['answer', 'name', 'reason'].map((column) => `${column} ${LIKE}`),
-]
+const ROWS = `SELECT ifnull(turn, 'skip ' || id) AS id, time, self_id, group_id, user_id, name, message_id, said, outcome,
+  reason, wake, answer, tokens, milliseconds FROM turns LEFT JOIN turn_words USING (id)`
+const SEARCHES = ['said', 'answer', 'name', 'reason'].map((column) => `${column} LIKE ? ESCAPE '!'`)
 
 /** SQL and its values. It is left out if a value is undefined. */
 type Condition = [string, ...(SqlValue | undefined)[]]
@@ -97,7 +92,8 @@ export function findTurns(account: Scope, filter: TurnFilter, offset: number, li
         '(ended NOT NULL OR turn IS NULL OR turn NOT IN (SELECT value FROM json_each(?)))',
         JSON.stringify([...running]),
       ],
-      ...words.map(holds),
+      // The longest is the likeliest to rule a row out.
+      ...words.toSorted((a, b) => b.length - a.length).map(holds),
     ],
     offset,
     limit,
