@@ -1,4 +1,5 @@
 import { Failure } from '../core/failure.ts'
+import { jsonIn } from '../core/json.ts'
 import { isRecord } from '../core/json-schema.ts'
 import type { GroupRole } from './chat.ts'
 
@@ -14,13 +15,7 @@ export const asText = (value: unknown): string =>
 export const asFields = (value: unknown): Fields => (isRecord(value) ? value : {})
 
 /** Empty for what is no JSON object, such as an error page. */
-export function parseFields(text: string): Fields {
-  try {
-    return asFields(JSON.parse(text))
-  } catch {
-    return {}
-  }
-}
+export const parseFields = (text: string): Fields => asFields(jsonIn(text))
 
 export const asRows = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isRecord) : [])
 
