@@ -33,6 +33,17 @@ test('a step that fails leaves nothing half done', () => {
   expect(db.all('SELECT * FROM migrations')).toEqual([{ feature: 'notes', version: 2 }])
 })
 
+test('tables that were first used inside a transaction outlast its failure', () => {
+  const { db } = open()
+  const failing = () => {
+    db.migrate('notes', STEPS)
+    db.run("INSERT INTO notes (text) VALUES ('lost')")
+    db.run('NOT SQL')
+  }
+  expect(() => db.transaction(() => db.transaction(failing))).toThrow('syntax')
+  expect(db.all('SELECT * FROM notes')).toEqual([])
+})
+
 test('an inner transaction rolls back alone', () => {
   const { db } = open()
   db.migrate('notes', STEPS)

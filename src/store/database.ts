@@ -6,7 +6,7 @@ import { folders } from '../core/home.ts'
 import { accountService, type Scope, type Service, sharedService } from '../core/scope.ts'
 
 /** Raised whenever a release adds a migration, so that older releases refuse the file before touching it. */
-const FORMAT_VERSION = 2
+export const FORMAT_VERSION = 2
 
 const BUSY_TIMEOUT_MS = 5000
 const EMPTY_LOG_RETRY_MS = 250
@@ -41,6 +41,8 @@ export class Database {
   readonly #connection: Connection
   readonly #statements = new Map<string, Statement>()
   readonly #extensions = new Set<() => string>()
+  /** Migrations that ran inside another transaction, whose failure takes them back. */
+  readonly #nestedMigrations = new Map<string, readonly string[]>()
   #depth = 0
   #emptyingLog: NodeJS.Timeout | undefined
   #emptiesLogOnCommit = false
@@ -124,12 +126,13 @@ export class Database {
 
   /** Brings a feature's tables up to date. Released steps are never edited; a change is one more step. */
   migrate(feature: string, steps: readonly string[]): void {
-    const applied = () =>
-      this.get<{ version: number }>('SELECT version FROM migrations WHERE feature = ?', feature)?.version ?? 0
-    if (applied() === steps.length) return
+    if (this.#versionOf(feature) === steps.length) return
+    if (this.#depth > 0) this.#nestedMigrations.set(feature, steps)
     this.transaction(() => {
-      if (applied() > steps.length) throw new NewerDatabase(this.#path)
-      for (const step of steps.slice(applied())) this.#connection.exec(step)
+      // Read again, since another process may have been first.
+      const applied = this.#versionOf(feature)
+      if (applied > steps.length) throw new NewerDatabase(this.#path)
+      for (const step of steps.slice(applied)) this.#connection.exec(step)
       this.run('INSERT OR REPLACE INTO migrations (feature, version) VALUES (?, ?)', feature, steps.length)
     })
   }
@@ -155,6 +158,10 @@ export class Database {
     clearTimeout(this.#emptyingLog)
     this.#statements.clear()
     if (this.#connection.isOpen) this.#connection.close()
+  }
+
+  #versionOf(feature: string): number {
+    return this.get<{ version: number }>('SELECT version FROM migrations WHERE feature = ?', feature)?.version ?? 0
   }
 
   #truncateLog(): boolean {
@@ -183,7 +190,11 @@ export class Database {
       return this.#prepare(sql)[method](...values)
     } catch (error) {
       // By its words, since the binding leaves the code off some errors.
-      throw PASSING_TROUBLE.test(messageOf(error)) ? new StorageFailure(error) : error
+      if (PASSING_TROUBLE.test(messageOf(error))) throw new StorageFailure(error)
+      const undone = [...this.#nestedMigrations].filter(([feature, steps]) => this.#versionOf(feature) < steps.length)
+      if (undone.length === 0) throw error
+      for (const [feature, steps] of undone) this.migrate(feature, steps)
+      return this.#execute(method, sql, values)
     }
   }
 
