@@ -18,5 +18,7 @@ writeFileSync('dist/catalog.json', JSON.stringify(catalog.entries))
 writeFileSync('dist/search-index.json', catalog.searchIndex())
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.library.json'], { stdio: 'inherit' })
 
+// unpdf has PDF.js inside it, without its licence.
+const notices = licenseNotices([...bundled, ...panel, 'node_modules/pdfjs-dist'])
 // Written last: its time is what tells `npm start` that the build is complete and current.
-writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licenseNotices([...bundled, ...panel]))
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', notices)

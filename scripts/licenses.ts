@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { COMPILED_IN } from './compiled-in.ts'
 
 /** The licence texts of the packages that a bundle's input files came from. */
 export function licenseNotices(inputs: string[]): string {
@@ -14,6 +15,7 @@ export function licenseNotices(inputs: string[]): string {
     return [
       `${name} ${version} (${license})`,
       ...files.map((file) => readFileSync(join(folder, file), 'utf8').trim()),
+      ...(COMPILED_IN[name] ? [COMPILED_IN[name]] : []),
     ].join('\n\n')
   })
   return `${notices.sort().join(`\n\n${'-'.repeat(80)}\n\n`)}\n`
