@@ -20,7 +20,7 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
         node: [20, 22, 24]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
@@ -41,11 +41,14 @@ jobs:
         env:
           # Under CI a test whose program is missing fails. Only Linux has them all.
           CI: ${{ runner.os == 'Linux' && 'true' || '' }}
+      - if: runner.os == 'Linux'
+        name: Install from a tarball, a git URL and a clone
+        run: npm run test:release -- ${{ matrix.node < 24 && 'install' || '' }}
       - if: runner.os == 'Linux' && matrix.node == 20
         name: Test with nothing but Node
         run: CI= .ci/without-optional npm test
 
-  release:
+  checks:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
@@ -59,7 +62,6 @@ jobs:
       - run: npm run lint
       - run: npm run typecheck
       - run: npm run docs -- --check
-      - run: npm run test:release
       - run: npm run soak
 
   image:

@@ -3,11 +3,9 @@ import { expect, test } from 'vitest'
 import { spawnHost } from '../support/cli.ts'
 import { loopbackServer } from '../support/loopback.ts'
 import { temporaryFolder } from '../support/temporary.ts'
-import { run } from './run.ts'
+import { NODES, shellWith } from './run.ts'
 
 const SUITE = '@modelcontextprotocol/conformance@0.1.16'
-/** The suite needs Node 24. */
-const NODE = process.env.CONFORMANCE_NODE ?? process.execPath
 const TOKEN = 'conformance-token'
 
 /** The rest concern resources, prompts, logging, progress, sampling and elicitation, which baibao does not offer. */
@@ -44,11 +42,13 @@ test('the official conformance suite passes for what baibao offers', async () =>
     incoming.pipe(forwarded.on('error', () => outgoing.destroy()))
   })
 
+  // The suite needs Node 24.
+  const { run } = shellWith(NODES.at(-1))
   const folder = temporaryFolder({ 'package.json': '{}' })
   await run(`npm install --ignore-scripts --no-audit ${SUITE}`, folder)
   for (const scenario of SCENARIOS) {
-    const command = `"${NODE}" node_modules/@modelcontextprotocol/conformance/dist/index.js server --url ${url}/mcp --scenario ${scenario}`
-    const report = await run(command, folder).catch((error) => error.stdout + error.stderr)
-    expect(report, scenario).toMatch(/Passed: ([1-9]\d*)\/\1, 0 failed/)
+    const command = `node node_modules/@modelcontextprotocol/conformance/dist/index.js server --url ${url}/mcp --scenario ${scenario}`
+    const { stdout, stderr } = await run(command, folder).catch((error) => error)
+    expect(stdout + stderr, scenario).toMatch(/Passed: ([1-9]\d*)\/\1, 0 failed/)
   }
 })
