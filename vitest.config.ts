@@ -7,6 +7,7 @@ const LONG = '{src,test}/**/*.long.test.ts'
 
 const MODES: Record<string, { include: string[] }> = {
   long: { include: [LONG] },
+  fixture: { include: ['test/*.record.ts'] },
   screenshots: { include: ['test/**/*.screenshots.ts'] },
 }
 

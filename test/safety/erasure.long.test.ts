@@ -16,7 +16,7 @@ import { GROUP, MANAGER, MEMBER, OTHER, OWNER } from '../support/chat.ts'
 import { embedNow, serveEmbeddings, vectorOf } from '../support/embeddings.ts'
 import { longChat } from '../support/long-chat.ts'
 import { toolCall } from '../support/model-server.ts'
-import { hostOnCopy } from '../support/stored-home.ts'
+import { hostOnCopy, storedHome } from '../support/stored-home.ts'
 import { hasBubblewrap, taskChat } from '../support/tasks.ts'
 
 const SEED = Number(process.env.SEED ?? 1)
@@ -407,8 +407,7 @@ test.skipIf(!hasBubblewrap)('a task that was told a recalled message keeps none 
 test('a turn stored by 0.1.0 goes when something that it could have shown does', async () => {
   vi.useFakeTimers({ toFake: ['Date'], now: new Date('2027-01-01T02:01Z') })
   onTestFinished(() => void vi.useRealTimers())
-  const fixture = join(import.meta.dirname, '../fixtures/home-v1')
-  const { account, run } = await hostOnCopy(fixture, readFileSync(join(fixture, 'baibao.sql'), 'utf8'))
+  const { account, run } = await hostOnCopy(storedHome(1))
   const shown = () => JSON.stringify(account.use(exchanges).load(HERE))
   const { memory_id } = await run('save_user_memory', { content: '别处的', user_id: MEMBER, group_id: 300002 })
   await run('delete_user_memory', { memory_id })

@@ -1,44 +1,80 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
-import { onTestFinished } from 'vitest'
+import { onTestFinished, vi } from 'vitest'
+import { parse } from 'yaml'
 import { foldersOf } from '../../src/core/home.ts'
 import { createLogger, logger } from '../../src/core/log.ts'
 import { Scope } from '../../src/core/scope.ts'
 import { startHost } from '../../src/host/host.ts'
 import { qqAccount } from '../../src/qq/account.ts'
-import { pipeline } from '../../src/runtime/pipeline.ts'
 import type { Database } from '../../src/store/database.ts'
-import { OWNER } from './app.ts'
+import { doors } from './app.ts'
 import { catalog } from './catalog.ts'
+import { serveEmbeddings } from './embeddings.ts'
 import { modelServer } from './model-server.ts'
 import { testSimulator } from './simulator.ts'
 import { temporaryFolder } from './temporary.ts'
 
-/** A host on a copy of a fixture's `home/`, with the database that `sql` makes, or else a new one. */
-export async function hostOnCopy(fixture: string, sql?: string) {
-  const [sim, model, home] = [await testSimulator(), await modelServer(), temporaryFolder()]
-  const { configFile, databaseFile } = foldersOf(home)
-  cpSync(join(fixture, 'home'), home, { recursive: true })
-  const config = readFileSync(configFile, 'utf8')
-  writeFileSync(configFile, config.replace('ws://onebot.invalid', sim.wsUrl).replace('http://model.invalid', model.url))
-  if (sql) {
-    // The dump writes to the full-text indexes' own tables.
-    const db = new DatabaseSync(databaseFile, { defensive: false })
-    db.exec(`BEGIN; ${sql}; COMMIT`)
-    db.close()
-  }
+/** A home as the release with that format left it. Its databases are dumps, made at `RECORDED_AT`. */
+export const storedHome = (format: number) => join(import.meta.dirname, `../fixtures/home-v${format}`)
+export const RECORDED_AT = Date.parse('2027-01-01T02:00Z')
 
+/** Stops the clock at that time, for the rest of the test. */
+export function setDate(now: number) {
+  vi.useFakeTimers({ toFake: ['Date'], now })
+  onTestFinished(() => void vi.useRealTimers())
+}
+
+/** By their paths in a home. */
+export const dumpsOf = (fixture: string) => ({
+  'data/baibao.db': join(fixture, 'baibao.sql'),
+  'data/cache/knowledge.db': `${fixture}-knowledge.sql`,
+})
+
+function load(dumpFile: string, path: string) {
+  // The dump writes to the full-text indexes' own tables.
+  const db = new DatabaseSync(path, { defensive: false })
+  db.exec(`PRAGMA journal_mode = WAL; BEGIN; ${readFileSync(dumpFile, 'utf8')}; COMMIT`)
+  return db
+}
+
+/** A copy of a fixture's `home/` that points at new servers. With `isNew` it has no databases yet. */
+export async function copyOf(fixture: string, { isNew = false } = {}) {
+  const [sim, official] = [await testSimulator(), await testSimulator({ qq: 'qq_official' })]
+  // The stored reminder is the owner's, and would stop if they had left the group.
+  sim.world.addMember(300001, sim.world.person(20001))
+  const milky = await testSimulator({ qq: 'milky', selfId: 10002 })
+  const [model, home] = [await modelServer(), temporaryFolder()]
+  serveEmbeddings(model).dimensions = 8
+  cpSync(join(fixture, 'home'), home, { recursive: true })
+  const { configFile } = foldersOf(home)
+  const config = readFileSync(configFile, 'utf8')
+    .replace('ws://onebot.invalid', sim.wsUrl)
+    .replace('http://official.invalid', official.httpUrl)
+    .replace('http://model.invalid', model.url)
+    .replace('http://milky.invalid', milky.httpUrl)
+  writeFileSync(configFile, config)
+  for (const [path, dumpFile] of isNew ? [] : Object.entries(dumpsOf(fixture))) {
+    mkdirSync(dirname(join(home, path)), { recursive: true })
+    load(dumpFile, join(home, path)).close()
+  }
+  const { panel, mcp_tokens } = parse(config)
+  return { sim, milky, official, model, home, panelToken: panel.token, mcpToken: mcp_tokens[0].token }
+}
+
+/** A host in this process, on such a copy. `account` is the first. */
+export async function hostOnCopy(fixture: string, options?: { isNew?: boolean }) {
+  const copy = await copyOf(fixture, options)
   const [root, logged] = [new Scope(), [] as string[]]
   root.provide(
     logger,
     createLogger((line) => logged.push(line), 'warn'),
   )
   onTestFinished(() => root.close())
-  const account = (await startHost(root, home, catalog)).accounts.find()
-  await account.use(qqAccount).selfId()
-  const run = (name: string, args: unknown = {}, caller = OWNER) => account.use(pipeline).run(name, args, caller)
-  return { sim, model, home, account, logged, run }
+  const { accounts, url } = await startHost(root, copy.home, catalog)
+  await Promise.all(accounts.active.map((each) => each.use(qqAccount).selfId()))
+  return { ...copy, ...doors(accounts.find()), accounts, url, logged }
 }
 
 type Row = Record<'name' | 'type' | 'sql' | 'row', string>
@@ -65,4 +101,35 @@ export function dump(db: Database) {
     ...counters.flatMap((table) => [`DELETE FROM ${table.name}`, ...rowsOf(table)]),
   ]
   return `${statements.join(';\n')};\n`
+}
+
+/** Tables, and columns, that any run of the host changes. */
+const MOVING =
+  /^(migrations|sqlite_|clock|outages|index_residue|activity\.(calls|failures)|model_usage\.(requests|input)|message_days\.last|\w+_embedding)/
+
+/** The rows of a fixture's main database that `file` no longer has, with every value as it was. */
+export function rowsMissingFrom(file: string, fixture: string) {
+  const db = load(join(fixture, 'baibao.sql'), ':memory:')
+  try {
+    db.prepare('ATTACH ? AS now').run(file)
+    const names = (sql: string, ...values: string[]): string[] =>
+      db
+        .prepare(sql)
+        .all(...values)
+        .map(({ name }: Row) => name)
+    return names("SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'").flatMap((table) => {
+      const columns = names("SELECT name FROM pragma_table_info(?, 'main')", table)
+        .filter((column) => !MOVING.test(`${table}.${column}`))
+        .map((column) => `\`${column}\``)
+      const sql = `SELECT ${columns} FROM main.${table} EXCEPT SELECT ${columns} FROM now.${table}`
+      return columns.length === 0
+        ? []
+        : db
+            .prepare(sql)
+            .all()
+            .map((row: object) => ({ table, ...row }))
+    })
+  } finally {
+    db.close()
+  }
 }
