@@ -62,7 +62,7 @@ async function visit({ home, sim, mcpToken }, env, lastly) {
   const address = () => /http:\/\/[\d.:]+/.exec(host.stdout)?.[0]
   await until(address)
   const wasStarted = Boolean(address())
-  try {
+  const read = async () => {
     const client = await httpClient(address(), mcpToken)
     for (const [name, args, text] of READS) {
       const { content, isError = false } = await client.callTool({
@@ -72,6 +72,10 @@ async function visit({ home, sim, mcpToken }, env, lastly) {
       expect([content[0].text, isError]).toEqual([expect.stringContaining(text), false])
     }
     await lastly(until)
+  }
+  try {
+    // A call that the kill cuts off would wait for its timeout.
+    await Promise.race([read(), host.exited.then(() => Promise.reject(new Error(host.stderr)))])
     host.child.kill()
   } catch (error) {
     await Promise.race([host.exited, delay(1000)])
@@ -83,7 +87,7 @@ async function visit({ home, sim, mcpToken }, env, lastly) {
 }
 
 test('a version 1 home loses nothing, though every one of its migrations is killed once', {
-  timeout: 240_000,
+  timeout: 180_000,
 }, async () => {
   const copy = await copyOf(FIXTURE)
   const { home, sim, model } = copy
