@@ -131,6 +131,7 @@ export class Database {
     this.transaction(() => {
       // Read again, since another process may have been first.
       const applied = this.#versionOf(feature)
+      if (applied === steps.length) return
       if (applied > steps.length) throw new NewerDatabase(this.#path)
       for (const step of steps.slice(applied)) this.#connection.exec(step)
       this.run('INSERT OR REPLACE INTO migrations (feature, version) VALUES (?, ?)', feature, steps.length)
