@@ -38,7 +38,6 @@ async function converse({ sim, account, run }, { talk }) {
   // Enough to overflow the window, so that the first turns are summarised.
   for (const userId of [OWNER, MANAGER, MEMBER]) await ask(sim, OTHER_GROUP, userId, '闲聊'.repeat(250))
   await until(() => account.use(exchanges).summary(groupChat(OTHER_GROUP)))
-  await run('summarize_chat', { group_id: OTHER_GROUP })
 
   sim.dropConnections()
   sim.world.addMessage({ chat: groupChat(GROUP), userId: OTHER, segments: [textSegment('断线时说的')] })
@@ -66,6 +65,7 @@ async function useTools({ sim, model, run, account }) {
   await run('open_sign_up', { title: '周六徒步', until: '3天后' }, owner)
   await run('set_rule', { on: 'message', words: ['加V'], strikes: 2, mute: 600 }, owner)
   sim.say({ groupId: GROUP, userId: OTHER, message: '加V有优惠' })
+  await run('summarize_chat', { group_id: OTHER_GROUP })
   await run('knowledge', { query: '广告' })
 }
 
