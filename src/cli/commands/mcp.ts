@@ -62,6 +62,9 @@ async function connect(options: McpOptions, owner: OwnerOptions, catalog: Catalo
     })
   }
 
+  // With a home it stays as long as its client does, and may store messages as a host would.
+  const { keepHeapSmall } = await import('../../core/small-heap.ts')
+  keepHeapSmall()
   const { findHost } = await import('../../host/find.ts')
   const home = findHome(options.home)
   const host = await findHost(home)
