@@ -33,7 +33,12 @@ export function parseMoment(phrase: string, now: number, zone: string): number {
   return quoting(phrase, () => onlyMeaning(phrase, now, zone, (facts, present) => resolveOnce(facts, present, false)))
 }
 
-function onlyMeaning<T>(phrase: string, now: number, zone: string, resolve: (facts: Facts, present: Present) => T): T {
+export function onlyMeaning<T>(
+  phrase: string,
+  now: number,
+  zone: string,
+  resolve: (facts: Facts, present: Present) => T,
+): T {
   const meanings = new Map<string, T>()
   let firstRefusal: Failure | undefined
   for (const facts of readingsOf(phrase)) {
@@ -51,12 +56,12 @@ function onlyMeaning<T>(phrase: string, now: number, zone: string, resolve: (fac
   return meaning
 }
 
-function quoting<T>(phrase: string, parse: () => T): T {
+export function quoting<T>(phrase: string, parse: () => T, hint?: string): T {
   try {
     if (phrase.length > LONGEST_PHRASE) throw refusal('太长了')
     return parse()
   } catch (error) {
     if (!(error instanceof Failure)) throw error
-    throw new Failure('param', `“${phrase.slice(0, LONGEST_PHRASE)}”${error.message}`, { hint: error.hint })
+    throw new Failure('param', `“${phrase.slice(0, LONGEST_PHRASE)}”${error.message}`, { hint: hint ?? error.hint })
   }
 }

@@ -75,7 +75,7 @@ async function search(args: Arguments, { scope, use, targetIfAny: target, reache
   await Promise.all(active.map((chat) => use(gaps).fill(chat)))
   const latest = target ? use(history).recent(target, 1)[0]?.record : use(history).lastRecord
   const snapshot = args.snapshot ?? latest
-  const period = { since: await instantOf(args.after, timezone), until: await instantOf(args.before, timezone) }
+  const period = await periodOf(args, timezone)
   if (period.since && period.until && period.since >= period.until) {
     throw new Failure('param', 'after 要早于 before', { hint: '只写日期是指那天 0 点；查一整天，before 写第二天' })
   }
@@ -132,13 +132,12 @@ function surroundings(message: FoundMessage, args: Arguments, { scope, use }: To
   return listMessages(scope, [...before, message, ...after], { note })
 }
 
-async function instantOf(given: string | undefined, zone: string): Promise<Date | undefined> {
-  if (!given) return undefined
-  const { parseMoment } = await import('../../time-phrases/parse.ts')
-  const now = Date.now()
-  const instant = parseMoment(given, now, zone)
-  // 周一 and 3月5日 are read as the next to come, which is not what a search means.
-  if (instant > now && !/\d{4}/.test(given.normalize('NFKC')))
-    throw new Failure('param', `“${given}”还没有到`, { hint: '写成 昨天、上周一、3小时前 或 2027-01-01 08:00' })
-  return new Date(instant)
+async function periodOf({ after, before }: Arguments, zone: string): Promise<{ since?: Date; until?: Date }> {
+  if (!after && !before) return {}
+  const { PAST_HINT, parseSince, parseUntil } = await import('../../time-phrases/past.ts')
+  const present = { now: Date.now(), zone }
+  const since = after ? new Date(parseSince(after, present)) : undefined
+  if (since && since.getTime() > present.now && !/\d{4}/.test(after?.normalize('NFKC') ?? ''))
+    throw new Failure('param', `“${after}”还没有到`, { hint: PAST_HINT })
+  return { since, until: before ? new Date(parseUntil(before, present, since?.getTime())) : undefined }
 }
