@@ -11,6 +11,7 @@ import { dataOf, isRefusal } from './replies.ts'
 import { type Endpoint, endpointOf, type MilkyEntry } from './settings.ts'
 import type { EventSession } from './socket.ts'
 
+const NOT_YET = '还没有连上协议端'
 const LOGGED_OUT = '协议端在运行，但 QQ 已掉线'
 const LOGIN_CHECK_INTERVAL = 3 * SECOND
 /** This check goes on to QQ, so it is rarer. */
@@ -31,7 +32,7 @@ export class Link {
   #poster: Promise<Poster> | undefined
   #socket: Promise<Dialler<EventSession>> | undefined
   #isListening = false
-  #unreachable: string | undefined = '还没有连上协议端'
+  #unreachable: string | undefined = NOT_YET
   /** `isAnnounced` when an event said so. The implementation may then still answer from its caches. */
   #logout: { why: string; isAnnounced: boolean } | undefined
   #recheck: NodeJS.Timeout | undefined
@@ -72,7 +73,8 @@ export class Link {
       const mayHaveActed = isWrite && error instanceof ChannelFailure && error.left
       throw mayHaveActed && ['connect', 'timeout'].includes(error.kind) ? unknownOutcome(api, error) : error
     } finally {
-      this.#report()
+      // A call that is answered before the socket's first try is no outage.
+      if (this.#unreachable !== NOT_YET) this.#report()
     }
   }
 
