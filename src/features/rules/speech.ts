@@ -13,8 +13,10 @@ export function segmentsOf(say: string, about: Occasion[]): Segment[] {
   const others = about.length > named.length ? [textSegment(`等 ${about.length} 人`)] : []
   const names = textSegment(named.map(({ name, userId }) => name || userId).join('、'))
   const canMention = about.every(({ on }) => on !== 'leave' && on !== 'join_request')
+  // The official API does not say who has joined, but a mention shows their name.
+  const isNameless = named.some(({ name }) => !name)
   return say.split(/(\{user\} ?|\{name\})/).flatMap((part) => {
-    if (canMention && part.startsWith('{user}'))
+    if (canMention && (part.startsWith('{user}') || (isNameless && part === '{name}')))
       return [...named.flatMap(({ userId = 0 }) => [atSegment(userId), textSegment(' ')]), ...others]
     if (/^\{(user|name)\}/.test(part)) return [names, ...others]
     return part ? [textSegment(part)] : []
