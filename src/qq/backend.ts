@@ -16,6 +16,8 @@ export interface Protocol {
   settings: Settings
   /** QQ shows its messages as Markdown, and buttons under them. */
   showsMarkdown?: true
+  /** It knows people by OpenID, and nobody by QQ number. */
+  usesOpenIds?: true
   /** One for each configured account. `environment` is given by commands that run without a host. */
   connections(config: Config, environment?: NodeJS.ProcessEnv): Connection[]
   /** Those that we know, for the catalog and the generated reference. */

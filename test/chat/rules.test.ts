@@ -163,6 +163,22 @@ test('a wave of joins gets one welcome, on each protocol', async () => {
   }
 })
 
+test.for([
+  ['onebot', 'A1'.repeat(16)],
+  ['qq_official', 5_000_000_001],
+])('on %s the first owner is the first whom the account can reach', async ([qq, foreigner]) => {
+  const options = { qq, switches: { hears: 'all', proactive: true }, config: { owners: [foreigner, OWNER] } }
+  const { set, say, run, sim, sentTo, fired, until } = await onDuty(options)
+  sim.cause.befriend({ userId: OWNER })
+  await set({ on: 'message', words: ['退款'], notify: true })
+  say(MEMBER, '我要退款')
+  await fired(1, 1)
+  await run('send_to_master', { message: '捎个话' })
+  await run('set_reminder', { time: '0.1秒后', message: '喝水' })
+  await until(() => sentTo(OWNER).length === 3)
+  expect(sentTo(OWNER).join()).toMatch(/我要退款.*捎个话.*喝水/s)
+})
+
 test('words and links are found in cards, forwards and QR codes, and a picture is no link', async () => {
   const { set, say, done, fired, account, sim } = await onDuty()
   account.provide(simulatedMediaOrigin, sim.httpUrl)

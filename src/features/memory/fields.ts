@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { configuration } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
-import { coreSettings } from '../../core/settings.ts'
+import { ownersOf } from '../../qq/owners.ts'
 import { callersPlace } from '../../runtime/fields/places.ts'
 import { type Place, placeName } from '../../runtime/place.ts'
 import type { CallPlan } from '../../runtime/plan.ts'
@@ -18,7 +18,7 @@ export function personalPlace(plan: CallPlan): Place {
   if (plan.caller.chat) return callersPlace(plan)
   if (plan.callerRole !== 'owner')
     throw new Failure('param', '现在不在聊天里，需要用 user_id 或 group_id 指明是谁的记忆')
-  return { group_id: 0, user_id: plan.scope.use(configuration).read(coreSettings).owners[0] ?? UNNAMED_OWNER }
+  return { group_id: 0, user_id: ownersOf(plan.scope)[0] ?? UNNAMED_OWNER }
 }
 
 export function checkRoom(plan: CallPlan, place: Place, count: () => number, what: '记忆' | '实体' | '关系'): void {

@@ -3,6 +3,7 @@ import { Failure } from '../../core/failure.ts'
 import { clip } from '../../core/text.ts'
 import { defuse } from '../../history/transcript.ts'
 import { privateChat } from '../../qq/chat.ts'
+import { ownersOf } from '../../qq/owners.ts'
 import { displayName } from '../../qq/roster.ts'
 import type { Segment } from '../../qq/segments.ts'
 import { textSegment } from '../../qq/segments.ts'
@@ -11,7 +12,7 @@ import { runBatch } from '../../runtime/fields/batch.ts'
 import { mediaSource } from '../../runtime/fields/media.ts'
 import { inlineImage } from '../../runtime/fields/segments.ts'
 import { defineTool } from '../../runtime/tool.ts'
-import { ownerAt, ownersOf } from './owners.ts'
+import { ownerAt } from './owners.ts'
 
 const RELAYS = { name: 'send_to_master', label: '给主人捎话', limit: 3 }
 const RELAYED_CHARS = 500

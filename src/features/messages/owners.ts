@@ -1,9 +1,6 @@
-import { configuration } from '../../core/config.ts'
 import { Failure } from '../../core/failure.ts'
 import type { Scope } from '../../core/scope.ts'
-import { coreSettings } from '../../core/settings.ts'
-
-export const ownersOf = (scope: Scope): number[] => scope.use(configuration).read(coreSettings).owners
+import { ownersOf } from '../../qq/owners.ts'
 
 export function ownerAt(scope: Scope, index: number): number {
   const owners = ownersOf(scope)

@@ -7,6 +7,7 @@ import { coreSettings } from '../../core/settings.ts'
 import { isoInZone, MINUTE } from '../../core/time.ts'
 import { accountId } from '../../qq/account-id.ts'
 import { type Chat, describeChat, isSameChat, privateChat } from '../../qq/chat.ts'
+import { ownersOf } from '../../qq/owners.ts'
 import type { QQ } from '../../qq/qq.ts'
 import { isServed } from '../../runtime/admission.ts'
 import { powersIn } from '../../runtime/asking/powers.ts'
@@ -132,12 +133,12 @@ export function tellTime({ due_at, repeat, note }: Awaited<ReturnType<typeof cre
 }
 
 function draft(request: Request, scope: Scope, caller: Caller, named: Chat | undefined, role: Role): NewJob {
-  const { owners, timezone } = scope.use(configuration).read(coreSettings)
+  const { timezone } = scope.use(configuration).read(coreSettings)
   const person = request.recipient ?? caller.userId
   // A private reminder for oneself keeps the group where it was set, as a fallback if the private message fails.
   const isOwn = isSameChat(named, caller.chat) && person === caller.userId
   const prefersPrivate = request.target === 'user'
-  const inPrivate = person ?? owners[0]
+  const inPrivate = person ?? ownersOf(scope)[0]
   const isRedirected = !named || (prefersPrivate && named.type === 'group' && !isOwn)
   const chat = isRedirected ? (inPrivate === undefined ? undefined : privateChat(inPrivate)) : named
   const isHere = isSameChat(chat, caller.chat)

@@ -7,6 +7,7 @@ import { coreSettings } from '../../core/settings.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { type Chat, privateChat } from '../../qq/chat.ts'
 import type { Origin } from '../../qq/outbox/origin.ts'
+import { ownersOf } from '../../qq/owners.ts'
 import type { QQ } from '../../qq/qq.ts'
 import { Refusal } from '../../qq/refusal.ts'
 import { isOwner } from '../../runtime/admission.ts'
@@ -57,8 +58,8 @@ export async function deliver(job: Job, context: DeliveryContext): Promise<Outco
 
 /** Without the job's text, which may be the very thing that QQ will not take. */
 async function tellCreator({ id, dueAt, chat, creator }: Job, { scope, qq }: DeliveryContext): Promise<Outcome> {
-  const { owners, timezone } = scope.use(configuration).read(coreSettings)
-  const userId = creator.userId ?? owners[0]
+  const { timezone } = scope.use(configuration).read(coreSettings)
+  const userId = creator.userId ?? ownersOf(scope)[0]
   if (userId === undefined) return { result: 'failed', remark: '没有可以告知的人' }
   const where = chat?.type === 'group' ? `群 ${chat.id} ` : '私聊'
   const text = `⏰ 你定在 ${spellTime(dueAt, timezone)} 的 ${id} 号提醒被 QQ 拒绝了，没能发到${where}里。`
@@ -67,8 +68,8 @@ async function tellCreator({ id, dueAt, chat, creator }: Job, { scope, qq }: Del
 
 async function attempt(job: Job, context: DeliveryContext): Promise<Outcome> {
   const { scope, isLate } = context
-  const { owners, timezone } = scope.use(configuration).read(coreSettings)
-  const userId = job.creator.userId ?? owners[0]
+  const { timezone } = scope.use(configuration).read(coreSettings)
+  const userId = job.creator.userId ?? ownersOf(scope)[0]
   const chat = job.chat ?? (userId === undefined ? undefined : privateChat(userId))
   if (!chat) return { result: 'later', remark: '还没有配置 owners，不知道发给谁' }
   const capped = scope.use(qqAccount).outbox.cap.refusal(chat, originOf(scope, job))

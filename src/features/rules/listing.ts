@@ -1,6 +1,5 @@
-import { configuration } from '../../core/config.ts'
 import type { Scope } from '../../core/scope.ts'
-import { coreSettings } from '../../core/settings.ts'
+import { ownersOf } from '../../qq/owners.ts'
 import { firings } from './firings.ts'
 import type { Rule } from './rule.ts'
 import { describeRule } from './wording.ts'
@@ -27,5 +26,4 @@ export function rowOf(scope: Scope, rule: Rule) {
 }
 
 /** Whom a rule tells. One that was set outside chat tells the first owner. */
-export const keeperOf = (scope: Scope, { creator }: Rule): number | undefined =>
-  creator.userId ?? scope.use(configuration).read(coreSettings).owners[0]
+export const keeperOf = (scope: Scope, { creator }: Rule): number | undefined => creator.userId ?? ownersOf(scope)[0]

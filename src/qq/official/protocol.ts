@@ -8,6 +8,7 @@ export const official: Protocol = {
   label: 'QQ 官方机器人',
   settings: officialSettings,
   showsMarkdown: true,
+  usesOpenIds: true,
   connections: (config) => config.read(officialSettings).qq_official.map(officialConnection),
   implementations: async () => [TENCENT],
 }
