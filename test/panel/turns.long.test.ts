@@ -94,6 +94,7 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
     await sees(page.getByRole('banner'), '模型故障')
     await sees(page, / \/ 9,?000/)
     await page.getByLabel('账号', { exact: true }).selectOption('3889001002')
+    await expect.poll(() => page.getByLabel('账号', { exact: true }).textContent()).toMatch(/3889001002 \S/)
     await looksRight(page, 'overview')
     await page.setViewportSize(PHONE)
     expect((await page.getByLabel('账号', { exact: true }).boundingBox()).width).toBeGreaterThan(110)

@@ -117,8 +117,13 @@ function CatalogPicker({ kinds, ...field }: FieldProps & { kinds: string[] }) {
   const options = useToolOptions()
     .flatMap(({ group, items }) => (kinds.includes(group) ? items : []))
     .filter(({ value }) => allowed?.includes(value) ?? true)
+  return <OptionsPicker {...field} what={kinds.join('或')} options={options} />
+}
+
+/** Several of a fixed set. */
+export function OptionsPicker({ what, options, ...field }: FieldProps & { what: string; options: Option[] }) {
   const read = (text: string) => options.find(({ value }) => value === meantBy(text, options))?.value
-  return <Picker {...field} placeholder={`搜索${kinds.join('或')}`} options={options} read={read} />
+  return <Picker {...field} placeholder={`搜索${what}`} options={options} read={read} />
 }
 
 export const ToolsField = (field: FieldProps) => <CatalogPicker {...field} kinds={['工具']} />

@@ -11,7 +11,7 @@ import {
 } from '@mantine/core'
 import { LogOut, Moon, Sun } from 'lucide-react'
 import { Link } from 'wouter'
-import { useAction } from '../api/hooks.ts'
+import { useAction, useApi } from '../api/hooks.ts'
 import { type Status, useStatus } from '../api/status.ts'
 import logo from '../logo.svg'
 import { PARTS } from '../words.ts'
@@ -34,9 +34,12 @@ export function Header({ isMenuOpen, onToggleMenu, account, onChooseAccount }: H
   const { toggleColorScheme } = useMantineColorScheme()
   const isDark = useComputedColorScheme() === 'dark'
   const logOut = useAction('POST /logout')
-  const known = accounts.flatMap(({ selfId }) => (selfId ? String(selfId) : []))
   const failing = health.filter(({ state }) => state === 'failing')
   const hasChoice = accounts.length > 1
+  const nicknames = useApi('GET /qq/nicknames', {}, { enabled: hasChoice }).data ?? {}
+  const known = accounts.flatMap(({ selfId }) =>
+    selfId ? { value: String(selfId), label: `${selfId} ${nicknames[selfId] ?? ''}`.trim() } : [],
+  )
   return (
     <Group h="100%" px={{ base: 'xs', xs: 'md' }} gap={6} wrap="nowrap">
       <Burger opened={isMenuOpen} onClick={onToggleMenu} hiddenFrom="sm" size="sm" aria-label="菜单" />
@@ -50,7 +53,7 @@ export function Header({ isMenuOpen, onToggleMenu, account, onChooseAccount }: H
       <Box flex={1} />
       {hasChoice && (
         <NativeSelect
-          w={120}
+          w={{ base: 120, sm: 200 }}
           flex="none"
           size="xs"
           aria-label="账号"

@@ -40,6 +40,15 @@ export const statusRoutes = {
     }
   }),
 
+  /** Each account's nickname, by its number, as far as QQ answers. */
+  'GET /qq/nicknames': route({}, async (_input, { host }) => {
+    const logins = await Promise.allSettled(
+      host.accounts.active.map((each) => new QQ(each.use(qqAccount)).api.getLogin()),
+    )
+    const answered = logins.flatMap((login) => (login.status === 'fulfilled' ? login.value : []))
+    return Object.fromEntries(answered.map(({ user_id, nickname }) => [user_id, nickname]))
+  }),
+
   // What is offered here gets saved, so the simulator's numbers, which may be real people's, are never offered.
   'GET /qq/groups': route({}, async (_input, context) =>
     context.host.accounts.isSimulated ? [] : new QQ(context.account.use(qqAccount)).api.listGroups(),

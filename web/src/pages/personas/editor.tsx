@@ -1,14 +1,4 @@
-import {
-  Button,
-  Group,
-  MultiSelect,
-  type MultiSelectProps,
-  Stack,
-  Switch,
-  Tabs,
-  Textarea,
-  TextInput,
-} from '@mantine/core'
+import { Button, Group, Stack, Switch, Tabs, Textarea, TextInput } from '@mantine/core'
 import { useState } from 'react'
 import type { Output } from '../../api/client.ts'
 import { useAction, useApi } from '../../api/hooks.ts'
@@ -16,7 +6,8 @@ import { useToolOptions } from '../../api/names.ts'
 import { Folded } from '../../components/folded.tsx'
 import { Note, Problem } from '../../components/layout.tsx'
 import { Shelf } from '../../components/shelf.tsx'
-import { ListField } from '../../form/pickers.tsx'
+import type { Option } from '../../form/finders.tsx'
+import { ListField, OptionsPicker } from '../../form/pickers.tsx'
 import { useUnsaved } from '../../form/unsaved.ts'
 
 type Stored = Output<'GET /personas/fields'>
@@ -25,8 +16,8 @@ type Fields = Stored['fields']
 export function PersonaEditor({ id, stored }: { id: string; stored: Stored }) {
   const [draft, setDraft] = useState<{ revision: string; changes: Partial<Fields> }>()
   const save = useAction('PUT /personas/fields', { done: '已保存，下一轮对话就生效', quiet: true })
-  const tools = useToolOptions()
-  const skills = useApi('GET /skills', {}).data?.skills.map(({ name }) => name)
+  const tools = useToolOptions().flatMap(({ items }) => items)
+  const skills = useApi('GET /skills', {}).data?.skills.map(({ name }) => ({ value: name, label: name })) ?? []
   useUnsaved(draft !== undefined)
   const fields = { ...stored.fields, ...draft?.changes }
   const change = (more: Partial<Fields>) =>
@@ -85,10 +76,15 @@ export function PersonaEditor({ id, stored }: { id: string; stored: Stored }) {
         <Tabs.Panel value="tools">
           <Stack>
             <Note>这里只能收窄。选中一个工具，不会解锁它，也不会把它交给身份不够的人。</Note>
-            <AllowList what="工具" data={tools} value={fields.tools} onChange={(names) => change({ tools: names })} />
+            <AllowList
+              what="工具"
+              options={tools}
+              value={fields.tools}
+              onChange={(names) => change({ tools: names })}
+            />
             <AllowList
               what="技能"
-              data={skills}
+              options={skills}
               value={fields.skills}
               onChange={(names) => change({ skills: names })}
             />
@@ -120,26 +116,25 @@ export function PersonaEditor({ id, stored }: { id: string; stored: Stored }) {
   )
 }
 
-interface AllowListProps extends Pick<MultiSelectProps, 'data'> {
+interface AllowListProps {
   what: string
+  options: Option[]
   value: string[]
   onChange(names: string[]): void
 }
 
-function AllowList({ what, data, value, onChange }: AllowListProps) {
+function AllowList({ what, options, value, onChange }: AllowListProps) {
   const isAll = String(value).toLowerCase() === 'all'
   return (
     <Stack gap="xs">
       <Switch label={`可以用全部${what}`} checked={isAll} onChange={() => onChange(isAll ? [] : ['all'])} />
       {!isAll && (
-        <MultiSelect
-          searchable
-          limit={60}
-          aria-label={`可以用的${what}`}
-          placeholder={`搜索${what}`}
-          data={data}
-          value={value}
-          onChange={onChange}
+        <OptionsPicker
+          {...{ what, options, value }}
+          name={what}
+          schema={{}}
+          caption={{ label: `可以用的${what}` }}
+          onChange={(names) => onChange([names ?? []].flat().map(String))}
         />
       )}
     </Stack>
