@@ -48,17 +48,15 @@ const programApart: Plugin = {
 }
 
 /**
- * Leaves out what baibao never runs and every command would parse: zod's other languages, and the Ajv with which the MCP
- * server checks answers to questions that baibao does not ask. The server's own build for browsers has a lighter checker.
+ * On Node the MCP server loads Ajv, to check answers to questions that baibao never asks, and every command would parse
+ * it. The server's own build for browsers has a lighter checker.
  */
-const lean: Plugin = {
-  name: 'lean',
-  setup(bundler) {
-    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: 'export {}' }))
+const withoutAjv: Plugin = {
+  name: 'without Ajv',
+  setup: (bundler) =>
     bundler.onResolve({ filter: /^@modelcontextprotocol\/server\/_shims$/ }, ({ resolveDir }) => ({
       path: join(resolveDir, 'shimsBrowser.mjs'),
-    }))
-  },
+    })),
 }
 
 /** Writes the executable, the program, its workers and the library entry. Returns every bundled input file. */
@@ -67,7 +65,11 @@ export async function bundle(): Promise<string[]> {
     .filter((path) => path.endsWith('.worker.ts'))
     .map((path) => ({ in: join('src', path), out: basename(path, '.ts') }))
   const [program, worker] = await Promise.all([
-    build({ ...WITH_LIBRARIES, entryPoints: [PROGRAM], plugins: [lean, await keptTogether(PROGRAM, [RUNTIME, HOME])] }),
+    build({
+      ...WITH_LIBRARIES,
+      entryPoints: [PROGRAM],
+      plugins: [withoutAjv, await keptTogether(PROGRAM, [RUNTIME, HOME])],
+    }),
     // Apart, so that what workers share with the program does not split its chunks further.
     build({ ...WITH_LIBRARIES, entryPoints: workers }),
     build({ ...PLAIN, entryPoints: { baibao: 'src/cli/main.ts' }, plugins: [programApart], target: 'node14' }),
