@@ -36,6 +36,8 @@ export interface Search extends Period {
   limit: number
   /** Ignores what was stored after this record, so that later pages line up with the first. */
   upToRecord?: number
+  /** Reads on from a page, at none of the cost of an offset. */
+  afterRecord?: number
 }
 
 export interface SpeakerCount {
@@ -139,15 +141,19 @@ export class History {
   async searchBest(chats: Chat[], search: Search & { query: string[] }) {
     const { query: wordings, offset = 0, limit, userId } = search
     const confined = this.#confine(chats, search)
-    const holding = (query: string, most: number) =>
-      this.#rows<{ record: number }>(...this.#matching('m.record', confined, { query, limit: most })).map(
+    const holding = (query: string, most: number, order: Search['order']) =>
+      this.#rows<{ record: number }>(...this.#matching('m.record', confined, { query, order, limit: most })).map(
         ({ record }) => record,
       )
-    const holders = wordings.map((wording) => holding(wording, MOST_RANKED))
+    const holders = wordings.map((wording) => {
+      // The index is quicker to read forwards, and the costly wordings are the rare ones, for which all of it is read.
+      const earliest = holding(wording, MOST_RANKED, 'oldest')
+      return earliest.length < MOST_RANKED ? earliest.reverse() : holding(wording, MOST_RANKED, 'newest')
+    })
     const ranked = new Set(heldByMost(holders))
     let isByMeaning = searchesByMeaning(this.#scope)
     if (isByMeaning && ranked.size < offset + limit) {
-      const shares = sharesOf(wordings, (piece) => holding(piece, MOST_HOLDERS))
+      const shares = sharesOf(wordings, (piece) => holding(piece, MOST_HOLDERS, 'oldest'))
       const selfId = this.#scope.use(accountId).known
       const speakers = 'SELECT rowid FROM message_text WHERE message_text MATCH ?'
       const nearness = await nearnessIn(this.#scope, messageCorpus(this.#scope), {
@@ -226,10 +232,10 @@ export class History {
   }
 
   #confine(chats: Chat[], search: Search): Confinement {
-    const { userId, upToRecord = LAST } = search
+    const { userId, afterRecord = 0, upToRecord = LAST } = search
     const bounds = this.#bounds(search)
     const tags = [`(${chats.map(chatTag).join(' OR ') || '""'})`, ...(userId ? [speakerTag(userId)] : [])]
-    return { ...bounds, last: Math.min(bounds.last, upToRecord), tags }
+    return { ...bounds, first: Math.max(bounds.first, afterRecord + 1), last: Math.min(bounds.last, upToRecord), tags }
   }
 
   #matching(columns: string, confined: Confinement, search: Search): [sql: string, ...values: SqlValue[]] {

@@ -1,6 +1,8 @@
+import { setImmediate as breathe } from 'node:timers/promises'
 import * as z from 'zod'
 import { Failure } from '../../core/failure.ts'
 import { noteRead, untraced } from '../../core/provenance.ts'
+import { mapInSlices } from '../../core/slices.ts'
 import { clip } from '../../core/text.ts'
 import { MINUTE, timeInZone } from '../../core/time.ts'
 import { gaps } from '../../history/gaps.ts'
@@ -18,6 +20,7 @@ import { digestSource, digestStore } from './store.ts'
 import { type Section, Summariser } from './summariser.ts'
 
 const MOST_MESSAGES = 20_000
+const MESSAGES_AT_ONCE = 500
 const REASON_CHARS = 120
 
 const moment = z.string().trim().max(40).optional()
@@ -41,6 +44,8 @@ export const summarizeChat = defineTool({
     const { scope, use, target, timezone } = context
     const period = periodOf(args, timezone)
     const messages = await messagesIn(period, context)
+    const isLong = (message: StoredMessage) => use(transcriber).content(message).length > MESSAGE_CHARS
+    const tooLong = new Set(await mapInSlices(messages, (message) => isLong(message) && message))
     const summariser = new Summariser(scope, onCallersAccount(context), timezone)
     // The summaries stand for the messages, so that a turn is not linked to thousands of them.
     const written = await untraced(() => summariser.summarise(messages))
@@ -57,7 +62,7 @@ export const summarizeChat = defineTool({
     const isFocusStale = sections.some((section, index) => section !== written[index])
     const summary = [!isFocusStale && focused, ...lines].filter(Boolean).join('\n')
     const missed = messages.length - covered.length
-    const long = covered.filter((message) => use(transcriber).content(message).length > MESSAGE_CHARS).length
+    const long = covered.filter((message) => tooLong.has(message)).length
     const notes = [
       missed > 0 && `有 ${missed} 条没能总结，回答时要说明`,
       long > 0 && `有 ${long} 条很长，只读了前 ${MESSAGE_CHARS} 字`,
@@ -75,12 +80,16 @@ export const summarizeChat = defineTool({
 
 async function messagesIn(period: Period, { use, target }: ToolContext): Promise<StoredMessage[]> {
   await use(gaps).fill(target)
-  const find = (offset: number, limit: number) =>
-    untraced(() => use(history).search(target, { ...period, order: 'oldest', offset, limit }))
-  if (find(MOST_MESSAGES, 1).length > 0)
-    throw new Failure('limit', `这段时间的消息超过了 ${MOST_MESSAGES} 条`, { hint: '用 since 和 until 分几次总结' })
-  // Messages fetched after an outage were stored after newer ones.
-  return find(0, MOST_MESSAGES).sort((a, b) => +a.time - +b.time)
+  const messages: StoredMessage[] = []
+  for (;;) {
+    const next = { ...period, afterRecord: messages.at(-1)?.record, limit: MESSAGES_AT_ONCE }
+    const page = untraced(() => use(history).search(target, { ...next, order: 'oldest' }))
+    if (messages.push(...page) > MOST_MESSAGES)
+      throw new Failure('limit', `这段时间的消息超过了 ${MOST_MESSAGES} 条`, { hint: '用 since 和 until 分几次总结' })
+    // Messages fetched after an outage were stored after newer ones.
+    if (page.length < MESSAGES_AT_ONCE) return messages.sort((a, b) => a.time.getTime() - b.time.getTime())
+    await breathe()
+  }
 }
 
 async function focusOn(focus: string, sections: Section[], summariser: Summariser) {

@@ -1,8 +1,10 @@
+import { setImmediate as breathe } from 'node:timers/promises'
 import type { StoredMessage } from '../../history/tables.ts'
 import { type Digest, fingerprintOf } from './store.ts'
 
 /** With the instructions and the answer, a part fits a window of 8,192 tokens. */
 export const PART_TOKENS = 4500
+const SPEAKER_TOKENS = 16
 
 export interface Part {
   messages: StoredMessage[]
@@ -14,11 +16,11 @@ export const fingerprintOfMessages = (messages: readonly StoredMessage[]): strin
   fingerprintOf(messages.map(({ record }) => record))
 
 /** Puts every message in one part: a stored one wherever its messages are still exactly these, else a new one. */
-export function divide(
+export async function divide(
   messages: readonly StoredMessage[],
   stored: readonly Digest[],
-  tokensOf: (message: StoredMessage, isNewSpeaker: boolean) => number,
-): Part[] {
+  tokensOf: (message: StoredMessage) => number,
+): Promise<Part[]> {
   const byFirst = new Map<number, Digest[]>()
   for (const digest of stored) byFirst.set(digest.first, [...(byFirst.get(digest.first) ?? []), digest])
   const storedAt = (start: number, { record }: StoredMessage) =>
@@ -41,11 +43,14 @@ export function divide(
       continue
     }
     const { userId } = message.sender
-    if (!growing || growing.tokens + tokensOf(message, !growing.speakers.has(userId)) > PART_TOKENS) {
+    const tokens = tokensOf(message)
+    const addedTo = (speakers: Set<number>) => tokens + (speakers.has(userId) ? 0 : SPEAKER_TOKENS)
+    if (!growing || growing.tokens + addedTo(growing.speakers) > PART_TOKENS) {
       growing = { part: { messages: [] }, tokens: 0, speakers: new Set() }
       parts.push(growing.part)
+      await breathe()
     }
-    growing.tokens += tokensOf(message, !growing.speakers.has(userId))
+    growing.tokens += addedTo(growing.speakers)
     growing.speakers.add(userId)
     growing.part.messages.push(message)
     index++

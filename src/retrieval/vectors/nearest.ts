@@ -57,20 +57,18 @@ async function candidates({ db, table }: Corpus, generation: number, signs: Uint
        (SELECT max(id) FROM ${table}_vectors) AS newest FROM ${sampleOf(table)}`,
     ...[signs, generation],
   ) as Record<'usual' | 'oldest' | 'newest', number | null>
-  const found: Scored<number>[] = []
+  let found: Scored<number>[] = []
   for (let upTo = Math.min(last, newest ?? -1); upTo >= Math.max(first, oldest ?? 0); upTo -= KEYS_AT_ONCE) {
     if (found.length > 0) await breathe()
     const rows = db.all<Scored<number>>(
       `SELECT id AS item, percent * (? - ${DIFFERING_SIGNS}) AS score FROM ${table}_vectors INDEXED BY ${table}_signs
        WHERE generation = ? AND shelf IN (SELECT value FROM json_each(?)) AND id BETWEEN ? AND ?
-         ${among ? `AND +id IN (${among})` : ''}
+         ${among ? `AND +id IN (${among})` : ''} AND score > ?
        ORDER BY score DESC, id DESC LIMIT ${CANDIDATES}`,
       ...[usual ?? signs.length * 4, signs, generation, JSON.stringify(shelves)],
-      ...[Math.max(first, upTo - KEYS_AT_ONCE + 1), upTo, ...values],
+      ...[Math.max(first, upTo - KEYS_AT_ONCE + 1), upTo, ...values, found[CANDIDATES - 1]?.score ?? -Infinity],
     )
-    found.push(...rows)
+    found = bestFirst([...found, ...rows]).slice(0, CANDIDATES)
   }
-  return bestFirst(found)
-    .slice(0, CANDIDATES)
-    .map(({ item }) => item)
+  return found.map(({ item }) => item)
 }
