@@ -75,7 +75,7 @@ export class Matcher {
     const simple = simplify(text)
     const worded = this.#withWordsIn(simple)
     // Nobody is punished for the name of someone whom they mention.
-    for (const terms of this.#withWordsIn(simplify(mentions))) if (!punishes(terms)) worded.add(terms)
+    if (mentions) for (const terms of this.#withWordsIn(simplify(mentions))) if (!punishes(terms)) worded.add(terms)
     let isLinked: boolean | undefined
     return (terms) => {
       if (terms.words && !worded.has(terms)) return false

@@ -17,7 +17,7 @@ import { Matcher } from './matcher.ts'
 import { polices, type Terms } from './rule.ts'
 
 const DAYS = 7
-const PAGE = 500
+const PAGE = 250
 const MOST_MESSAGES = 50_000
 const EXAMPLES = 3
 

@@ -18,6 +18,7 @@ const NEXT_UNMARKED = /(?<=\S) +(?=\d{1,3}(?![人个位大点号楼])\p{L})/u
 /** A message with numbered lines, as when a 接龙 is copied and one line added. */
 export function readChain(text: string): Chain | undefined {
   const plain = text.replace(/[①-⑳]/g, ' $&.').normalize('NFKC')
+  if (!/\d/.test(plain)) return undefined
   return chainIn(plain, MARKED, NEXT_MARKED) ?? chainIn(plain, UNMARKED, NEXT_UNMARKED)
 }
 

@@ -59,7 +59,8 @@ const MAY_CHANGE =
 export function readReply(text: string, signUp: SignUp): Reply | undefined {
   if (text.length > LONGEST_REPLY) return undefined
   const [said, title] = [tidy(text), tidy(signUp.title)]
-  const reply = readWords(said, signUp) ?? readWords(said.replace(OPENING, ''), signUp)
+  const reply =
+    readWords(said, signUp) ?? (OPENING.test(said) ? readWords(said.replace(OPENING, ''), signUp) : undefined)
   if (!title || !said.includes(title)) return reply
   const beside = reply ?? readWords(said.replace(title, '').replace(/^[ ,:]+|[ ,:]+$/g, ''), signUp)
   return beside && { ...beside, clarity: 'named' }

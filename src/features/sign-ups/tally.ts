@@ -18,7 +18,7 @@ import { type Entry, List } from './list.ts'
 import { isOpen, kindOf, type SignUp, signUps, sourceOf } from './store.ts'
 import { letterOf } from './votes.ts'
 
-const MESSAGES_AT_ONCE = 1000
+const MESSAGES_AT_ONCE = 200
 const NAME_CHARS = 16
 const REMARK_CHARS = 30
 const NAMES_IN_A_ROW = 15
