@@ -15,6 +15,8 @@ export function addFile(world, id, name, folderId = '/') {
   world.group(GROUP).files.set(id, { id, name, folderId, size, content, userId: MEMBER, time: Date.now() - DAY })
 }
 
+export const smallGroups = (scale) => Array.from({ length: 10 * scale }, (_, index) => 310_000 + index)
+
 /** Grows the simulator's three groups to a usual size, or `scale` times that: 200 members each, and 30 files in one. */
 export function settle(world, scale = 1) {
   const now = Date.now()
@@ -30,7 +32,7 @@ export function settle(world, scale = 1) {
   }
   world.addMember(GROUP, { ...world.person(OWNER), joinTime: now - 400 * DAY, lastSentTime: now })
   for (let index = 0; index < 50 * scale; index++) world.addFriend(world.person(FIRST_REGULAR + index))
-  for (let index = 0; index < 10 * scale; index++) world.addGroup({ id: 310_000 + index, name: `兴趣小组${index}` })
+  for (const [index, id] of smallGroups(scale).entries()) world.addGroup({ id, name: `兴趣小组${index}` })
   for (let index = 0; index < 30 * scale; index++) {
     addFile(world, `/${crypto.randomUUID()}`, `${TOPICS[index % 10]}-第${1 + Math.floor(index / 10)}期.pdf`)
   }

@@ -34,6 +34,7 @@ function tick() {
 if (process.send) {
   setInterval(tick, 2).unref()
   process.channel.unref()
+  process.on('disconnect', () => process.exit())
   process.on('message', () => {
     tick()
     const { user, system } = process.cpuUsage()

@@ -1,5 +1,6 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import sharp from 'sharp'
-import { DAY } from '../../src/core/time.ts'
 import { textSegment } from '../../src/qq/segments.ts'
 import { carrying, tone } from '../../test/support/media.ts'
 import { rawCall } from '../../test/support/simulator.ts'
@@ -28,23 +29,31 @@ export function photo(scale) {
     .then((small) => sharp(small).resize(width, height).jpeg().toBuffer())
 }
 
-/** Fills the group's stored history with the past week's talk. */
-export async function flood(sim, scale, heard) {
-  const count = 3000 * scale
+export function writeData(home, path, text) {
+  mkdirSync(dirname(join(home, 'data', path)), { recursive: true })
+  writeFileSync(join(home, 'data', path), text)
+}
+
+let lastMessageId = 0
+
+/** Has the host hear `count` messages in the group. `vary` may give the nth another time, speaker or text. */
+export async function flood({ sim, host, scale }, count, vary) {
   for (let index = 0; index < count; index++) {
-    const userId = FIRST_REGULAR + Math.floor(random() ** 3 * 200 * scale)
+    const regular = FIRST_REGULAR + Math.floor(random() ** 3 * 200 * scale)
+    const { time = Date.now(), userId = regular, text = sentence() } = vary(index) ?? {}
     sim.emit({
       post_type: 'message',
       message_type: 'group',
       self_id: sim.selfId,
-      time: Math.floor((Date.now() - 7 * DAY * (1 - index / count)) / 1000),
-      message_id: index + 1,
+      time: Math.floor(time / 1000),
+      message_id: ++lastMessageId,
       group_id: GROUP,
       user_id: userId,
       sender: { nickname: sim.world.person(userId).nickname, role: 'member' },
-      message: [textSegment(sentence())],
+      message: [textSegment(text)],
     })
-    if (index % 500 === 499) await heard()
+    // The answer comes over the same socket, after the messages.
+    if (index % 500 === 499 || index === count - 1) await host.mcp('get_bot_status', {})
   }
 }
 
@@ -119,7 +128,6 @@ function particulars({ sim, site, scale }) {
     delete_friend: () => ({ confirm: true }),
     set_group_add_request: () => ({ flag: sim.requestJoin({ groupId: GROUP, userId: stranger() }) }),
     set_friend_add_request: () => ({ flag: sim.requestFriend({ userId: stranger() }) }),
-    recall_chat: () => ({ query: '的 是' }),
     search_group_history: () => ({ keyword: '的' }),
     search_group_member: () => ({ keyword: '赵' }),
     search_friend: () => ({ keyword: '赵' }),

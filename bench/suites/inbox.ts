@@ -49,7 +49,7 @@ async function tallyFigures(client, sim) {
   await client.call('open_sign_up', { group_id: GROUP, title: '周六爬山' })
   for (let index = 0; index < ENTRANTS; index++) {
     const { userId } = sim.world.addMember(GROUP, { userId: 50_000 + index, nickname: `群友${index}` })
-    sim.say({ userId, groupId: GROUP, message: ['+1', '报名', '报名 2人', '算我一个'][index % 4] })
+    sim.say({ userId, groupId: GROUP, message: ['我也报名', '报名', '报名 2人', '算我一个'][index % 4] })
     for (let count = 0; count < CHATTER_BETWEEN; count++)
       sim.say({ userId: MEMBER, groupId: GROUP, message: sentence() })
   }

@@ -1,21 +1,26 @@
 import { execFile } from 'node:child_process'
-import { mkdirSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { writeFileSync } from 'node:fs'
 import { promisify } from 'node:util'
+import { DAY } from '../../src/core/time.ts'
 import { catalog } from '../../test/support/catalog.ts'
-import { GROUP, settle } from '../jobs/community.ts'
+import { GROUP, settle, smallGroups } from '../jobs/community.ts'
 import { openSurroundings } from '../jobs/stage.ts'
-import { argumentMaker, atTheLimit, flood, furnish, photo, prose } from '../jobs/sweep-inputs.ts'
-import { BAIBAO, forgetEnvironment, startSweptHost } from '../jobs/swept-host.ts'
+import { FEATURES, TOOLS_OF_FEATURES } from '../jobs/sweep-features.ts'
+import { argumentMaker, atTheLimit, flood, furnish, photo, prose, writeData } from '../jobs/sweep-inputs.ts'
+import { forgetEnvironment, PANEL_TOKEN, startSweptHost } from '../jobs/swept-host.ts'
+import { BAIBAO } from '../support/built-host.ts'
 import { median, percentile, timeEach, tokens } from '../support/measure.ts'
 import { driveStdio } from '../support/stdio-driver.ts'
 
-// Every tool through the built host, as a chat's model and an MCP client call it, at a usual size and at ten times that.
-// Times include the sockets and the simulator. A block is the longest hold of the host's event loop during a call, first
-// uses included. SWEEP_TABLE names a file for every tool's row, and SWEEP_ONLY is a pattern for the tools to run.
+// Every tool through the built host, as a chat's model, an MCP client and the panel call it, at a usual size and at ten
+// times that; then the larger features, a row for each. Times include the sockets and the simulator, and CPU is the
+// host's. A block is the longest hold of the host's event loop during a call, first uses included. SWEEP_TABLE names a
+// file for every row, and SWEEP_ONLY is a pattern for the tools and features to run.
 
 const LONGEST_BLOCK_MS = 50
-const DOORS = ['chat', 'mcp', 'chat', 'mcp']
+const DOORS = { chat: 'in chat', mcp: 'over MCP', panel: 'in the panel' }
+/** A first use, then each door. */
+const ROUNDS = ['mcp', ...Object.keys(DOORS)]
 const WORST = 5
 const CLI_SAMPLE = [
   ['calculate', { expression: '1280*0.85' }],
@@ -29,18 +34,14 @@ const isLeftOut = ({ name, traits }) =>
 /** What uses up or needs the work of another tool comes after it. */
 const stageOf = ({ name, effect }) =>
   effect === 'destructive' || ['react', 'kg_rollback'].includes(name) ? 2 : Number(effect === 'write')
+const isChosen = ({ name }) => name.match(process.env.SWEEP_ONLY)
 const TOOLS = catalog.entries
-  .filter((entry) => !isLeftOut(entry) && entry.name.match(process.env.SWEEP_ONLY))
+  .filter((entry) => !isLeftOut(entry) && !TOOLS_OF_FEATURES.includes(entry.name) && isChosen(entry))
   .map((entry) => ({ entry, form: entry.forms[0] }))
   .sort((a, b) => stageOf(a.entry) - stageOf(b.entry))
 
 const hasFailed = ({ text }) => text.startsWith('[失败')
 const least = (calls, key) => Math.min(...calls.map((call) => call[key]))
-
-function writeData(home, path, text) {
-  mkdirSync(dirname(join(home, 'data', path)), { recursive: true })
-  writeFileSync(join(home, 'data', path), text)
-}
 
 async function stock(host, scale) {
   const code = `for (let i = 1; i <= ${20 * scale}; i++) {
@@ -63,10 +64,12 @@ async function sweepAt(scale) {
   const picture = await photo(scale)
   const surroundings = await openSurroundings({
     site: { scale, files: { '/photo.jpg': picture } },
-    config: ({ chat, network }, sim) => ({
+    config: ({ chat, network, groups }, sim) => ({
+      panel: { port: 0, token: PANEL_TOKEN },
+      groups: { ...groups, ...Object.fromEntries(smallGroups(scale).map((id) => [id, {}])) },
       chat: { ...chat, history_tokens: 0 },
       network: { ...network, allow_hosts: [...network.allow_hosts, new URL(sim.httpUrl).host] },
-      skip_confirmation: TOOLS.map(({ entry }) => entry.name),
+      skip_confirmation: catalog.entries.map(({ name }) => name),
     }),
   })
   const { sim, home } = surroundings
@@ -76,14 +79,16 @@ async function sweepAt(scale) {
   writeData(home, 'skills/notes/SKILL.md', `---\nname: notes\ndescription: 整理笔记\n---\n${prose(1000 * scale)}`)
   const host = await startSweptHost(surroundings)
   try {
-    await flood(sim, scale, () => host.mcp('get_bot_status', {}))
+    const stage = { ...surroundings, host, scale }
+    const week = 3000 * scale
+    await flood(stage, week, (index) => ({ time: Date.now() - 7 * DAY * (1 - index / week) }))
     const { fixtures, restore } = await furnish(sim, picture, scale)
     const stocking = await stock(host, scale)
-    const argumentsOf = argumentMaker({ ...surroundings, scale }, fixtures)
+    const argumentsOf = argumentMaker(stage, fixtures)
     const rows = []
     for (const tool of TOOLS) {
       const calls = []
-      for (const [round, door] of DOORS.entries()) {
+      for (const [round, door] of ROUNDS.entries()) {
         if (tool.entry.effect !== 'read') {
           restore()
           writeData(home, 'files/spare', '备用')
@@ -92,14 +97,30 @@ async function sweepAt(scale) {
       }
       rows.push(summarise(tool.form.name, calls))
     }
-    if (scale === 1) return { rows, stocking, commands: await timeCommands(home, 'through a running host') }
+    const features = []
+    for (const casesOf of FEATURES.filter(isChosen)) {
+      for await (const each of casesOf(stage)) features.push(await timeCase(each))
+    }
+    if (scale === 1) return { rows, features, stocking, commands: await timeCommands(home, 'through a running host') }
     const limits = []
     for (const [name, args] of atTheLimit()) limits.push({ name, ...(await host.mcp(name, args)) })
-    return { rows, stocking, limits }
+    return { rows, features, stocking, limits }
   } finally {
     await host.close()
     await surroundings.close()
   }
+}
+
+/** Failing is often quicker, so a call whose result lacks what the case expects ends the benchmark. */
+async function timeCase({ name, shows, ...doors }) {
+  const calls = []
+  for (const door of [...Object.keys(DOORS), ...Object.keys(DOORS)].filter((each) => doors[each])) {
+    const call = await doors[door]()
+    if (hasFailed(call) || !shows.test(call.text))
+      throw new Error(`${name}, ${DOORS[door]}: ${call.text.slice(0, 500)}`)
+    calls.push({ door, ...call })
+  }
+  return summarise(name, calls)
 }
 
 function summarise(name, calls) {
@@ -112,6 +133,7 @@ function summarise(name, calls) {
     refusal: ran.length === 0 ? calls[0].text : undefined,
     chat: least(through('chat'), 'ms'),
     mcp: least(through('mcp'), 'ms'),
+    panel: least(through('panel'), 'ms'),
     ms: least(ran, 'ms'),
     cpu: least(ran, 'cpu'),
     first: calls[0].ms,
@@ -154,18 +176,34 @@ function worst(name, rows, key, unit, atMost?) {
   return { name: `${name} (${first.name})`, value: first[key], unit, baseline, atMost }
 }
 
+function featureFigure(usual, large) {
+  const both = (key) => [usual, large].map((row) => row[key].toFixed(row[key] < 10 ? 1 : 0)).join(' → ')
+  const times = Object.keys(DOORS).flatMap((door) => (Number.isFinite(usual[door]) ? `${door} ${both(door)}` : []))
+  return {
+    name: `${usual.name}: longest block`,
+    value: Math.max(usual.block, large.block),
+    unit: 'ms',
+    baseline: `usual → ten times, in ms: ${times.join(', ')}; CPU ${both('cpu')}`,
+    atMost: LONGEST_BLOCK_MS,
+  }
+}
+
 function figuresOf(size, { rows: all, stocking }) {
   const rows = all.filter(({ refusal }) => !refusal)
-  const spread = (door, label) => {
+  if (rows.length === 0) return []
+  const spread = ([door, label]) => {
     const times = rows.map((row) => row[door]).filter(Number.isFinite)
     const baseline = `p95 ${percentile(times, 0.95).toFixed(1)} ms, over ${times.length} tools`
     return { name: `${size}: a call ${label}, median`, value: median(times), unit: 'ms', baseline }
   }
   const results = rows.map((row) => row.tokens)
   return [
-    { name: `${size}: tools that ran`, value: rows.length, unit: `of ${catalog.entries.length}` },
-    spread('chat', 'in chat'),
-    spread('mcp', 'over MCP'),
+    {
+      name: `${size}: tools that ran`,
+      value: rows.length + TOOLS_OF_FEATURES.length,
+      unit: `of ${catalog.entries.length}`,
+    },
+    ...Object.entries(DOORS).map(spread),
     worst(`${size}: slowest call`, rows, 'ms', 'ms'),
     worst(`${size}: slowest first use`, rows, 'first', 'ms'),
     worst(`${size}: longest block`, [...all, stocking], 'block', 'ms', LONGEST_BLOCK_MS),
@@ -182,6 +220,7 @@ export default async function sweep() {
   return [
     ...figuresOf('Usual size', usual),
     ...figuresOf('Ten times', large),
+    ...usual.features.map((row, index) => featureFigure(row, large.features[index])),
     worst('Utilities at their limits: longest block', large.limits, 'block', 'ms', LONGEST_BLOCK_MS),
     ...(await timeCommandsAlone()),
     ...usual.commands,
