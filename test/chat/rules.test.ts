@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { searchAudit } from '../../src/audit/search.ts'
+import { configFile } from '../../src/core/config-file.ts'
 import { Scope } from '../../src/core/scope.ts'
 import { DAY, HOUR } from '../../src/core/time.ts'
 import { ruleRoutes } from '../../src/features/rules/routes.ts'
@@ -15,6 +16,7 @@ import { doors, speaker } from '../support/app.ts'
 import { catalog } from '../support/catalog.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP, OWNER, testChat } from '../support/chat.ts'
 import { toolCall } from '../support/model-server.ts'
+import { testSimulator } from '../support/simulator.ts'
 
 const manager = () => speaker(MANAGER, { groupRole: 'admin' })
 
@@ -288,6 +290,28 @@ test('a curfew ends on the day that was meant, or its group is told', async () =
       .at(-1)
       ?.match(/没能解除全员禁言.*请管理员手动处理/),
   )
+})
+
+test('two accounts in a group punish a message once, and each says that the other has rules', async () => {
+  const { sim: first, root, accounts, set, command, fired, until } = await onDuty()
+  const sims = [first, await testSimulator({ selfId: 10777 })]
+  const connections = sims.map(({ wsUrl, token }) => ({ ws_url: wsUrl, access_token: token }))
+  root.use(configFile).save([{ path: ['onebot'], value: connections }])
+  await until(() => accounts.active.filter((each) => each.use(qqAccount).knownSelfId).length === 2)
+  const terms = { group_id: GROUP, on: 'message', words: ['外挂'], mute: 60, say: '别发了' }
+  const second = doors(accounts.find(10777))
+  await second.run('set_rule', terms)
+  expect(await command(MANAGER, '#规则')).toContain('1 条规则由 10777 执行')
+  await set(terms)
+
+  const time = Date.now()
+  for (const sim of sims)
+    for (const message of ['卖外挂', '还有外挂']) sim.say({ groupId: GROUP, userId: MEMBER, message, time })
+  await fired(2, 2)
+  const theirs = () => ruleRoutes['GET /rules/firings'].run({ id: 1 }, second)
+  await until(async () => (await theirs()).rows.filter(({ outcome }) => outcome).length === 2)
+  expect(sims.flatMap((sim) => sim.received('set_group_ban'))).toHaveLength(2)
+  expect(sims.flatMap(({ sent }) => sent.filter(({ text }) => text === '别发了'))).toHaveLength(2)
 })
 
 test('a rule outlives its host, and fires neither twice nor for a stale event', async () => {

@@ -10,6 +10,7 @@ import { Staleness } from '../../qq/staleness.ts'
 import { isBlocked, isServed } from '../../runtime/admission.ts'
 import { isBeyondRules } from '../../runtime/ranks.ts'
 import { clock } from '../../store/clock.ts'
+import { accountsOnDuty, dealtByAll } from './accounts.ts'
 import { joinContent } from './content.ts'
 import { Enforcer, type Firing } from './enforcer.ts'
 import { firings } from './firings.ts'
@@ -34,7 +35,6 @@ const severityOf = ({ actions: { kick, mute = 0, reject } }: Firing) =>
 export class Duty {
   readonly timer: RuleTimer
   readonly #scope: Scope
-  readonly #isOwnAccount: (userId: number) => boolean
   readonly #reports: Reports
   readonly #enforcer: Enforcer
   readonly #staleness = new Staleness()
@@ -45,9 +45,8 @@ export class Duty {
   readonly #underWay = new Set<Promise<unknown>>()
   readonly #closing = new AbortController()
 
-  constructor(scope: Scope, isOwnAccount: (userId: number) => boolean) {
+  constructor(scope: Scope) {
     this.#scope = scope
-    this.#isOwnAccount = isOwnAccount
     this.#reports = new Reports(scope)
     this.#enforcer = new Enforcer(scope, this.#reports)
     this.timer = new RuleTimer(scope, this.#enforcer, this.#reports)
@@ -86,6 +85,7 @@ export class Duty {
     const all = scope.use(rules).inGroup(groupId)
     const candidates = this.#candidates(all, occasion)
     if (candidates.length === 0) return
+    if (scope.use(accountsOnDuty).size > 1) occasion.dealt = dealtByAll(scope, occasion)
     const matcher = await this.#matcherOf(all)
     const meets = matcher.read(occasion.content)
     const { message } = occasion
@@ -104,6 +104,11 @@ export class Duty {
       acting.push(later)
     }
     await Promise.all(acting)
+  }
+
+  /** What any of the host's accounts does is no event for a rule, or two of them could answer each other for ever. */
+  #isOwnAccount(userId: number): boolean {
+    return [...this.#scope.use(accountsOnDuty)].some((account) => account.use(qqAccount).knownSelfId === userId)
   }
 
   #candidates(all: readonly Rule[], { on, userId, message }: Personal): Rule[] {

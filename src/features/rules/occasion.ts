@@ -14,6 +14,8 @@ export interface Occasion {
   key: string
   groupId: number
   time: number
+  /** By QQ's clock, and so the same for every account that hears of it. */
+  second?: number
   userId?: number
   name: string
   content: Content
@@ -39,9 +41,10 @@ export function occasionOf(
   const reported = Number(event.time) || now
   // A backlog arrives all at once, and must not look like a flood.
   const time = Math.abs(now - reported) < PROMPT ? now : reported
+  const second = Math.floor(reported / SECOND)
   const nameOf = (userId: number) => displayName(roster.peek(groupId, userId) ?? { card: '', nickname: '' })
   const about = (on: Trigger, userId: number, identity: string | number) => ({
-    ...{ on, groupId, userId, time, key: `${on} ${identity} ${Math.floor(reported / SECOND)}` },
+    ...{ on, groupId, userId, time, second, key: `${on} ${identity} ${second}` },
     ...{ name: nameOf(userId), content: textContent(''), dealt: new Set<string>() },
   })
 

@@ -1,21 +1,18 @@
-import { type Scope, sharedService } from '../../core/scope.ts'
-import { type QQAccount, qqAccount } from '../../qq/account.ts'
+import type { Scope } from '../../core/scope.ts'
+import { qqAccount } from '../../qq/account.ts'
 import type { QQEvent } from '../../qq/events.ts'
+import { accountsOnDuty } from './accounts.ts'
 import type { Duty } from './duty.ts'
 import { rules } from './store.ts'
-
-/** What any of the host's accounts does is no event for a rule, or two of them could answer each other for ever. */
-const ownAccounts = sharedService('accounts on duty', () => new Set<QQAccount>())
 
 /** Hands an account's events to its rules. What carries them out is loaded only once there is one. */
 export async function watchForRules(scope: Scope): Promise<void> {
   const account = scope.use(qqAccount)
   const store = scope.use(rules)
-  const own = scope.use(ownAccounts).add(account)
-  const isOwn = (userId: number) => [...own].some(({ knownSelfId }) => knownSelfId === userId)
+  const own = scope.use(accountsOnDuty).add(scope)
   let duty: Promise<Duty> | undefined
   const onDuty = () => {
-    duty ??= import('./duty.ts').then(({ Duty }) => new Duty(scope, isOwn))
+    duty ??= import('./duty.ts').then(({ Duty }) => new Duty(scope))
     return duty
   }
 
@@ -35,7 +32,7 @@ export async function watchForRules(scope: Scope): Promise<void> {
   ]
   scope.onClose(async () => {
     for (const unsubscribe of subscriptions) unsubscribe()
-    own.delete(account)
+    own.delete(scope)
     await (await duty)?.close()
   })
   await wake()
