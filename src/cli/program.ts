@@ -32,7 +32,7 @@ function lazily(load: () => Promise<Handler>) {
 // A closed pipe, as after `head`, should not print a stack trace.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
 
-const account = new Option('--account <qq>', '用哪个 QQ 账号（默认第一个）')
+const account = new Option('--account <qq>', '用哪个 QQ 账号，官方机器人写 AppID（默认第一个）')
 
 export const program = inChinese(new Command('baibao'))
   .description('百宝：让语言模型在 QQ 里动手做事')

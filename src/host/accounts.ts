@@ -35,11 +35,12 @@ export class Accounts {
     return this.#running.has(SIMULATOR)
   }
 
-  /** The account with this QQ number, or without one the first. */
+  /** The account with this QQ number or AppID, or without one the first. */
   find(selfId?: number | string): Scope {
-    const account = this.active.find(
-      (scope) => selfId === undefined || scope.use(qqAccount).knownSelfId === Number(selfId),
-    )
+    const account = this.active.find((scope) => {
+      const { knownSelfId, connection } = scope.use(qqAccount)
+      return selfId === undefined || knownSelfId === Number(selfId) || connection.alias === String(selfId)
+    })
     if (!account) throw noSuchAccount(selfId ?? '')
     return account
   }

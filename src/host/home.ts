@@ -34,7 +34,8 @@ export async function openStandalone(home: string, catalog: Catalog, selfId?: st
     await openHome(root, home, catalog)
     for (const connection of configuredConnections(root.use(configuration), process.env)) {
       const account = openAccount(root, { connection, writeAudit: auditToDatabase })
-      if (!selfId || String(await account.use(qqAccount).selfId().catch(String)) === selfId) return { root, account }
+      const isNamed = !selfId || connection.alias === selfId
+      if (isNamed || String(await account.use(qqAccount).selfId().catch(String)) === selfId) return { root, account }
       await account.close()
     }
     throw noSuchAccount(selfId)

@@ -33,6 +33,8 @@ export interface Connection {
   description: string
   /** Stored, to know the account behind it while it is down. */
   address: string
+  /** What the operator knows its account by, where that is not the account's own id. It selects the account too. */
+  alias?: string
   /** How long an ordinary call may take. */
   timeoutMs: number
   /** Where it waits to be called, if it does. Only the host that listens there can test it. */

@@ -55,6 +55,7 @@ test('one host runs an account of each kind at once, and each answers and acts o
   })
   const players = [sim, milky, official]
   await until(() => accounts.active.every((account) => account.use(qqAccount).hearsEvents))
+  expect(accounts.find(official.config.qq_official[0].app_id)).toBe(accounts.active[2])
   const victims = [20003, 20004, 20005]
   model.otherwise = ({ messages }) => {
     const [, name] = /把(\S+)禁言/.exec(messages.findLast(({ role }) => role === 'user').text)

@@ -19,6 +19,7 @@ export function officialConnection(entry: OfficialEntry): Connection {
     entry,
     description: `QQ 官方机器人 AppID=${entry.app_id}${entry.listen ? ` listen=${entry.listen}` : ''}`,
     address: `qq_official ${entry.app_id}`,
+    alias: entry.app_id,
     timeoutMs: entry.timeout_ms ?? DEFAULT_TIMEOUT,
     listensAt: entry.listen,
     implementation: TENCENT,
