@@ -65,7 +65,7 @@ export const conversationSettings = defineSettings({
           .enum(['off', 'quiet', 'moderate', 'active'])
           .default('off')
           .describe('没人叫时主动搭话的频率：不搭话、很少、适中、活跃')
-          .meta({ chat: true }),
+          .meta({ chat: true, labels: { off: '不搭话', quiet: '很少', moderate: '适中', active: '活跃' } }),
         quiet_hours: quietHours.optional().describe('这段时间里只回应 @ 和回复，例如 23:00-07:00').meta({ chat: true }),
       })
       .prefault({})

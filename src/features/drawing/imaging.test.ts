@@ -172,3 +172,14 @@ test.runIf(hasFfmpeg())('with it, any vision model is shown frames', async () =>
   expect((await run('video_analysis', { video_url: inline(readFileSync(clip)) })).basis).toContain('2 帧')
   expect(model.requests[0].raw.match(/data:image\/jpeg/g)).toHaveLength(2)
 })
+
+test('a slow picture that QQ refuses is said to be made, but not sent', async () => {
+  const { model, ask, sim, sentTo, until } = await testChat({ config: { models: { image: ['main/i'] } } })
+  const waiting = []
+  model.endpoints['/v1/images/generations'] = () => new Promise((resolve) => waiting.push(resolve))
+  await ask(MEMBER, '画只猫', [toolCall('generate_image', { prompt: '猫' }), '在画了'])
+  sim.inject({ action: 'send_group_msg', fault: { type: 'refuse', retcode: 1200, wording: '图片违规' } })
+  waiting[0](drawn)
+  await until(() => sentTo(GROUP).length > 1)
+  expect(sentTo(GROUP)[1]).toContain('你要的图片做好了，但没能发出来。')
+}, 20_000)

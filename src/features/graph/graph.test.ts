@@ -29,6 +29,15 @@ test('the default scope is the narrowest that the chat gives', async () => {
   expect((await run('kg_stats', { scope_id: null }, speaker(20004))).entities).toBe(0)
 })
 
+test('the question before a rollback says which version comes back', async () => {
+  const { run, text } = await testApp()
+  const caller = speaker(20003, { answer: false })
+  caller.turn.privacy.markPrivate()
+  const { entity_id } = await run('kg_save_entity', { name: '猫', type: 'thing', scope_id: 'group:300001:user:20003' })
+  for (const version of [undefined, 1]) await text('kg_rollback', { entity_id, version }, caller)
+  expect(caller.turn.questions).toEqual([expect.stringContaining('到上一版'), expect.stringContaining('到第 1 版')])
+})
+
 test('saving merges on the name, updating replaces, and any version can come back', async () => {
   const { run } = await testApp()
   const { entity_id } = await run('kg_save_entity', { name: 'Carol', type: 'person', properties: { age: 20 } })

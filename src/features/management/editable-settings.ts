@@ -31,12 +31,13 @@ export function notEditable(key: string, known: string[]): Failure {
   })
 }
 
-export type Edit = ConfigEdit & { description: string }
+export type Edit = ConfigEdit & { description: string; labels?: unknown }
 
 /** For the person who is asked to confirm it. */
-export function describeEdit({ path, value, description }: Edit): string {
+export function describeEdit({ path, value, description, labels }: Edit): string {
   const [what] = description.split(/[：；]|，(?:例如|即|0 )/)
   const place = path[0] === 'groups' ? `群 ${path[1]} ` : '全局'
-  const shown = typeof value === 'boolean' ? (value ? '是' : '否') : [value ?? '默认值'].flat().join('、') || '无'
+  const names = new Map(Object.entries(typeof value === 'boolean' ? { true: '是', false: '否' } : (labels ?? {})))
+  const shown = names.get(String(value)) ?? ([value ?? '默认值'].flat().join('、') || '无')
   return `${place}的“${what}”改为：${shown}`
 }

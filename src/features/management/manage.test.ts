@@ -29,7 +29,7 @@ test('saves a group’s and a global setting once the caller has confirmed what 
   const { file, update } = await managed()
   const caller = speaker(ADMIN)
   await update({ wake: { ambient: 'quiet' }, 'chat.max_steps': '8', persona: 'narrow' }, {}, caller)
-  expect(caller.turn.questions[0]).toContain('群 300001 的“没人叫时主动搭话的频率”改为：quiet')
+  expect(caller.turn.questions[0]).toContain('群 300001 的“没人叫时主动搭话的频率”改为：很少')
   expect(parse(file())).toMatchObject({ chat: { max_steps: 8 }, groups: { 300001: { wake: { ambient: 'quiet' } } } })
   await update({ max_steps: null }, { section: 'chat' })
   expect(parse(file()).chat).toEqual({})

@@ -146,7 +146,8 @@ function editsOf(args: Arguments, scope: Scope, chat: Chat | undefined): Edit[] 
     // The file would expand it, and describe would then show the variable's value.
     if (JSON.stringify(value).includes('${')) throw new Failure('denied', `${key}：不能在聊天里引用环境变量`)
     if (key === 'persona') checkPersona(scope, isOfGroup ? chat : undefined, value)
-    return { path, value: conform(value, schema, []) ?? undefined, description: schema.description ?? key }
+    const { description = key, labels } = schema
+    return { path, value: conform(value, schema, []) ?? undefined, description, labels }
   })
 }
 

@@ -4,6 +4,8 @@ import { expect, test } from 'vitest'
 import { speaker, testApp } from '../../../test/support/app.ts'
 import { GROUP, MEMBER, OTHER, OWNER, testChat } from '../../../test/support/chat.ts'
 import { toolCall } from '../../../test/support/model-server.ts'
+import { history } from '../../history/history.ts'
+import { groupChat } from '../../qq/chat.ts'
 
 const inGroup = (userId, options?) => speaker(userId, options)
 const inPrivate = (userId) => speaker(userId, { groupId: null })
@@ -169,6 +171,19 @@ test('a forgotten memory is in no later request, however and wherever a turn sho
     await run('delete_user_memory', { memory_id })
     expect(await nextRequest(), content).not.toContain('犇骉')
   }
+})
+
+test('the question before forgetting quotes the memory, and is not kept once that has gone', async () => {
+  const { account, run, ask, say, sentTo, until, heard } = await testChat()
+  await run('memory', { action: 'write', path: '住址', content: '住在鑫淼巷' }, inGroup(MEMBER))
+  const forgetting = ask(MEMBER, '整理一下', [toolCall('memory', { action: 'forget', path: '住址' }), '好了'])
+  await until(() => sentTo(GROUP).length > 0)
+  expect(sentTo(GROUP)[0]).toContain('内容：“住在鑫淼巷”')
+  say(MEMBER, '确认')
+  await forgetting
+  await heard()
+  const stored = JSON.stringify(account.use(history).recent(groupChat(GROUP), 10))
+  expect([stored.includes('整理一下'), stored.includes('鑫淼')]).toEqual([true, false])
 })
 
 test('a token finds what is kept for its own groups, and no other’s', async () => {

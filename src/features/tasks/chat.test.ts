@@ -7,7 +7,11 @@ import { loopbackServer } from '../../../test/support/loopback.ts'
 import { inline } from '../../../test/support/media.ts'
 import { MODEL_KEY, toolCall } from '../../../test/support/model-server.ts'
 import { hasBubblewrap, shell, taskChat } from '../../../test/support/tasks.ts'
+import { history } from '../../history/history.ts'
 import { modelUsage } from '../../llm/usage.ts'
+import { groupChat } from '../../qq/chat.ts'
+import { erasure } from '../../store/erasure.ts'
+import { taskSource } from './tasks.ts'
 
 const SALES = '\ufeff地区,金额\r\n华东,120\r\n华南,80\r\n华东,30\r\n'
 const SUMMING = `awk -F, 'NR > 1 { sum[$1] += $2 } END { for (area in sum) print area "," sum[area] }' /inputs/销售.csv | sort > out/汇总.csv`
@@ -189,5 +193,17 @@ describe.skipIf(!hasBubblewrap)('under bubblewrap', () => {
     expect(chat.sentTo(GROUP).join()).toMatch(
       /后台任务 1（汇总）已完成。\n做好了\nb.txt 没有交付.*\n还没发出的文件：a.txt/,
     )
+    const stored = () => JSON.stringify(chat.account.use(history).recent(groupChat(GROUP), 10))
+    await chat.until(() => stored().includes('做好了'))
+    chat.account.use(erasure).erase([taskSource(1)])
+    expect(stored()).not.toMatch(/汇总|做好了/)
+  })
+
+  test('words written before a task is opened go out with its number', async () => {
+    const chat = await taskChat({ config: { skip_confirmation: ['delegate'] } })
+    chat.work(toolCall('ask', { question: '要含税吗？' }))
+    chat.talk(toolCall('call_tool', { name: 'delegate', arguments: request, done: '交给后台了' }))
+    await chat.ask(MEMBER, '按地区汇总一下')
+    expect(chat.sentTo(GROUP).join('\n')).toMatch(/^交给后台了\s+任务编号：1/)
   })
 })

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { testApp } from '../../../test/support/app.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP, testChat } from '../../../test/support/chat.ts'
+import { loopbackServer } from '../../../test/support/loopback.ts'
 import { toolCall } from '../../../test/support/model-server.ts'
 import { failureOf } from '../../../test/support/onebot.ts'
 import { listeningHost, PIXEL } from '../../../test/support/qq.ts'
@@ -229,6 +230,21 @@ test('a connection test names the real cause', async () => {
   expect(await attempt(onebot.httpUrl)).toMatch(/失败:address.*不是 Milky 接口/)
   sim.setOnline(false)
   expect(await attempt(sim.httpUrl)).toContain('未登录')
+})
+
+test('a call that is answered while the socket still connects reports no outage', async () => {
+  const { root } = await testApp()
+  const data = { uin: 10001, nickname: '测试机器人' }
+  const { server, url } = await loopbackServer((_request, response) =>
+    response.end(JSON.stringify({ status: 'ok', retcode: 0, data })),
+  )
+  server.on('upgrade', (_request, socket) => socket.on('end', () => socket.destroy()).resume())
+  const connection = milkyConnection({ url })
+  const account = openAccount(new Scope(root), { connection, writeAudit() {} }).use(qqAccount)
+  const problems = []
+  account.events.on('status', ({ problem }) => problems.push(problem))
+  await account.listen()
+  expect([await account.selfId(), problems]).toEqual([10001, []])
 })
 
 test('the socket is redialled when it drops or falls silent, and says so when its token is refused', async () => {

@@ -19,7 +19,6 @@ export type Inputs = Record<string, ComponentType<FieldProps>>
 const CHOICES: Record<string, Record<string, string>> = {
   role: ROLES,
   private_chats: { owners: '只回应主人', friends: '回应所有好友', off: '都不回应' },
-  ambient: { off: '不搭话', quiet: '很少', moderate: '适中', active: '活跃' },
   type: { stdio: '本机程序', http: '网络地址', sse: '旧式 SSE' },
 }
 
