@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises'
 
-const AT_ONCE = 1000
+const AT_ONCE = 500
 
 /** `map` for a list so long that other work must get its turns meanwhile. */
 export async function mapInSlices<Item, Result>(items: readonly Item[], change: (item: Item) => Result) {

@@ -206,8 +206,8 @@ export class Transcriber {
 /** At most `length` characters of a text, from shortly before the first of `words` that it has, if they would otherwise miss it. */
 export function excerpt(text: string, length: number, words: readonly string[] = []): string {
   if (words.length === 0 || text.length <= length) return clip(text, length)
-  // Folded as a search term is, except where that would shift what follows.
-  const folded = text.replace(/./gu, (given) => {
+  // Folded as a search term is, except where that would shift what follows. Folding leaves most characters alone.
+  const folded = text.replace(/[^\u4e00-\u9fffa-z\d\s]/gu, (given) => {
     const plain = foldWidthAndCase(given)
     return plain.length === given.length ? plain : given
   })
