@@ -47,7 +47,7 @@ async function* rules(stage) {
 
   // Rules for requests are made without reading the group's messages.
   for (let index = 0; index < 8 * scale; index++) await add({ on: 'join_request', words: someWords(50), approve: true })
-  const id = await add({ words: ['加微信', ...someWords(500 * scale)], recall: true })
+  const id = await add({ words: ['加微信', ...someWords(500 * scale - 1)], recall: true })
   yield { name: 'List 9 rules', shows: /active/, ...everywhere(host, 'list_rules') }
   yield {
     name: 'The same, by `#规则` or on their page',

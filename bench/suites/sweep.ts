@@ -19,8 +19,6 @@ import { driveStdio } from '../support/stdio-driver.ts'
 
 const LONGEST_BLOCK_MS = 50
 const DOORS = { chat: 'in chat', mcp: 'over MCP', panel: 'in the panel' }
-/** A first use, then each door. */
-const ROUNDS = ['mcp', ...Object.keys(DOORS)]
 const WORST = 5
 const CLI_SAMPLE = [
   ['calculate', { expression: '1280*0.85' }],
@@ -40,6 +38,8 @@ const TOOLS = catalog.entries
   .map((entry) => ({ entry, form: entry.forms[0] }))
   .sort((a, b) => stageOf(a.entry) - stageOf(b.entry))
 
+/** A first use, then each door. */
+const roundsOf = (doors) => [doors.includes('mcp') ? 'mcp' : doors[0], ...doors]
 const hasFailed = ({ text }) => text.startsWith('[失败')
 const least = (calls, key) => Math.min(...calls.map((call) => call[key]))
 
@@ -88,7 +88,7 @@ async function sweepAt(scale) {
     const rows = []
     for (const tool of TOOLS) {
       const calls = []
-      for (const [round, door] of ROUNDS.entries()) {
+      for (const [round, door] of roundsOf(Object.keys(DOORS)).entries()) {
         if (tool.entry.effect !== 'read') {
           restore()
           writeData(home, 'files/spare', '备用')
@@ -114,7 +114,7 @@ async function sweepAt(scale) {
 /** Failing is often quicker, so a call whose result lacks what the case expects ends the benchmark. */
 async function timeCase({ name, shows, ...doors }) {
   const calls = []
-  for (const door of [...Object.keys(DOORS), ...Object.keys(DOORS)].filter((each) => doors[each])) {
+  for (const door of roundsOf(Object.keys(DOORS).filter((each) => doors[each]))) {
     const call = await doors[door]()
     if (hasFailed(call) || !shows.test(call.text))
       throw new Error(`${name}, ${DOORS[door]}: ${call.text.slice(0, 500)}`)
