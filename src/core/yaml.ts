@@ -63,7 +63,9 @@ export class YamlFile {
       const { line } = this.#lines.linePos(error.pos[0])
       const source = text.split('\n')[line - 1] ?? ''
       const cause =
-        error.code === 'DUPLICATE_KEY' ? '这一项前面已经写过' : SLIPS.find(([slip]) => slip.test(source))?.[1]
+        error.code === 'DUPLICATE_KEY'
+          ? '这一项前面已经写过，请把两处并成一处'
+          : SLIPS.find(([slip]) => slip.test(source))?.[1]
       throw new Failure('config', `${name} 第 ${line} 行不是有效的 YAML：${cause ?? error.message}`, {
         hint: '缩进用空格，冒号和逗号用半角且后面留一个空格；含反斜杠或花括号的值用单引号括起来',
       })

@@ -30,7 +30,7 @@ function keptByOthers(account: Scope, groupId: number): string[] {
 const command: Command = {
   name: '规则',
   usage: '[暂停|恢复|删除 <编号>]',
-  summary: '看本群自动执行的规则',
+  summary: '看或改本群自动执行的规则，限群管理',
   groupOnly: true,
   async run({ scope, caller, call, rest }) {
     const [, verb, id] = /^(暂停|恢复|删除)\s*(\d{1,9})(?!\d)/.exec(foldWidthAndCase(rest)) ?? []

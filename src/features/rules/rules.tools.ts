@@ -34,7 +34,7 @@ export const setRule = defineTool({
     await accountStore(scope, rules)
     await vetRule(group_id, terms, plan)
     if (!caller.turn) return
-    const preview = timesOf(scope, terms) ?? (await (await trial()).tryRule(scope, group_id, terms))
+    const preview = timesOf(scope, terms) ?? (await (await trial()).tryRule(scope, group_id, terms, caller.message?.id))
     if (preview) plan.note(preview.text)
   },
   summary({ terms }) {

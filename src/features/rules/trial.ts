@@ -36,12 +36,26 @@ export interface Trial {
   text: string
 }
 
-/** What a rule would have matched in the past week. Undefined for events that are not stored. */
-export async function tryRule(scope: Scope, groupId: number, terms: Terms): Promise<Trial | undefined> {
+/**
+ * What a rule would have matched in the past week. Undefined for events that are not stored.
+ * `requestId` is the message that asks for the rule: it holds the rule's words, and is no hit.
+ */
+export async function tryRule(
+  scope: Scope,
+  groupId: number,
+  terms: Terms,
+  requestId?: number,
+): Promise<Trial | undefined> {
   const { on, flood, strikes = 1, judge } = terms
   if (on !== 'message' && on !== 'join_request') return undefined
   const since = Date.now() - DAYS * DAY
-  const { matches, isWhole } = await (on === 'message' ? inMessages : inRequests)(scope, groupId, terms, since)
+  const { matches, isWhole } = await (on === 'message' ? inMessages : inRequests)(
+    scope,
+    groupId,
+    terms,
+    since,
+    requestId,
+  )
 
   const floods = flood && new FloodMeter(flood)
   const repeats = new Map<number, number[]>()
@@ -63,7 +77,7 @@ export async function tryRule(scope: Scope, groupId: number, terms: Terms): Prom
   return { hits: hits.length, people: latestOfEach.size, examples, text }
 }
 
-async function inMessages(scope: Scope, groupId: number, terms: Terms, since: number) {
+async function inMessages(scope: Scope, groupId: number, terms: Terms, since: number, requestId?: number) {
   const matcher = await Matcher.of([terms])
   const selfId = scope.use(accountId).known
   const matches: Hit[] = []
@@ -71,8 +85,8 @@ async function inMessages(scope: Scope, groupId: number, terms: Terms, since: nu
   for (let read = 0; read < MOST_MESSAGES; read += PAGE) {
     const page = untraced(() => scope.use(history).recent(groupChat(groupId), PAGE, before))
     const recent = page.filter(({ time }) => +time >= since)
-    for (const { sender, segments, time } of recent.reverse()) {
-      if (sender.userId === selfId || (polices(terms) && isBeyondRules(scope, sender))) continue
+    for (const { id, sender, segments, time } of recent.reverse()) {
+      if (id === requestId || sender.userId === selfId || (polices(terms) && isBeyondRules(scope, sender))) continue
       const content = contentOf(segments)
       if (matcher.read(content)(terms) && (content.text || !terms.judge))
         matches.push({ user_id: sender.userId, name: displayName(sender) || String(sender.userId), time: +time })

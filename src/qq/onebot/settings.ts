@@ -11,7 +11,7 @@ const connection = z
     http_url: httpUrl.optional().describe('协议端的 HTTP 地址'),
     ws_url: wsUrl.optional().describe('协议端的正向 WebSocket 地址'),
     listen: listenAddress.optional().describe('接收反向 WebSocket 和 HTTP POST 事件的监听地址'),
-    access_token: accessToken.optional().describe('协议端的令牌；配了 listen 就必须有'),
+    access_token: accessToken.optional().describe('协议端的令牌；和协议端里设的一样，反向连接必须有'),
     http_access_token: accessToken.optional().describe('HTTP 单独使用的令牌'),
     ws_access_token: accessToken.optional().describe('正向 WebSocket 单独使用的令牌'),
     transport: transport.optional().describe('调用走哪条通道；默认 auto，先 HTTP 后 WebSocket'),

@@ -56,7 +56,7 @@ function onlyMatch(people: readonly Named[], given: string, kind: string): numbe
   const problem = exact.length > 0 ? `有 ${exact.length} 个${kind}叫“${given}”` : `没有叫“${given}”的${kind}`
   const shown = candidates.slice(0, CANDIDATES_SHOWN).map((person) => `${displayName(person)}（${person.userId}）`)
   throw new Failure('param', `${problem}，这一项没有执行${shown.length > 0 ? `。候选：${shown.join('、')}` : ''}`, {
-    hint: '问清是哪一位，再用 QQ 号调用',
+    hint: '问清是哪一位（在群里可以请对方 @ 一下），再用号码调用',
   })
 }
 

@@ -16,7 +16,7 @@ export async function conclude(turn: TurnWork, result: LoopResult): Promise<Wake
   const { userId, reason, request, openedAt } = cause
   const calls = callsIn(turn.events)
   const words = userId === undefined ? '' : closingWords(result, calls, reason)
-  if (result.failure) scope.use(logger).warn(`${describeChat(chat)}的这一轮没有完成`, result.failure)
+  if (result.failure) scope.use(logger).warn(`${describeChat(chat)}：这一轮没有完成`, result.failure)
 
   const isDelivered = words !== '' && (await audience.answer(words, deliveryOf(turn, result)))
   try {

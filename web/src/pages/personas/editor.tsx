@@ -98,7 +98,7 @@ export function PersonaEditor({ id, stored }: { id: string; stored: Stored }) {
           />
         </Tabs.Panel>
         <Tabs.Panel value="knowledge">
-          <Shelf kind="documents" persona={id} hint="用这个角色的会话才查得到。Markdown、文本、PDF 或 Word。" />
+          <Shelf kind="documents" persona={id} hint="用这个角色的会话才查得到。PDF、Word、Excel、PPT 或文本。" />
         </Tabs.Panel>
       </Tabs>
       <Problem>{save.error?.message}</Problem>

@@ -24,7 +24,7 @@ export default function Library() {
           key={group}
           kind="documents"
           group={Number(group) || undefined}
-          hint="Markdown、文本、PDF 或 Word。会话里的人都能让机器人念出来，别放秘密。"
+          hint="PDF、Word、Excel、PPT 或文本。会话里的人都能让机器人念出来，别放秘密。"
         />
       </Section>
       <Section title="技能" description="教模型怎么做某件事的说明。每个角色可以只用其中一些。">
