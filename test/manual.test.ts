@@ -6,9 +6,12 @@ import { program } from '../src/cli/program.ts'
 import { ConfigFile } from '../src/core/config-file.ts'
 import { starterSource } from '../src/extensions/custom/templates.ts'
 import { configSchema } from '../src/host/features.ts'
-import { GROUP, MANAGER, MEMBER, testChat } from './support/chat.ts'
-import { asShown, commandsOf, messagesOf, pages } from './support/manual.ts'
+import { GROUP, MANAGER, MEMBER, OTHER, testChat } from './support/chat.ts'
+import { loopbackServer } from './support/loopback.ts'
+import { asShown, commandsOf, messagesOf, pages, shownFiles } from './support/manual.ts'
+import { carrying } from './support/media.ts'
 import { toolCall } from './support/model-server.ts'
+import { xlsxOf } from './support/office.ts'
 import { temporaryFolder } from './support/temporary.ts'
 
 const blocks = pages.flatMap(({ path, blocks }) => blocks.map((block) => ({ ...block, path })))
@@ -53,7 +56,7 @@ test('every command parses', () => {
 
 test('every call runs on the simulator, with the files that the manual has one write', async () => {
   const files = Object.fromEntries([
-    ...blocks.filter(({ file }) => file?.startsWith('data/')).map(({ file, text }) => [file, text]),
+    ...Object.entries(shownFiles),
     ...commands
       .filter(({ words }) => words[1] === 'new')
       .map(({ words: [, , name] }) => [`data/tools/${name}.js`, starterSource(name, 'js')]),
@@ -66,11 +69,23 @@ test('every call runs on the simulator, with the files that the manual has one w
   }
 })
 
+const FEED = `<rss><channel><item>
+  <title>西湖开放时间</title><link>https://example.com/</link><description>西湖全天开放</description>
+</item></channel></rss>`
+
 test.for(blocks.filter(({ language }) => language === 'chat'))('the bot answers as $path shows', async (block) => {
-  const { model, say, mention, sentTo, until, heard, traces } = await testChat()
+  const { url } = await loopbackServer((_request, response) => response.end(FEED))
+  const { model, say, mention, sentTo, until, heard, traces } = await testChat({
+    config: { network: { allow_hosts: ['127.0.0.1'] }, web_search: { base_urls: { bing_rss: url, yahoo: url } } },
+  })
+  // The comment above the block scripts the model: each step is its words, or a tool, arguments and a closing line.
   const script = JSON.parse(/model: (.*) -->/.exec(block.comment ?? '')?.[1] ?? '[]')
-  model.script(...script.map(([name, args, done]) => toolCall('call_tool', { name, arguments: args, done })))
-  const people = { 值班乙: MANAGER, 红红: MEMBER }
+  model.script(
+    ...script.map((step) =>
+      Array.isArray(step) ? toolCall('call_tool', { name: step[0], arguments: step[1], done: step[2] }) : step,
+    ),
+  )
+  const people = { 值班乙: MANAGER, 红红: MEMBER, 小明: OTHER }
   let [answers, requests] = [0, 0]
   for (const { name, text } of messagesOf(block)) {
     if (name === '百宝') {
@@ -84,8 +99,15 @@ test.for(blocks.filter(({ language }) => language === 'chat'))('the bot answers 
     if (text.startsWith('@百宝 ')) {
       mention(people[name], text.slice('@百宝 '.length))
       requests++
+    } else if (text.startsWith('[文件] ')) {
+      const sheet = await xlsxOf([
+        ['姓名', '已交'],
+        ['小明', '否'],
+      ])
+      say(people[name], [carrying('file', sheet, { name: text.slice('[文件] '.length) })])
     } else say(people[name], text)
     await heard()
   }
   expect([sentTo(GROUP).length, model.requests.length]).toEqual([answers, script.length])
+  expect(model.requests.filter(({ last }) => last.includes('[失败:'))).toEqual([])
 })

@@ -42,12 +42,19 @@ export const pages = [
   .filter((path) => path.endsWith('.md'))
   .map(readPage)
 
+/** The files that the manual has one write into the home. */
+export const shownFiles = Object.fromEntries(
+  pages.flatMap(({ blocks }) => blocks.flatMap(({ file, text }) => (file?.startsWith('data/') ? [[file, text]] : []))),
+)
+
 /** The `baibao` commands of a shell block, each with the output shown under it. */
 export function commandsOf({ language, text }: Block): { words: string[]; output: string }[] {
   const entries = language === 'console' ? text.split(/^\$ /m) : language === 'sh' ? text.split('\n') : []
   return entries.flatMap((entry) => {
     const [line = '', ...output] = entry.trim().split('\n')
-    const command = /^(?:sudo -u baibao |docker compose exec baibao )?baibao (.*?)(?: +# .*)?$/.exec(line)?.[1]
+    const command = /^(?:sudo -u baibao |docker compose exec baibao )?(?:baibao |npm (?=start))(.*?)(?: +# .*)?$/.exec(
+      line,
+    )?.[1]
     if (command === undefined) return []
     const words = Array.from(command.matchAll(/'(.*?)'|\S+/g), ([word, quoted]) => quoted ?? word)
     return { words, output: output.join('\n') }
