@@ -67,9 +67,11 @@ export async function standingOf(scope: Scope, mandate: Mandate): Promise<Standi
   const role = userId === undefined ? 'owner' : undefined
   const caller: Caller = { via: 'schedule', role, userId, chat, groupRole }
   const reason = refusalOf(scope, mandate, caller)
-  // A lapse may be announced in the chat, and its reason names tools and settings.
-  if (reason) scope.use(logger).info(`${userId ?? '主人'} 已不能使用 ${mandate.tool}：${reason}`)
-  return { caller, isRankUnknown, lapse: reason && '创建者已经没有这个权限' }
+  if (!reason) return { caller, isRankUnknown }
+  // A lapse may be announced in the chat, so the reason, which names tools and settings, goes to the log.
+  scope.use(logger).info(`${userId ?? '主人'} 已不能使用 ${mandate.tool}：${reason}`)
+  const isOffForAll = refusalOf(scope, mandate, { via: 'schedule', role: 'owner', chat })
+  return { caller, isRankUnknown, lapse: isOffForAll ? '这个功能已经停用' : '创建者已经没有这个权限' }
 }
 
 /**
