@@ -60,7 +60,7 @@ export class Gaps {
         if (!this.#closing.signal.aborted) this.#resumeIfHearing()
       }),
       events.record('message', () => void this.#resume()),
-      events.on('message', ({ chat }) => this.#start(chat)),
+      events.on('message', ({ chat }) => isRecorded(chat) && this.#start(chat)),
     ]
     this.#scope.onClose(() => {
       this.#closing.abort()

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { configFile } from '../../src/core/config-file.ts'
 import { DAY, HOUR, MINUTE } from '../../src/core/time.ts'
 import { warmUpOnceOnline } from '../../src/doors/chat/warm-up.ts'
 import { jobs } from '../../src/features/reminders/jobs.ts'
@@ -55,6 +56,19 @@ test('a start fills the likely chats before anyone asks, and sends the model not
   warmUpOnceOnline(account)
   await until(() => account.use(history).recent(groupChat(GROUP), 5).length === 2)
   expect(model.hits).toBe(0)
+})
+
+test('a group that is listed after an outage has no gap for it', async () => {
+  const { sim, say, text, heard, until, account } = await testChat({ config: { groups: { [GROUP]: {} } } })
+  say(OTHER, '断线之前')
+  await heard()
+  sim.dropConnections()
+  await until(() => !account.use(qqAccount).online)
+  await expect.poll(() => sim.connections && account.use(qqAccount).online).toBe(true)
+  say(OTHER, '还没启用', OTHER_GROUP)
+  await heard()
+  account.use(configFile).save([{ path: ['groups', String(OTHER_GROUP)], value: {} }])
+  expect(await text('recall_chat', { group_id: OTHER_GROUP, query: '天气' })).not.toContain('记录有缺口')
 })
 
 test('messages that a turn is not shown are counted, with a call that reads them', async () => {
