@@ -116,9 +116,15 @@ export class Count {
   }
 
   #replyTo(list: List, message: Message, text: string): Reply | undefined {
-    // 阿杰报名, from 阿杰.
+    // 阿杰报名, from 阿杰, or his name with a phone or student number.
     const name = [message.sender.card, message.sender.nickname].find((each) => each && text.startsWith(each))
-    const signed = name && text.length > name.length ? `我${text.slice(name.length).trim()}` : undefined
+    const signed =
+      name && text.length > name.length
+        ? `我${text
+            .slice(name.length)
+            .trim()
+            .replace(/^\d{8,}$/, '')}`
+        : undefined
     const reply = readReply(text, list.signUp) ?? (signed ? readReply(signed, list.signUp) : undefined)
     if (reply?.kind !== 'second') return reply
     const echoed = this.#echoed(list, message)

@@ -1,7 +1,7 @@
 import { hintsAtCompany, NUMBER, numberOf, readParty } from './party.ts'
 import type { SignUp } from './store.ts'
 import { isAsking, mayBeVote, readVote, type Vote } from './votes.ts'
-import { type Clarity, HEDGE, QUESTION, tidy, whole } from './words.ts'
+import { type Clarity, HEDGE, QUESTION, tidy, UNDECIDED, whole } from './words.ts'
 
 // How people answer a sign-up or a vote. A pattern must account for the whole message, so talk about one is no answer.
 
@@ -17,10 +17,10 @@ export type Reply =
     ))
 
 const LONGEST_REPLY = 80
-const OPENING = /^(?:(?:好的?|收到|那|嗯+|ok|抱歉|不好意思|对不起|算了|哈哈+)[, ]*)+(?=.)/
+const OPENING = /^(?:(?:好的?|收到|谢谢|那|嗯+|ok|抱歉|不好意思|对不起|算了|哈哈+)[, ]*)+(?=.)/
 
 /** 都来报名 urges others, so most of these words count only after 我. */
-const ME = '(?:(?:我们?|俺|本人)(?:也|还是|要|想|来|先|又|再|重新|都)*|(?:也|还是|先|再|重新)*)'
+const ME = '(?:(?:我们?|俺|本人)(?:也|还是|要|想|来|先|又|再|重新|都)*|(?:也|还是|先|再|重新|必须)*)'
 const JOINING: [Clarity, string][] = [
   ['named', `${ME}(?:报个?名|接龙(?=$| ?\\+)|报(?=${NUMBER}))`],
   [
@@ -48,9 +48,13 @@ const WITHDRAWAL = whole(
     `(?:帮我|把我)(?:的名字)?(?:去掉|删[掉了]|划掉|取消)|` +
     `不(?:[去来报投][了啦]|参加了?|报名了)|(?:[去来]|参加)不[了成]了?|弃权|撤票|鸽了|- ?1)(?<sequel>[ ,].*)?`,
 )
+/** After an apology, any reason may stand before the clause that calls off. */
+const APOLOGY = /^(?:抱歉|不好意思|对不起).*[, ]/
 
-const MAY_JOIN = /^(?:我|俺|帮|替|给|[+加] ?1(?!\d))|^报名[ ,(]|[算加带]上?我|留个|(?<![来快去紧续始止])报名$|\+1$/
+const MAY_JOIN = /^(?:我|俺|帮|替|给|[+加] ?1(?!\d))|^报名[ ,(]|[算加带]上?我|留个|(?<![来快去紧续始止得])报名$|\+1$/
 const JOINING_WORD = /报|参加|[去来]|个人|一起|[算加带]上?我|名额|位置|[+加] ?1/
+const SOUNDS_LIKE_JOINING = new RegExp(`报名|参加|占个?[坑位]|^冲+$|${NUMBER} ?个?人$|${UNDECIDED.source}`)
+const URGING = /大家|你们|各位|请|快|记得|回复|[想要].*的$/
 const REFUSING = /不[报去来参]|[去来加]不[了成]|没[空时]|上次|去年/
 const MAY_CHANGE =
   /不[去来参能]|[去来加到]不[了成]|没[法空时]|赶不|退|去掉|划掉|我.*取消|取消.*[我报]|请假|鸽|待定|不一定|让给|下次|[改变][成为]|我一个|[-+加带多少减] ?[\d一两俩]|带上?[我个娃]/
@@ -71,7 +75,10 @@ export function mayBeReply(text: string, { options }: SignUp, isListed: boolean)
   const said = tidy(text).replace(OPENING, '')
   if (text.length > LONGEST_REPLY || isAsking(said, options) || /^[他她]/.test(said)) return false
   if (options.length > 0) return mayBeVote(said, options, isListed)
-  return isListed ? MAY_CHANGE.test(said) : MAY_JOIN.test(said) && JOINING_WORD.test(said) && !REFUSING.test(said)
+  if (isListed) return MAY_CHANGE.test(said)
+  if (REFUSING.test(said)) return false
+  const isTalkOfIt = URGING.test(said) || NOT_A_REMARK.test(said) || said.startsWith('都')
+  return (MAY_JOIN.test(said) && JOINING_WORD.test(said)) || (SOUNDS_LIKE_JOINING.test(said) && !isTalkOfIt)
 }
 
 function readWords(said: string, { options, isMultiple }: SignUp): Reply | undefined {
@@ -79,13 +86,16 @@ function readWords(said: string, { options, isMultiple }: SignUp): Reply | undef
   // Before anything else, since an option may itself be 不去了 or a question.
   const vote = isVote ? readVote(said, options, isMultiple) : undefined
   if (vote || !said || QUESTION.test(said)) return vote
-  const withdrawal = WITHDRAWAL.exec(said)
+  const withdrawal = WITHDRAWAL.exec(said) ?? (HEDGE.test(said) ? null : WITHDRAWAL.exec(said.replace(APOLOGY, '')))
   if (withdrawal) {
     const isAboutVote = /票|不投|弃权/.test(said)
     const isNamed = isAboutVote || /报名|接龙/.test(said)
     if (isNamed ? isAboutVote !== isVote : isVote && !/取消/.test(said)) return undefined
-    if (/才怪|开玩笑|[替代换]我/.test(withdrawal.groups?.sequel ?? '')) return undefined
-    return { kind: 'withdraw', mayMeanOne: /^- ?1/.test(said), clarity: isNamed ? 'named' : 'plain' }
+    const sequel = withdrawal.groups?.sequel ?? ''
+    if (/才怪|开玩笑|[替代换]我/.test(sequel)) return undefined
+    // 老婆有事不去了 may leave the speaker on the list.
+    const mayMeanOne = /^- ?1/.test(said) || hintsAtCompany(said.replace(sequel, '').replace('我们', ''))
+    return { kind: 'withdraw', mayMeanOne, clarity: isNamed ? 'named' : 'plain' }
   }
   if (SECOND.test(said) || (isVote && /^\+ ?1$/.test(said))) return { kind: 'second', clarity: 'bare' }
   if (isVote || HEDGE.test(said)) return undefined
@@ -123,7 +133,6 @@ function readJoin(said: string): Reply | undefined {
 function readConclusion(said: string): Reply | undefined {
   const [, before = '', last = ''] = /^(.+)[, ](.+)$/.exec(said) ?? []
   const join = readJoin(last)
-  if (join?.kind !== 'join' || join.clarity === 'bare' || /大家|你们|各位|请|快|记得|回复|[想要].*的$/.test(before))
-    return undefined
+  if (join?.kind !== 'join' || join.clarity === 'bare' || URGING.test(before)) return undefined
   return { ...join, isCountUnsure: join.isCountUnsure || (join.people === undefined && hintsAtCompany(before)) }
 }

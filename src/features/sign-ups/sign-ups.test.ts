@@ -77,7 +77,26 @@ test('what may be an answer, and cannot be read, is owned up to and never counte
   ]).toEqual([])
 })
 
-test('so are votes', () => {
+test('a reason, a total or a courtesy beside an answer does not hide it', () => {
+  const after = (is, ...before) => ({ before, is })
+  expect([
+    ...readings('哈哈哈那必须参加|甲 13800000000', after('甲1')),
+    ...readings('我和我对象两个人|好的谢谢，我们报名，两个人|报名，和朋友共2人', after('甲2')),
+    ...readings('报名，带老婆两个孩子', after('甲4')),
+    ...readings('报名，带家属2人', after('甲1 甲?')),
+    ...readings('报名[呲牙]|朵朵家3人|先占个位，不一定能去|我看看课表再说|冲', after('甲?')),
+    ...readings('大家记得报名哦|想参加的|报名链接发一下|再说了这也不贵', after('')),
+    ...readings(
+      '不好意思 周六临时要加班 去不了了|抱歉，和实验课冲突了，退出|鸽了鸽了，女朋友喊我',
+      after('', '甲: 报名'),
+    ),
+    ...readings('我们不去了|不去了，孩子病了', after('', '甲: 报名 2人')),
+    ...readings('老婆有事不去了|抱歉，孩子发烧，去不了了|抱歉，要是下雨，就不去了', after('甲2 甲?', '甲: 报名 2人')),
+    ...readings('黑的', after('甲?'), { options: ['黑色', '白色'] }),
+  ]).toEqual([])
+})
+
+test('votes are read as people write them', () => {
   const vote = { options: ['火锅', '烧烤', '不去了', 'KFC'] }
   const after = (is) => ({ before: ['甲: 选A'], is })
   expect([

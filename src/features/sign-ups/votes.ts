@@ -58,7 +58,9 @@ export const namesAnOption = (said: string, options: string[]): boolean =>
 export function mayBeVote(said: string, options: string[], hasVoted: boolean): boolean {
   const isChoosing = /^我?(?:也|还是|就|要|想)*(?:改|换|选|投)|我[选投]|,[选投改换]|都(?:行|可以)$/.test(said)
   if (isChoosing || hasVoted) return isChoosing && !/的(?:人|都|是)/.test(said)
-  return namesAnOption(said, options) && (/同意|赞成|反对/.test(said) || !AGAINST.test(said))
+  // 黑的, for 黑色.
+  const mayAbbreviate = /^\p{sc=Han}的?$/u.test(said) && options.some((option) => tidy(option)[0] === said[0])
+  return (mayAbbreviate || namesAnOption(said, options)) && (/同意|赞成|反对/.test(said) || !AGAINST.test(said))
 }
 
 /** Each option's name, a beginning or an end that no other shares, and the other words for yes and no. Longest first. */
