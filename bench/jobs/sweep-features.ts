@@ -10,7 +10,7 @@ import { flood, prose, writeData } from './sweep-inputs.ts'
 // Each feature sets its scene and yields its cases. A case has a name that gives its usual size, a pattern that every
 // result `shows`, and for each door that offers it a function that makes one timed call.
 
-const { sentence, words } = chatter(11)
+const { random, sentence, words } = chatter(11)
 const times = (length, make) => Array.from({ length }, (_, index) => make(index))
 const inGroup = { group_id: GROUP }
 
@@ -28,8 +28,8 @@ async function must(call) {
 
 async function* rules(stage) {
   const { sim, host, scale } = stage
-  let taken = 20_000
-  const someWords = (count) => times(count, () => words[taken++] + words[taken])
+  const rareWord = () => words[10_000 + Math.floor(random() * 20_000)]
+  const someWords = (count) => times(count, () => rareWord() + rareWord())
   const add = async (terms) => (await host.api('/rules', { ...inGroup, on: 'message', ...terms })).id
   const banned = () => ({ ...inGroup, on: 'message', words: [words[300], ...someWords(50 * scale)], mute: 60 })
   const tried = /会命中 [1-9]/
