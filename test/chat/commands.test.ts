@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
+import { atSegment, textSegment } from '../../src/qq/segments.ts'
 import { registry } from '../../src/runtime/registry.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP, OWNER, testChat } from '../support/chat.ts'
 import { toolCall } from '../support/model-server.ts'
@@ -84,4 +85,15 @@ test('commands sent faster than they are answered still count against the hourly
   say(OWNER, '#状态')
   await until(() => sentTo(GROUP).at(-1)?.includes('在线'))
   expect(sentTo(GROUP)).toHaveLength(4)
+})
+
+test('an undo names the person who was mentioned, where the bot has no member list', async () => {
+  const { sim, model, say, turns, sentTo, mention, until } = await testChat({ qq: 'qq_official' })
+  const args = { user_id: sim.shownId(MEMBER), duration: 600 }
+  model.script(toolCall('call_tool', { name: 'mute_member', arguments: args, done: '好' }))
+  say(MANAGER, [atSegment(sim.selfId), atSegment(MEMBER), textSegment(' 禁言十分钟')])
+  await turns(1)
+  mention(MANAGER, '#撤销')
+  await until(() => sentTo(GROUP).length === 2)
+  expect(sentTo(GROUP)[1]).toMatch(/^已撤销：禁言.红（/)
 })

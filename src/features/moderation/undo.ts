@@ -3,6 +3,7 @@ import { clip, oneLine } from '../../core/text.ts'
 import { QQ } from '../../qq/qq.ts'
 import type { Aspect, StateOf, Subject } from '../../qq/reported-states.ts'
 import { displayName } from '../../qq/roster.ts'
+import type { Segment } from '../../qq/segments.ts'
 import type { Undo } from '../../runtime/caller.ts'
 import type { ToolContext } from '../../runtime/context.ts'
 
@@ -39,7 +40,7 @@ export type Change<A extends Aspect> = (
 
 /** Runs `work`, and in chat offers one undo for everything that it changed through `change`. */
 export async function undoably<A extends Aspect, Result>(
-  { qq, offerUndo }: ToolContext,
+  { qq, caller, offerUndo }: ToolContext,
   kind: Reversible<A>,
   work: (change: Change<A>) => Promise<Result>,
 ): Promise<Result> {
@@ -53,27 +54,42 @@ export async function undoably<A extends Aspect, Result>(
     reported.set(kind.aspect, subject, after)
     if (before !== undefined) changes.push({ id: subject.at(-1) ?? 0, subject, before, after })
   })
-  if (changes.length > 0) offerUndo(undoOf(kind, qq, changes))
+  if (changes.length > 0) offerUndo(undoOf(kind, qq, changes, caller.message?.segments ?? []))
   return result
 }
 
-function peopleIn({ account }: QQ, changes: { subject: Subject }[]): string {
+/** Someone who was mentioned needed no member list, so the request may be the only place that has their name. */
+function peopleIn({ account }: QQ, changes: { subject: Subject }[], request: readonly Segment[]): string {
+  const mentions = request.flatMap((segment) => (segment.type === 'at' ? segment.data : []))
   const names = changes.slice(0, NAMES_SHOWN).map(({ subject: [groupId = 0, userId = 0] }) => {
     const member = account.roster.peek(groupId, userId)
-    return member ? `${clip(oneLine(displayName(member)), LONGEST_NAME)}（${userId}）` : ` ${userId} `
+    const name = member ? displayName(member) : mentions.find(({ qq }) => Number(qq) === userId)?.name
+    return name ? `${clip(oneLine(name), LONGEST_NAME)}（${userId}）` : ` ${userId} `
   })
   return names.join('、').replace(/ ?、 ?/g, '、') + (changes.length > names.length ? `等 ${changes.length} 人` : '')
 }
 
 /** One batch may mute some and free others. */
-function labelOf<A extends Aspect>(kind: Reversible<A>, qq: QQ, changes: Changed<A>[]): string {
+function labelOf<A extends Aspect>(
+  kind: Reversible<A>,
+  qq: QQ,
+  changes: Changed<A>[],
+  request: readonly Segment[],
+): string {
   const halves = [changes.filter(({ after }) => after), changes.filter(({ after }) => !after)]
-  return halves.flatMap((half) => (half[0] ? kind.label(peopleIn(qq, half), half[0].after).trim() : [])).join('，')
+  return halves
+    .flatMap((half) => (half[0] ? kind.label(peopleIn(qq, half, request), half[0].after).trim() : []))
+    .join('，')
 }
 
-function undoOf<A extends Aspect>(kind: Reversible<A>, qq: QQ, changes: Changed<A>[]): Undo {
+function undoOf<A extends Aspect>(
+  kind: Reversible<A>,
+  qq: QQ,
+  changes: Changed<A>[],
+  request: readonly Segment[],
+): Undo {
   return {
-    label: labelOf(kind, qq, changes),
+    label: labelOf(kind, qq, changes, request),
     // Built when used, since what is left of an earlier mute shrinks meanwhile.
     get call() {
       return kind.revert(changes)
@@ -85,6 +101,7 @@ function undoOf<A extends Aspect>(kind: Reversible<A>, qq: QQ, changes: Changed<
         kind,
         qq,
         changes.filter(({ id }) => ids.includes(id)),
+        request,
       ),
   }
 }
