@@ -29,8 +29,10 @@ export interface Connection {
   protocol: Protocol
   /** Its settings. A host reopens the account when they change. */
   entry: object
-  /** For logs. It holds no secret. */
+  /** For the operator to read in logs. It holds no secret. */
   description: string
+  /** Its settings as `name=value`, for the line that `baibao mcp` starts with. It holds no secret. */
+  settingsLine?: string
   /** Stored, to know the account behind it while it is down. */
   address: string
   /** What the operator knows its account by, where that is not the account's own id. It selects the account too. */

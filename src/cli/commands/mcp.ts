@@ -76,12 +76,17 @@ async function connect(options: McpOptions, owner: OwnerOptions, catalog: Catalo
   const opened = await openStandalone(home, catalog, options.account)
   const service = new StandaloneService(home, catalog, owner, opened)
   service.listen()
-  return { service, description: opened.account.use(qqAccount).connection.description, close: () => service.close() }
+  return { service, description: connectionOf(opened), close: () => service.close() }
 }
 
-function local({ root, account }: Opened, owner: OwnerOptions): Backend {
-  const description = account.use(qqAccount).connection.description
-  return { service: ownerService(account, owner), description, close: () => root.close() }
+function local(opened: Opened, owner: OwnerOptions): Backend {
+  const service = ownerService(opened.account, owner)
+  return { service, description: connectionOf(opened), close: () => opened.root.close() }
+}
+
+function connectionOf({ account }: Opened): string {
+  const { settingsLine, description } = account.use(qqAccount).connection
+  return settingsLine ?? description
 }
 
 /** MCP clients do not show why a server exited. So on a bad setup it keeps running, and fails every call with the reason. */

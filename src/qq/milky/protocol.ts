@@ -19,14 +19,13 @@ export const milky: Protocol = {
 
 export function milkyConnection(entry: MilkyEntry): Connection {
   const { base, token = '' } = endpointOf(entry)
-  const timeoutMs = entry.timeout_ms ?? DEFAULT_TIMEOUT
   registerSecret(token)
   return {
     protocol: milky,
     entry,
-    description: `milky=${base} timeout=${timeoutMs}ms`,
+    description: `Milky，${base}`,
     address: `milky=${base}`,
-    timeoutMs,
+    timeoutMs: entry.timeout_ms ?? DEFAULT_TIMEOUT,
     open: async (account) => new (await import('./backend.ts')).MilkyBackend(entry, account),
   }
 }

@@ -17,7 +17,7 @@ export function officialConnection(entry: OfficialEntry): Connection {
   return {
     protocol: official,
     entry,
-    description: `QQ 官方机器人 AppID=${entry.app_id}${entry.listen ? ` listen=${entry.listen}` : ''}`,
+    description: `QQ 官方机器人，AppID ${entry.app_id}${entry.listen ? `，监听 ${entry.listen}` : ''}`,
     address: `qq_official ${entry.app_id}`,
     alias: entry.app_id,
     timeoutMs: entry.timeout_ms ?? DEFAULT_TIMEOUT,

@@ -45,7 +45,8 @@ export function onebotConnection(entry: OneBotEntry, guessed: readonly string[] 
     protocol: onebot,
     entry,
     description: describe(entry),
-    address: describe({ ...entry, timeout_ms: undefined, transport: undefined }),
+    settingsLine: settingsLine(entry),
+    address: settingsLine({ ...entry, timeout_ms: undefined, transport: undefined }),
     timeoutMs: entry.timeout_ms ?? DEFAULT_TIMEOUT,
     listensAt: entry.listen,
     open: async (account) => new (await import('./backend.ts')).OneBotBackend(entry, account),
@@ -66,7 +67,13 @@ function registerTokens({ http_url, ws_url, access_token, http_access_token, ws_
   for (const token of [access_token, http_access_token, ws_access_token, ...inUrls]) registerSecret(token ?? '')
 }
 
-function describe({ http_url, ws_url, listen, transport = 'auto', timeout_ms }: OneBotEntry): string {
+function describe({ http_url, ws_url, listen }: OneBotEntry): string {
+  const addresses = [http_url, ws_url].flatMap((url) => (url ? displayUrl(url) : []))
+  return [onebot.label, ...addresses, ...(listen ? [`监听 ${listen}`] : [])].join('，')
+}
+
+/** Also stored as the connection's address, so its form must not change. */
+function settingsLine({ http_url, ws_url, listen, transport = 'auto', timeout_ms }: OneBotEntry): string {
   const shown = (url: string | undefined) => (url ? displayUrl(url) : 'none')
   const reverse = listen ? ` listen=${listen}` : ''
   return `http=${shown(http_url)} ws=${shown(ws_url)}${reverse} transport=${transport} timeout=${timeout_ms ?? DEFAULT_TIMEOUT}ms`
