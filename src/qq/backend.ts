@@ -43,8 +43,6 @@ export interface Connection {
   listensAt?: string
   /** Its addresses are only the usual defaults: nobody said that there is a QQ account. */
   isAssumed?: boolean
-  /** Nobody gave its address, so it counts only when there is no other account. */
-  isFallback?: boolean
   /** Where there is only one, so that no tool that cannot work is ever listed. */
   implementation?: Implementation
   open(account: BackendAccount): Promise<Backend>

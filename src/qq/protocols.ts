@@ -7,11 +7,10 @@ import { onebot } from './onebot/protocol.ts'
 /** Every way into QQ. A back end is its folder and one entry here. */
 export const PROTOCOLS: Protocol[] = [onebot, milky, official]
 
-/** Every configured account. */
+/** Every configured account. The environment can change one, but adds one only to a home that has none. */
 export function configuredConnections(config: Config, environment?: NodeJS.ProcessEnv): Connection[] {
-  const connections = PROTOCOLS.flatMap((protocol) => protocol.connections(config, environment))
-  const named = connections.filter(({ isFallback }) => !isFallback)
-  return named.length > 0 ? named : connections
+  const inUse = PROTOCOLS.filter((protocol) => protocol.connections(config).length > 0)
+  return (inUse.length > 0 ? inUse : PROTOCOLS).flatMap((protocol) => protocol.connections(config, environment))
 }
 
 /** Every implementation that we know, each with an id such as `onebot/napcat`. */

@@ -176,12 +176,13 @@ test('settings take an OpenID wherever they take a number, however YAML would re
   expect(shortIdOf(usual)).toMatchInlineSnapshot(`713343755931450`)
 })
 
-test('a left-over OneBot token adds no account, and tokens come from Tencent for any of its hosts', async () => {
+test('left-over OneBot variables add no account, and tokens come from Tencent for any of its hosts', async () => {
   const { root, sim } = await testApp({ qq: 'qq_official' })
   const protocolsWith = (environment) =>
     configuredConnections(root.use(configuration), environment).map(({ protocol }) => protocol.key)
   expect(protocolsWith({ ONEBOT_ACCESS_TOKEN: 'left-over', ONEBOT_HTTP_URL: 'none' })).toEqual(['qq_official'])
-  expect(protocolsWith({ ONEBOT_HTTP_URL: sim.httpUrl })).toEqual(['onebot', 'qq_official'])
+  expect(protocolsWith({ ONEBOT_HTTP_URL: sim.httpUrl })).toEqual(['qq_official'])
+  expect(protocolsWith({ ONEBOT_TIMEOUT_MS: 'soon' })).toEqual(['qq_official'])
   expect(tokenUrlOf({ ...sim.config.qq_official[0], api_url: 'https://api.sgroup.qq.com' })).toBe(
     'https://api.bot.qq.com/app/getAppAccessToken',
   )

@@ -16,9 +16,8 @@ export const onebot: Protocol = {
     const urlIn = (channel: string) => environment[`ONEBOT_${channel.toUpperCase()}_URL`]
     const guessed = first ? [] : CHANNELS.filter((channel) => !urlIn(channel))
     const isAssumed = !first && !namesConnection(environment)
-    const isFallback = !first && CHANNELS.every((channel) => /^\s*(none)?\s*$/i.test(urlIn(channel) ?? ''))
     return [
-      { ...onebotConnection(connectionFromEnvironment(environment, first), guessed), isAssumed, isFallback },
+      { ...onebotConnection(connectionFromEnvironment(environment, first), guessed), isAssumed },
       ...others.map((entry) => onebotConnection(entry)),
     ]
   },
