@@ -88,3 +88,6 @@ export interface TurnSkip {
 }
 
 export const turnSkips = accountService('turn skips', () => new Emitter<TurnSkip>())
+
+/** A message that has waited a while for its turn. That turn, or a skip, follows unless the host stops first. */
+export const turnWaits = accountService('turn waits', () => new Emitter<MessageEvent>())

@@ -1,4 +1,7 @@
+import { writeFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
+import { stringify } from 'yaml'
+import { configFile } from '../../src/core/config-file.ts'
 import { GROUP, MEMBER, OTHER, OTHER_GROUP } from '../support/chat.ts'
 import { hasBrowser, panelOpener, press, sees, sharedBrowser, visit } from './browser.ts'
 
@@ -6,7 +9,12 @@ const openPanel = panelOpener(sharedBrowser())
 
 describe.skipIf(!hasBrowser)('in a browser', () => {
   test('what is typed is saved, and an empty field widens nothing', async () => {
-    const { page, config, api } = await openPanel('MCP 接入')
+    const { page, config, api, configPath, configText, root } = await openPanel('MCP 接入')
+    const remarks = ['300001: # 大群', '300002: # 测试用']
+    const { groups: _, ...rest } = config()
+    writeFileSync(configPath, `${stringify(rest)}groups:\n  ${remarks.join('\n  ')}\n`)
+    root.use(configFile).reload()
+    await page.reload()
     const dialog = page.getByRole('dialog')
     const groups = page.getByRole('combobox', { name: 'groups' })
     await press(page, '新建令牌')
@@ -42,6 +50,9 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       await expect.poll(() => config().builtinTools ?? {}).toEqual(expected)
       await lists.getByText('放弃修改').waitFor({ state: 'detached' })
     }
+    await allowed.fill('撤回')
+    await allowed.blur()
+    await sees(lists, '“撤回”还没有选中')
     await allowed.fill('mute_member')
     await allowed.press('Enter')
     await allowed.press('Backspace')
@@ -88,6 +99,11 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     await page.getByRole('combobox', { name: 'admins' }).fill(String(OTHER))
     await page.getByRole('button', { name: '保存' }).first().click()
     await expect.poll(() => config().admins).toEqual([OTHER])
+    // So long that the field grows when it is left.
+    await page.getByRole('combobox', { name: 'blocked' }).fill('没有这个人'.repeat(6))
+    await page.getByRole('button', { name: '保存' }).first().click()
+    await sees(page.getByRole('alert'), 'blocked')
+    await press(page, '放弃修改')
     await page.getByRole('combobox', { name: 'blocked' }).fill('红红')
     await page.getByRole('button', { name: '保存' }).first().dispatchEvent('click')
     await sees(page.getByRole('alert'), 'blocked')
@@ -105,11 +121,17 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     await expect.poll(() => config().models.user_quotas).toEqual({ [OTHER]: { daily_turns: 5 } })
     await page.reload()
     await sees(page.locator('section', { hasText: 'blocked' }), `红红（${MEMBER}）`)
+    await page.getByRole('combobox', { name: '查谁' }).fill(String(MEMBER))
+    await sees(page, '他已被屏蔽')
 
     await visit(page, '群')
     await page.getByRole('searchbox').fill('３９９９９９')
     await page.getByRole('switch', { name: '启用 群 399999' }).press('Space')
     await expect.poll(() => config().groups[399999]).toEqual({})
+    await page.getByRole('searchbox').fill('二群')
+    await page.getByRole('switch', { name: /二群/ }).press('Space')
+    await expect.poll(() => config().groups[OTHER_GROUP]).toEqual({ enabled: false })
+    for (const remark of remarks) expect(configText()).toContain(remark)
   })
 
   test('Back, Esc and leaving a folded section ask before a draft is dropped', async () => {
@@ -186,6 +208,9 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       await route.continue()
     })
     await page.getByRole('tab', { name: '单独准许' }).click()
+    await page.getByRole('combobox', { name: '红红' }).fill('禁言')
+    await page.keyboard.press('Tab')
+    await sees(page, '“禁言”还没有选中')
     for (const tool of ['mute_member', 'call_api']) {
       await page.getByRole('combobox', { name: '红红' }).fill(tool)
       await page.getByRole('option', { name: new RegExp(`^${tool} `) }).click()
@@ -206,7 +231,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     sim.inject({ action: 'set_group_ban', fault: { type: 'refuse', retcode: 100, wording: '不行' } })
     await page.getByRole('button', { name: /^撤销/ }).click()
     await sees(page, /只撤销了一部分.*\s+红红（20003）：/)
-    await press(page, '再试一次')
+    await page.getByRole('button', { name: '再试一次' }).dblclick()
     await sees(page, /^已撤销$/)
     expect(await page.getByText('mute_member', { exact: true }).count()).toBe(1)
 

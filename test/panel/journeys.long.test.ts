@@ -104,5 +104,8 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     await page.getByRole('button', { name: /\d+ 个工具/ }).click()
     await sees(page, 'mcp__notes__echo')
     expect(await text('tool_search', { query: 'echo notes' })).toContain('mcp__notes__echo')
+    await press(page, '断开')
+    await sees(page, '已断开')
+    expect(config().mcp.notes.enabled).toBe(false)
   })
 })

@@ -47,6 +47,8 @@ test('a call is found by its target, its group, an alias or its purpose, however
   const finding = [{ person: OTHER }, { person: '小明' }, { chat: `group:${GROUP}` }, { tool: alias }, { tool: '禁言' }]
   expect(await Promise.all(finding.map(count))).toEqual([2, 2, 2, 2, 2])
   expect(await Promise.all([{ person: MANAGER }, { person: 2000 }, { tool: '踢' }].map(count))).toEqual([1, 0, 0])
+  expect(await Promise.all(['２０００４', `小明（${OTHER}）`].map((person) => count({ person })))).toEqual([2, 2])
+  expect(await api.get('/qq/people', { query: 'carol' })).toMatchObject([{ name: 'Carol' }])
   expect(await api.get('/qq/names', { ids: `${MEMBER},99999` })).toEqual({ [MEMBER]: '红红' })
 })
 

@@ -10,7 +10,7 @@ const openPanel = panelOpener(sharedBrowser())
 describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
   test('a turn is watched as it runs, found by its words, read whole and replayed', async () => {
     const { page, model, ask, mention, say, sim } = await openPanel('对话记录', { config: { blocked: [20005] } })
-    await ask(MEMBER, '<b>今天吃什么</b>', ['火锅'])
+    const { messageId } = await ask(MEMBER, '<b>今天吃什么</b>', ['火锅'])
     mention(20005, '怎么不理我')
     const kick = { reasoning: '他是管理员，可以踢', calls: [toolCall('kick_member', { user_id: OTHER })] }
     model.script(kick, '踢了')
@@ -22,6 +22,7 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
     say(MANAGER, '确认')
     await sees(turn, '第 2 次请求')
     await sees(turn, '已回应')
+    await sees(turn.getByRole('listitem'), `测试一群（${GROUP}）`)
     await sees(page, '这个人已被屏蔽')
     await looksRight(page, 'turns')
     await press(turn, '思考过程')
@@ -30,6 +31,19 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
     await press(turn, '之前的 2 条消息')
     await sees(turn, '<b>今天吃什么</b>')
 
+    for (const [label, text, found] of [
+      ['群', '二群', 0],
+      ['谁', '值班乙', 1],
+      ['到什么时候为止', '2020-01-01T00:00', 0],
+    ]) {
+      for (const [typed, count] of [
+        [text, found],
+        ['', 3],
+      ]) {
+        await page.locator(`input[aria-label="${label}"]`).fill(typed)
+        await expect.poll(() => page.getByRole('article').count(), { timeout: 10_000, message: label }).toBe(count)
+      }
+    }
     await page.getByLabel('名字、QQ 号或说过的话').fill('红红 吃什么')
     await expect.poll(() => page.getByRole('article').count(), { timeout: 10_000 }).toBe(1)
     await page.getByLabel('结果').selectOption('failed')
@@ -47,6 +61,13 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
     await sees(page.getByRole('article'), '发到 QQ')
     await looksRight(page, 'replay')
     expect(sim.sent.length).toBe(sent)
+
+    await visit(page, '对话记录')
+    await page.getByRole('button', { name: '经过' }).last().click()
+    await sees(page, '输入 token')
+    sim.recall(messageId)
+    await sees(page, '已随之抹除')
+    await expect.poll(() => page.locator('main').textContent(), { timeout: 10_000 }).not.toMatch(/吃什么|火锅/)
   })
 
   test('the playground shows what went wrong in a turn, and what it stored can be seen', async () => {
@@ -74,7 +95,7 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
   test('a failing model shows in the header, on 概览 and on 模型, beside two accounts on a phone', async ({
     onTestFinished,
   }) => {
-    const { page, model, ask, api, config, sim } = await openPanel('概览', {
+    const { page, model, ask, api, config, sim, sentTo } = await openPanel('概览', {
       config: { groups: { [GROUP]: { daily_tokens: 9000 } } },
     })
     const second = await startSimulator({ selfId: 3889001002 })
@@ -92,6 +113,12 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
       await sees(page.locator('main'), cause)
     }
     await sees(page.getByRole('banner'), '模型故障')
+    expect(sentTo(OWNER)[0]).toMatch(/密钥被拒绝/)
+    await sees(page, '数据所在的磁盘')
+    await api.post('/rules', { group_id: GROUP, on: 'join', say: '欢迎' })
+    await page.reload()
+    await press(page, '1 条没有问题的规则')
+    await sees(page, `测试一群（${GROUP}）的规则 1`)
     await sees(page, / \/ 9,?000/)
     await page.getByLabel('账号', { exact: true }).selectOption('3889001002')
     await expect.poll(() => page.getByLabel('账号', { exact: true }).textContent()).toMatch(/3889001002 \S/)

@@ -170,6 +170,30 @@ test('a command, a custom tool’s own calls and a turn that the host did not ou
   })
 })
 
+test('a queued message shows as waiting, has one row in the end, and keeps one if its turn never comes', async () => {
+  const { api, mention, model, turns, account } = await testPanel()
+  let answer
+  model.script(() => new Promise((resolve) => (answer = resolve)), '二', '三')
+  const ids = [mention(OWNER, '一'), mention(MEMBER, '二'), mention(OTHER, '三')]
+  const shown = async (filter = {}) => {
+    const { running, rows } = await api.get('/turns', filter)
+    return [running, rows].map((list) => list.map(({ reason }) => reason))
+  }
+  const queued = expect.stringContaining('正在排队')
+  await expect.poll(shown, { timeout: 10_000 }).toEqual([[queued, queued, '正在等模型'], []])
+  expect(await shown({ user_id: MEMBER })).toEqual([[queued], []])
+
+  // All that a kill leaves is what is stored.
+  const { waiting } = account.use(turnLog)
+  const kept = [...waiting]
+  waiting.clear()
+  expect(await shown({ user_id: OTHER })).toEqual([[], [expect.stringMatching(/排队.*退出了/)]])
+  for (const [key, time] of kept) waiting.set(key, time)
+  answer('一')
+  await turns(3)
+  expect((await api.get('/turns')).rows.map((row) => row.message_id).sort()).toEqual(ids.sort())
+})
+
 test('what turns share is stored once, and goes when the last of them has expired or one is erased', async () => {
   const { api, ask, account, sim, heard } = await testPanel()
   const log = account.use(turnLog)
@@ -241,6 +265,7 @@ test('the status names each failing part with its cause and remedy, and a group�
   const { api, ask, run, account } = await testPanel({
     config: {
       alerts: { min_free_mb: 1e12 },
+      tasks: { sandbox: 'off' },
       groups: { [GROUP]: { daily_tokens: 1 } },
       mcp: { notes: { transport: { type: 'stdio', command: 'no-such-program-for-notes' } } },
     },
@@ -260,6 +285,7 @@ test('the status names each failing part with its cause and remedy, and a group�
         /^model failing 余额不足.*充值/,
         /^service failing .*怎么办/s,
         /^rule failing .*不是管理员.*重新设/,
+        /^sandbox unused .*off/,
         /^disk failing .*清理/,
       ].map((each) => expect.stringMatching(each)),
     )

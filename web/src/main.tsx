@@ -12,11 +12,13 @@ import { queryClient } from './api/hooks.ts'
 import { askBeforeBrowsingAway, askBeforeLeaving } from './form/unsaved.ts'
 import { STYLE_NONCE } from './nonce.ts'
 import { Gate } from './shell/gate.tsx'
+import { steadyPresses } from './shell/presses.ts'
 import { readableColours, theme } from './theme.ts'
 
 // Dialogs lock the page's scrolling with a style element of their own.
 setNonce(STYLE_NONCE)
 askBeforeBrowsingAway()
+steadyPresses()
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <MantineProvider

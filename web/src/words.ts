@@ -29,6 +29,7 @@ export const PARTS = {
   web: '网页服务',
   outside: '外部服务',
   rule: '规则',
+  sandbox: '沙箱',
   disk: '磁盘',
 }
 

@@ -1,5 +1,6 @@
 import { quiet } from '../../conversation/quiet.ts'
 import { conversationSettings } from '../../conversation/settings.ts'
+import { turnWaits } from '../../conversation/turn-events.ts'
 import {
   isDirect,
   outcomeOfSkip,
@@ -11,6 +12,7 @@ import {
 import { configuration } from '../../core/config.ts'
 import { logger } from '../../core/log.ts'
 import type { Scope } from '../../core/scope.ts'
+import { SECOND } from '../../core/time.ts'
 import { qqAccount } from '../../qq/account.ts'
 import { type Chat, describeChat } from '../../qq/chat.ts'
 import type { MessageEvent } from '../../qq/events.ts'
@@ -139,7 +141,12 @@ export class Room implements ChatState {
   #answer(userId: number): void {
     if (this.#queued.has(userId)) return
     this.#queued.add(userId)
+    const longWait = setTimeout(() => {
+      const first = this.bursts.peek(userId)?.messages[0]
+      if (first) this.scope.use(turnWaits).emit(first)
+    }, SECOND).unref()
     const turn = async () => {
+      clearTimeout(longWait)
       this.#queued.delete(userId)
       const spell = this.scope.use(quiet).spell(this.chat)
       if (spell?.direct === 'defer') {

@@ -1,11 +1,12 @@
 import { configuration } from '../../core/config.ts'
-import { messageOf } from '../../core/failure.ts'
+import { Failure, messageOf } from '../../core/failure.ts'
 import type { Scope } from '../../core/scope.ts'
 import { HOUR } from '../../core/time.ts'
 import { upstreamServices } from '../../extensions/upstream/services.ts'
 import { freeMegabytes } from '../../features/alerts/incidents.ts'
 import { alertSettings } from '../../features/alerts/settings.ts'
 import { ruleHealth } from '../../features/rules/health.ts'
+import { sandboxChoice } from '../../features/tasks/sandbox/choice.ts'
 import { modelFallback } from '../../llm/fallback.ts'
 import { READER, SEARCH, serviceOutcomes, WEBHOOK } from '../../net/service-outcomes.ts'
 import { qqAccount } from '../../qq/account.ts'
@@ -14,7 +15,7 @@ import type { PanelHost } from './host.ts'
 /** How one part of the bot is doing. When it is `failing`, `reason` gives the cause and the remedy. */
 export interface PartHealth {
   /** A `service` is an MCP service, `web` searches or reads pages, and `outside` is any other. */
-  kind: 'account' | 'model' | 'service' | 'web' | 'outside' | 'rule' | 'disk'
+  kind: 'account' | 'model' | 'service' | 'web' | 'outside' | 'rule' | 'sandbox' | 'disk'
   name: string
   state: 'ok' | 'failing' | 'unused'
   reason: string
@@ -69,6 +70,16 @@ function outsideHealth(root: Scope): PartHealth[] {
   })
 }
 
+/** Tasks are optional, so having no sandbox is a fault only for an operator who named one. */
+function sandboxHealth(root: Scope): Report {
+  const name = '后台任务'
+  const { lastSeen, spec } = root.use(sandboxChoice)
+  if (!lastSeen) return { name, state: 'unused', reason: '装有沙箱，还没有用过' }
+  if (!(lastSeen instanceof Failure)) return { name, state: 'ok', reason: `${lastSeen.name} 可用` }
+  const isNamed = spec.settings.sandbox !== 'auto' && spec.settings.sandbox !== 'off'
+  return { name, state: isNamed ? 'failing' : 'unused', reason: lastSeen.explanation }
+}
+
 async function diskHealth(root: Scope): Promise<Report> {
   const name = '数据所在的磁盘'
   try {
@@ -95,6 +106,7 @@ export async function healthOf(host: PanelHost): Promise<PartHealth[]> {
     ...as('service', mcpHealth(root)),
     ...outsideHealth(root),
     ...as('rule', accounts.active.flatMap(ruleHealth)),
+    ...as('sandbox', [sandboxHealth(root)]),
     ...as('disk', [await diskHealth(root)]),
   ]
 }

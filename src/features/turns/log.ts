@@ -8,6 +8,7 @@ import { DAY } from '../../core/time.ts'
 import type { TokenCount } from '../../llm/messages.ts'
 import { accountId } from '../../qq/account-id.ts'
 import { type Chat, chatKey } from '../../qq/chat.ts'
+import type { MessageEvent } from '../../qq/events.ts'
 import { Backlog } from '../../store/backlog.ts'
 import { clock } from '../../store/clock.ts'
 import type { Database, SqlValue } from '../../store/database.ts'
@@ -23,6 +24,7 @@ import { verdictOf } from './verdict.ts'
 const MOST_SKIPS = 100_000
 const PRUNED_AT_ONCE = 200
 const CUT_OFF = '这一轮还没结束，baibao 就退出了，可能是被强行结束、内存不足或断电。已经办了的事见调用记录'
+export const NEVER_REACHED = '这条消息还在排队，baibao 就退出了，或者这个账号的连接重启了'
 
 export interface StoredDetail {
   steps: Step[]
@@ -37,6 +39,7 @@ export interface StoredDetail {
 interface Shared {
   parts: Parts
   running: Map<string, RunningTurn>
+  waiting: Map<string, number>
 }
 
 const byDatabase = new WeakMap<Database, Shared>()
@@ -47,16 +50,22 @@ export class TurnLog {
   readonly parts: Parts
   /** By their keys, those of every account in this database. */
   readonly running: Shared['running']
+  /** Since when each message has been waiting for a turn, by its account and its id, likewise. */
+  readonly waiting: Shared['waiting']
   readonly #scope: Scope
   readonly #backlog: Backlog
 
   constructor(scope: Scope) {
     this.#scope = scope
     this.db = scope.use(turnTables)
-    const shared = byDatabase.get(this.db) ?? { parts: new Parts(this.db), running: new Map() }
+    const shared = byDatabase.get(this.db) ?? { parts: new Parts(this.db), running: new Map(), waiting: new Map() }
     byDatabase.set(this.db, shared)
     this.parts = shared.parts
     this.running = shared.running
+    this.waiting = shared.waiting
+    scope.onClose(() => {
+      for (const key of this.waiting.keys()) if (key.startsWith(this.#waitKey(''))) this.waiting.delete(key)
+    })
     scope.onClose(scope.use(erasure).erased.on(() => this.parts.forget()))
     this.#backlog = new Backlog(scope, '对话记录', (work) => {
       try {
@@ -80,18 +89,21 @@ export class TurnLog {
 
   addSkip({ chat, userId, message, reason }: TurnSkip): void {
     const [time, messages] = [Date.now(), message ? [message] : []]
-    this.#backlog.add(() => {
-      const row = {
-        ...headingOf(this.#scope, chat, userId, messages),
-        outcome: 'skipped',
-        reason: SKIP_REASONS[reason],
-      }
-      this.#insert(chat, { ...row, time }, sourcesOf(messages))
-    })
+    this.#endWaits(messages)
+    this.#backlog.add(() => this.#storeSkip(chat, userId, messages, { time, reason: SKIP_REASONS[reason] }))
+  }
+
+  /** Stores the row as it must read if the message's turn never comes. Until then it shows as waiting. */
+  addWait(message: MessageEvent): void {
+    const row = { time: Date.now(), reason: NEVER_REACHED }
+    this.#endWaits([message])
+    this.waiting.set(this.#waitKey(message.id), row.time)
+    this.#backlog.add(() => this.#storeSkip(message.chat, message.sender.userId, [message], row))
   }
 
   /** Stores the row as it must read if the host is killed during the turn. It is hidden while the turn runs. */
   begin(turn: RunningTurn): void {
+    this.#endWaits(turn.info.request)
     this.running.set(turn.key, turn)
     this.#backlog.add(() => this.#storeStart(turn))
   }
@@ -99,6 +111,7 @@ export class TurnLog {
   addTurn(turn: RunningTurn, ended: TurnEnded): void {
     const [endedAt, milliseconds] = [Date.now(), turn.elapsed]
     this.#backlog.add(() => this.#storeTurn(turn, ended, endedAt, milliseconds))
+    this.#endWaits(turn.info.request)
     this.running.delete(turn.key)
   }
 
@@ -118,6 +131,25 @@ export class TurnLog {
     db.run('DELETE FROM turn_parts WHERE turn_id IS NULL AND day < ?', Math.floor(oldest / DAY))
     if (changes > 0) this.parts.forget()
     return changes > 0
+  }
+
+  #storeSkip(chat: Chat, userId: number, messages: MessageEvent[], row: { time: number; reason: string }): void {
+    const heading = headingOf(this.#scope, chat, userId, messages)
+    this.#insert(chat, { ...heading, ...row, outcome: 'skipped' }, sourcesOf(messages))
+  }
+
+  #endWaits(messages: readonly MessageEvent[]): void {
+    for (const { id } of messages) {
+      const time = this.waiting.get(this.#waitKey(id))
+      if (time === undefined) continue
+      this.waiting.delete(this.#waitKey(id))
+      const sql = 'DELETE FROM turns WHERE (time, message_id, reason) = (?, ?, ?)'
+      this.#backlog.add(() => this.db.run(sql, time, id, NEVER_REACHED))
+    }
+  }
+
+  #waitKey(messageId: number | ''): string {
+    return `${this.#scope.use(accountId).known} ${messageId}`
   }
 
   #storeStart({ info, heading, time }: RunningTurn): number {

@@ -3,7 +3,7 @@ import type { Scope } from '../../core/scope.ts'
 import type { TokenCount } from '../../llm/messages.ts'
 import { type Chat, chatKey, isSameChat } from '../../qq/chat.ts'
 import type { SqlValue } from '../../store/database.ts'
-import { type StoredDetail, turnLog } from './log.ts'
+import { NEVER_REACHED, type StoredDetail, turnLog } from './log.ts'
 import { type ShownRequest, showRequest } from './parts.ts'
 import type { RunningTurn } from './running.ts'
 import { promptsIn, type Step, stepsOf } from './steps.ts'
@@ -72,32 +72,50 @@ function rowsWhere(account: Scope, conditions: Condition[], offset = 0, limit = 
     }))
 }
 
-/** Finished turns and skips of every account that shares this one's database, newest first. */
-export function findTurns(account: Scope, filter: TurnFilter, offset: number, limit: number): TurnRow[] {
-  const { chat, userId, outcome, words = [], until } = filter
-  const running = account.use(turnLog).running.keys()
+function conditionsOf({ chat, userId, outcome, words = [], until }: TurnFilter): Condition[] {
   const holds = (word: string): Condition => [
     `(${SEARCHES.join(' OR ')} OR user_id = ?)`,
     ...SEARCHES.map(() => `%${word.replace(/[!%_]/g, '!$&')}%`),
     Number(word) || null,
   ]
-  return rowsWhere(
-    account,
-    [
-      ['chat = ?', chat && chatKey(chat)],
-      ['user_id = ?', userId],
-      ['outcome = ?', outcome],
-      ['time < ?', until],
-      [
-        '(ended NOT NULL OR turn IS NULL OR turn NOT IN (SELECT value FROM json_each(?)))',
-        JSON.stringify([...running]),
-      ],
-      // The longest is the likeliest to rule a row out.
-      ...words.toSorted((a, b) => b.length - a.length).map(holds),
-    ],
-    offset,
-    limit,
-  )
+  return [
+    ['chat = ?', chat && chatKey(chat)],
+    ['user_id = ?', userId],
+    ['outcome = ?', outcome],
+    ['time < ?', until],
+    // The longest is the likeliest to rule a row out.
+    ...words.toSorted((a, b) => b.length - a.length).map(holds),
+  ]
+}
+
+const AMONG = 'IN (SELECT value FROM json_each(?))'
+const IS_WAITING = `(reason = '${NEVER_REACHED}' AND self_id || ' ' || message_id ${AMONG})`
+
+/** Finished turns and skips of every account that shares this one's database, newest first. */
+export function findTurns(account: Scope, filter: TurnFilter, offset: number, limit: number): TurnRow[] {
+  const log = account.use(turnLog)
+  const isSettled: Condition = [
+    `(ended NOT NULL OR NOT iif(turn IS NULL, ${IS_WAITING}, turn ${AMONG}))`,
+    JSON.stringify([...log.waiting.keys()]),
+    JSON.stringify([...log.running.keys()]),
+  ]
+  return rowsWhere(account, [...conditionsOf(filter), isSettled], offset, limit)
+}
+
+/** Messages that are queued behind other turns. */
+export function waitingMessages(account: Scope, filter: TurnFilter): TurnRow[] {
+  const { waiting } = account.use(turnLog)
+  if (filter.outcome || waiting.size === 0) return []
+  const conditions: Condition[] = [
+    ['time >= ?', Math.min(...waiting.values())],
+    [IS_WAITING, JSON.stringify([...waiting.keys()])],
+    ...conditionsOf(filter),
+  ]
+  return rowsWhere(account, conditions, 0, waiting.size).map((row) => ({
+    ...row,
+    outcome: 'running',
+    reason: '正在排队，等前面的对话结束',
+  }))
 }
 
 export const findTurn = (account: Scope, id: string): TurnRow | undefined => rowsWhere(account, [['turn = ?', id]])[0]

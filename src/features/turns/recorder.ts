@@ -1,5 +1,5 @@
 import QuickLRU from 'quick-lru'
-import { type TurnInfo, turnEvents, turnSkips } from '../../conversation/turn-events.ts'
+import { type TurnInfo, turnEvents, turnSkips, turnWaits } from '../../conversation/turn-events.ts'
 import { logger } from '../../core/log.ts'
 import type { Scope } from '../../core/scope.ts'
 import { MINUTE } from '../../core/time.ts'
@@ -33,6 +33,7 @@ export function recordTurns(account: Scope): void {
       log.addSkip(skip)
     }),
   )
+  account.onClose(account.use(turnWaits).on((message) => log.addWait(message)))
   keepPruned(account)
 }
 

@@ -5,7 +5,7 @@ import { MINUTE, zoneOffset } from '../../core/time.ts'
 import { groupChat } from '../../qq/chat.ts'
 import { groupAndPerson, listFilters } from '../../runtime/panel/places.ts'
 import { paging, route } from '../../runtime/panel/route.ts'
-import { detailOf, findTurns, requestOf, runningTurns } from './reading.ts'
+import { detailOf, findTurns, requestOf, runningTurns, waitingMessages } from './reading.ts'
 import { OUTCOMES } from './verdict.ts'
 
 const MOST_WORDS = 5
@@ -42,7 +42,7 @@ export const turnRoutes = {
     const rows = findTurns(account, wanted, (page - 1) * limit, limit + 1)
     return {
       rows: rows.slice(0, limit),
-      running: page === 1 ? runningTurns(account, wanted) : [],
+      running: page === 1 ? [...waitingMessages(account, wanted), ...runningTurns(account, wanted)] : [],
       // Counting every match would cost a search of the whole week.
       pages: page + Number(rows.length > limit),
     }

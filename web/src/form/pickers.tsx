@@ -70,7 +70,7 @@ function Picker({ value, onChange, caption, placeholder, options, read, labelOf 
     (text, settled) => [read(text)].find((each) => each !== undefined && !settled.includes(each)),
   )
   const isListed = (id: string) => options.some((option) => option.value === id)
-  const unlisted = chosen.filter((id) => !isListed(id) && (id !== typed || isQQNumber(id)))
+  const unlisted = chosen.filter((id) => !isListed(id) && id !== typed)
   const data = [...unlisted.map((id) => ({ value: id, label: labelOf(id) })), ...options]
   return (
     <MultiSelect
@@ -88,8 +88,8 @@ function Picker({ value, onChange, caption, placeholder, options, read, labelOf 
       }}
       onKeyDown={({ key, currentTarget, nativeEvent }) => {
         const isOnOption = currentTarget.hasAttribute('aria-activedescendant')
-        if (key === 'Enter' && !nativeEvent.isComposing && !isOnOption && data.some((each) => each.value === typed))
-          settle()
+        const isComplete = typed && (isListed(typed) || isQQNumber(typed))
+        if (key === 'Enter' && !nativeEvent.isComposing && !isOnOption && isComplete) settle()
       }}
     />
   )

@@ -47,7 +47,9 @@ function toolsMeant(account: Scope, words: string): string[] {
 }
 
 async function peopleMeant(account: Scope, words: string): Promise<string[]> {
-  if (/^\d+$/.test(words)) return [words]
+  // Alone, or after a name as the page shows it.
+  const number = /^(?:.*\()?(\d+)\)?$/.exec(words.normalize('NFKC'))?.[1]
+  if (number) return [number]
   return [words, ...(await findPeople(account, words)).map(({ userId }) => String(userId))]
 }
 

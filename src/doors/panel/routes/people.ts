@@ -52,9 +52,15 @@ async function everyone(account: Scope): Promise<Person[]> {
   return people.flat()
 }
 
+const folded = (text: string) => text.normalize('NFKC').toLowerCase()
+
+/** Whether a person's number or one of their names holds these words, in any case and width. */
+export const answersTo = (words: string) => (person: object) =>
+  folded(Object.values(person).join(' ')).includes(folded(words))
+
 /** By part of a number, a group card or a nickname. */
 export async function findPeople(account: Scope, query: string): Promise<Person[]> {
-  const matches = (await everyone(account)).filter((each) => Object.values(each).join(' ').includes(query))
+  const matches = (await everyone(account)).filter(answersTo(query))
   return [...new Map(matches.map((each) => [each.userId, each])).values()].slice(0, MOST_FOUND)
 }
 

@@ -8,6 +8,7 @@ import { modelUsage } from '../../../llm/usage.ts'
 import { qqAccount } from '../../../qq/account.ts'
 import { groupChat } from '../../../qq/chat.ts'
 import { QQ } from '../../../qq/qq.ts'
+import { isBlocked } from '../../../runtime/admission.ts'
 import type { Caller } from '../../../runtime/caller.ts'
 import { categoriesOf, type NamedTool, namesOf } from '../../../runtime/catalog.ts'
 import { pipeline } from '../../../runtime/pipeline.ts'
@@ -103,6 +104,7 @@ export const permissionRoutes = {
       groupRole,
       role: policy.roleOf(caller),
       isServed: account.use(configuration).isListed(group),
+      isBlocked: isBlocked(account, user),
       overQuota,
       today: usage.today('user_id', user),
       limits: usage.limits(group, user),

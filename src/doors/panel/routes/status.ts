@@ -11,6 +11,7 @@ import { QQ } from '../../../qq/qq.ts'
 import { healthOf } from '../health.ts'
 import { playground } from '../playground.ts'
 import { route } from '../route.ts'
+import { answersTo } from './people.ts'
 
 function connectionOf(account: Scope, index: number) {
   const client = account.use(qqAccount)
@@ -57,8 +58,8 @@ export const statusRoutes = {
   'GET /qq/members': route({ group: qqNumber, query: z.string().default('') }, async ({ group, query }, context) => {
     if (context.host.accounts.isSimulated) return []
     return (await new QQ(context.account.use(qqAccount)).api.listMembers(group))
+      .filter(({ userId, card, nickname }) => answersTo(query)([userId, card, nickname]))
       .map(({ userId, card, nickname, role }) => ({ userId, name: card || nickname, role }))
-      .filter(({ userId, name }) => `${userId} ${name}`.includes(query))
       .slice(0, 20)
   }),
 }

@@ -48,11 +48,13 @@ export class SandboxChoice {
   readonly #scope: Scope
   readonly #closing = new AbortController()
   #known: Survey | undefined
+  #lastTried: Choice | Failure | undefined
 
   constructor(scope: Scope) {
     this.#scope = scope
     const forget = () => {
       this.#known = undefined
+      this.#lastTried = undefined
     }
     scope.onClose(scope.use(configuration).changed.on(forget))
     scope.onClose(() => this.#closing.abort())
@@ -69,6 +71,11 @@ export class SandboxChoice {
     // Docker's client is often installed without an engine behind it.
     if (installed[0]?.name === 'docker') void this.probe()
     return failure && [failure.message, failure.hint].filter(Boolean).join('；')
+  }
+
+  /** The runner or the failure that was last seen, if any. It starts nothing. */
+  get lastSeen(): Choice | Failure | undefined {
+    return this.#survey.failure ?? this.#lastTried
   }
 
   /** A failure is remembered, and becomes the `absence`. */
@@ -108,6 +115,7 @@ export class SandboxChoice {
         choice = { name, ...(await load(program, this.spec.settings)) }
         const sandbox = await Sandbox.start(choice, this.spec, this.#closing.signal)
         await runOrThrow(sandbox, 'tar --version').finally(() => sandbox.close())
+        this.#lastTried = choice
         return choice
       } catch (error) {
         const { message, hint } = toFailure(error)
@@ -118,6 +126,7 @@ export class SandboxChoice {
     survey.failure = new Failure('unsupported', problems.map(({ what }) => what).join('；'), {
       hint: problems.flatMap(({ hint }) => hint ?? []).join('；或者'),
     })
+    this.#lastTried = survey.failure
     throw survey.failure
   }
 }

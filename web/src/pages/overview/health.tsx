@@ -1,5 +1,6 @@
 import { Anchor, Badge, Group, Text } from '@mantine/core'
 import { Link } from 'wouter'
+import { useGroups } from '../../api/names.ts'
 import { type Status, useStatus } from '../../api/status.ts'
 import { Folded } from '../../components/folded.tsx'
 import { Note, Row, Section } from '../../components/layout.tsx'
@@ -26,6 +27,7 @@ export function PartRow({ kind, name, state, reason, isLinked = true }: Part & {
   const page = Object.values(MENU)
     .flat()
     .find(({ path }) => path === PAGES[kind])
+  const { labelOf } = useGroups()
   const actions = (
     <>
       {state === 'failing' && isLinked && page && (
@@ -40,7 +42,7 @@ export function PartRow({ kind, name, state, reason, isLinked = true }: Part & {
     <Row actions={actions}>
       <Group gap="0 8px">
         <Text size="sm" fw={500} className="verbatim">
-          {name}
+          {name.replace(/^群 (\d+) ?/, (_, id) => labelOf(id))}
         </Text>
         {isLinked && <Note size="xs">{PARTS[kind]}</Note>}
       </Group>

@@ -5,6 +5,7 @@ import { useApi } from '../../api/hooks.ts'
 import { usePeople, useToolOptions } from '../../api/names.ts'
 import { Note, Problem } from '../../components/layout.tsx'
 import { isQQNumber, PersonInput } from '../../form/finders.tsx'
+import { useUnpicked } from '../../form/use-typed-list.ts'
 
 /** Tools that one person may use in a group, whatever their role. */
 export function Grants({ group }: { group: string }) {
@@ -35,8 +36,12 @@ export function Grants({ group }: { group: string }) {
 
 function Grant({ group, user, who, saved }: { group: string; user: string; who: string; saved: string[] }) {
   const save = useSave()
-  const grant = (names: string[] | undefined) =>
+  // A grant takes effect at once, so half a name must not count as one.
+  const unpicked = useUnpicked()
+  const grant = (names: string[] | undefined) => {
+    unpicked.setWords('')
     save.mutate([{ path: ['groups', group, 'grants', user], value: names }])
+  }
   const tools = useApi('GET /permissions/person', { group: Number(group), user: Number(user) }).data?.tools ?? []
   const idle = saved.flatMap((key) => {
     const named = tools.filter(({ keys }) => keys.includes(key))
@@ -57,6 +62,8 @@ function Grant({ group, user, who, saved }: { group: string; user: string; who: 
           // A second pick builds on the first, even while that is still being saved.
           value={save.isPending ? listAt<string>(save.variables, [0, 'value']) : saved}
           onChange={grant}
+          onInput={({ currentTarget }) => unpicked.setWords(currentTarget.value.trim())}
+          {...unpicked.props}
         />
         <Button variant="subtle" color="red" onClick={() => grant(undefined)}>
           收回

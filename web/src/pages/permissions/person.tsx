@@ -41,6 +41,7 @@ function Abilities({
   groupRole,
   role,
   isServed,
+  isBlocked,
   overQuota,
   today,
   limits,
@@ -55,11 +56,12 @@ function Abilities({
   const outOf = (limit: number) => (limit > 0 && role !== 'owner' ? `（上限 ${count(limit)}）` : '')
   return (
     <>
-      <Alert role="status" color={isServed && !overQuota ? 'indigo' : 'yellow'}>
+      <Alert role="status" color={isServed && !isBlocked && !overQuota ? 'indigo' : 'yellow'}>
         {name ? `${name} 是` : '没能在群里查到这个人，假定他是'}
         {RANKS[groupRole]}，权限是“{ROLES[role]}”一级。今天对话 {today.turns} 轮{outOf(limits.userTurns)}，用了{' '}
         {count(today.input + today.output)} token，计入额度的是 {count(today.charged)}
         {outOf(limits.userTokens)}，因为命中缓存的只算一成。{overQuota && '额度用完了，今天机器人不会再回应他。'}
+        {isBlocked && '他已被屏蔽，机器人不理会他。'}
         {!isServed && '这个群没有启用，下面是启用后的情形。'}
       </Alert>
       <Group gap="xs">

@@ -1,6 +1,7 @@
 import { Badge, Group, Stack, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
 import type { Output } from '../../api/client.ts'
+import { usePlaces } from '../../api/names.ts'
 import { Folded } from '../../components/folded.tsx'
 import { Name, Note } from '../../components/layout.tsx'
 import { OutcomeBadge, Verbatim } from '../../components/output.tsx'
@@ -87,14 +88,20 @@ function describe(step: Step, turn: TurnAddress): ReactNode {
     case 'answer':
       return <Said title={step.isConfirmed ? '对方确认了' : '对方取消了，或没有及时回答'} />
     case 'spoke':
-      return (
-        <Said title="发到 QQ" note={step.chat && `${step.chat.type === 'group' ? '群' : '私聊'} ${step.chat.id}`}>
-          {step.text}
-        </Said>
-      )
+      return <Sent {...step} />
     case 'unsent':
       return <Said title="没能发到 QQ">{step.cause}</Said>
   }
+}
+
+function Sent({ chat, text }: Extract<Step, { type: 'spoke' }>) {
+  const place = { group_id: chat?.type === 'group' ? chat.id : 0, user_id: chat?.type === 'private' ? chat.id : 0 }
+  const labelOf = usePlaces([place])
+  return (
+    <Said title="发到 QQ" note={chat && labelOf(place)}>
+      {text}
+    </Said>
+  )
 }
 
 function Call({ name, arguments: args, outcome, result, milliseconds, isInScript }: Extract<Step, { type: 'call' }>) {
