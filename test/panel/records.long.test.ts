@@ -211,6 +211,7 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 300_000 }, () => {
     await sees(section, '64 维')
     await press(section, '保存')
     await expect.poll(() => config().models.embedding).toEqual(['main/vectors'])
+    await section.getByText('放弃修改').waitFor({ state: 'detached' })
 
     await visit(page, '模型评测')
     model.script('不会。', () => new Promise(() => {}))

@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest'
+import { quiet } from '../../src/conversation/quiet.ts'
+import { HOUR } from '../../src/core/time.ts'
+import { groupChat } from '../../src/qq/chat.ts'
 import { atSegment } from '../../src/qq/segments.ts'
 import { startSimulator } from '../../src/qq/simulator/simulator.ts'
-import { GROUP, MANAGER, MEMBER, OTHER, OWNER } from '../support/chat.ts'
+import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP, OWNER } from '../support/chat.ts'
 import { toolCall } from '../support/model-server.ts'
 import { hasBrowser, looksRight, PHONE, panelOpener, press, sees, sharedBrowser, visit } from './browser.ts'
 
@@ -9,7 +12,9 @@ const openPanel = panelOpener(sharedBrowser())
 
 describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
   test('a turn is watched as it runs, found by its words, read whole and replayed', async () => {
-    const { page, model, ask, mention, say, sim } = await openPanel('对话记录', { config: { blocked: [20005] } })
+    const { page, model, ask, mention, say, sim, api, account } = await openPanel('对话记录', {
+      config: { blocked: [20005] },
+    })
     const { messageId } = await ask(MEMBER, '<b>今天吃什么</b>', ['火锅'])
     mention(20005, '怎么不理我')
     const kick = { reasoning: '他是管理员，可以踢', calls: [toolCall('kick_member', { user_id: OTHER })] }
@@ -68,6 +73,18 @@ describe.skipIf(!hasBrowser)('in a browser', { timeout: 120_000 }, () => {
     sim.recall(messageId)
     await sees(page, '已随之抹除')
     await expect.poll(() => page.locator('main').textContent(), { timeout: 10_000 }).not.toMatch(/吃什么|火锅/)
+
+    await api.edit(
+      [['models', 'user_quotas'], { [MEMBER]: { daily_turns: 1 } }],
+      [['groups', OTHER_GROUP], { hourly_messages: 1 }],
+    )
+    await ask(MEMBER, '还在吗')
+    await ask(MANAGER, '一', [], OTHER_GROUP)
+    mention(MANAGER, '二', OTHER_GROUP)
+    sim.say({ groupId: GROUP, userId: OWNER, message: [atSegment(sim.selfId)], time: Date.now() - 9 * HOUR })
+    account.use(quiet).set(groupChat(GROUP), { until: Date.now() + HOUR, direct: 'defer' })
+    mention(OWNER, '在吗')
+    for (const why of ['额度用完了', 'hourly_messages', '过了太久', '安静结束再回应']) await sees(page, why)
   })
 
   test('the playground shows what went wrong in a turn, and what it stored can be seen', async () => {

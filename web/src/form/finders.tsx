@@ -18,7 +18,7 @@ export function meantBy(text: string, options: Option[]): string | undefined {
     .trim()
     .replace(/^.*\((\d+)\)$/, '$1')
   if (/^\d*$/.test(plain) || options.some(({ value }) => value === plain)) return plain
-  const [first, second] = options.filter(({ label }) => label.includes(text.trim()))
+  const [first, second] = options.filter(({ label }) => label.toLowerCase().includes(text.trim().toLowerCase()))
   return second ? undefined : first?.value
 }
 
