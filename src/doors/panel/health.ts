@@ -70,14 +70,12 @@ function outsideHealth(root: Scope): PartHealth[] {
   })
 }
 
-/** Tasks are optional, so having no sandbox is a fault only for an operator who named one. */
 function sandboxHealth(root: Scope): Report {
   const name = '后台任务'
-  const { lastSeen, spec } = root.use(sandboxChoice)
+  const { lastSeen, isRequired } = root.use(sandboxChoice)
   if (!lastSeen) return { name, state: 'unused', reason: '装有沙箱，还没有用过' }
   if (!(lastSeen instanceof Failure)) return { name, state: 'ok', reason: `${lastSeen.name} 可用` }
-  const isNamed = spec.settings.sandbox !== 'auto' && spec.settings.sandbox !== 'off'
-  return { name, state: isNamed ? 'failing' : 'unused', reason: lastSeen.explanation }
+  return { name, state: isRequired ? 'failing' : 'unused', reason: lastSeen.explanation }
 }
 
 async function diskHealth(root: Scope): Promise<Report> {

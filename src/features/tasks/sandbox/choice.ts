@@ -73,6 +73,11 @@ export class SandboxChoice {
     return failure && [failure.message, failure.hint].filter(Boolean).join('；')
   }
 
+  /** Tasks are optional, so having no sandbox is a fault only for an operator who named one. */
+  get isRequired(): boolean {
+    return RUNNERS.some(({ name }) => name === this.spec.settings.sandbox)
+  }
+
   /** The runner or the failure that was last seen, if any. It starts nothing. */
   get lastSeen(): Choice | Failure | undefined {
     return this.#survey.failure ?? this.#lastTried
