@@ -49,7 +49,9 @@ export function matchingSkills(scope: Scope, chat: Chat | undefined, all: SkillS
     .flatMap(({ item: document, score }) =>
       visible.filter(({ id }) => id === all.skills[document]?.id).map((item) => ({ item, score })),
     )
-  return [...new Set([...called, ...closeToBest(hits, CUTOFF).map(({ item }) => item)])]
+  // Words that most skills share score next to nothing, and still find them.
+  const holding = visible.filter(({ description }) => query.length > 1 && fold(description).includes(query))
+  return [...new Set([...called, ...closeToBest(hits, CUTOFF).map(({ item }) => item), ...holding])]
 }
 
 const asCall = (tool: string, { name, description }: Skill) =>

@@ -24,6 +24,15 @@ const files = {
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le')
 const outcomes = ({ calls }) => calls.map(({ outcome }) => outcome)
 
+test('words that nearly every skill has find them all', async () => {
+  const skill = (index) => `---\nname: s${index}\ndescription: ${index ? `整理第${index}类笔记` : '占卜'}\n---\n做法`
+  const many = Object.fromEntries(
+    Array.from({ length: 11 }, (_, index) => [`data/skills/s${index}/SKILL.md`, skill(index)]),
+  )
+  const { run } = await testApp({ files: many })
+  expect(await run('search_skills', { query: '类笔记', limit: 20 })).toHaveLength(10)
+})
+
 test('a skill is disclosed step by step, and found by tool_search', async () => {
   const { run, text } = await testApp({ files })
   expect(await text('list_skills')).toMatch(/weekly\t把一周.*\ntarot\tReads cards$/)
