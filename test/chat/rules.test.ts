@@ -16,6 +16,7 @@ import { doors, speaker } from '../support/app.ts'
 import { catalog } from '../support/catalog.ts'
 import { GROUP, MANAGER, MEMBER, OTHER, OTHER_GROUP, OWNER, testChat } from '../support/chat.ts'
 import { toolCall } from '../support/model-server.ts'
+import { travelTo } from '../support/reminders.ts'
 import { testSimulator } from '../support/simulator.ts'
 
 const manager = () => speaker(MANAGER, { groupRole: 'admin' })
@@ -265,10 +266,9 @@ test('a call about the event’s person is put in words, with no field names', a
 })
 
 test('a curfew ends on the day that was meant, or its group is told', async () => {
-  const { set, sim, account, until, sentTo, done } = await onDuty()
   const midnight = Date.parse('2027-01-03T00:00+08:00')
-  vi.useFakeTimers({ toFake: ['Date'], now: midnight - 4 * HOUR })
-  onTestFinished(() => vi.useRealTimers())
+  travelTo(midnight - 4 * HOUR)
+  const { set, sim, account, until, sentTo, done } = await onDuty()
   const curfew = (at, until) => set({ on: 'time', at, until, run: { name: 'set_group_whole_ban' } }, manager())
   await expect(curfew('每天1点半', '明天早上6点')).rejects.toThrow('凌晨还是下午')
   await expect(curfew('每天凌晨1点', '明天早上6点')).rejects.toThrow('永远不会解除')

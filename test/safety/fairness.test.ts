@@ -9,7 +9,8 @@ const times = (count, make) => Array.from({ length: count }, (_, index) => make(
 
 const FLOODS = {
   async commands({ command, say, heard }) {
-    for (let count = 0; count < 6; count++) await command(MEMBER, '#用量')
+    // A command holds a place under the cap until QQ has confirmed its reply.
+    for (let count = 0; count < 6; count++) await command(MEMBER, '#用量').then(heard)
     say(MEMBER, '#用量')
     await heard()
   },

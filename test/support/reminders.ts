@@ -2,7 +2,7 @@ import { onTestFinished, vi } from 'vitest'
 import type { Scope } from '../../src/core/scope.ts'
 import { jobs } from '../../src/features/reminders/jobs.ts'
 
-/** Sets the date for one test. It goes on ticking, and timers stay real. */
+/** Sets the date for one test. It goes on ticking, and timers stay real. A host that is already open doubts the jump. */
 export function travelTo(time: string | number) {
   vi.useFakeTimers({ toFake: ['Date'], now: new Date(time), shouldAdvanceTime: true })
   onTestFinished(() => void vi.useRealTimers())

@@ -206,8 +206,8 @@ test('a reminder for someone else needs them in the group, when it is set and wh
 })
 
 test('repeats follow a new timezone from their next occurrence, and none is skipped', async () => {
-  const { remind, root, run } = await scheduleChat()
   travelTo('2027-01-01T23:00:00+08:00')
+  const { remind, root, run } = await scheduleChat()
   for (const time of ['每天11点', '每周一9点', '每周六0:30', '明天11点']) await remind({ time })
   const dueAts = async () => (await run('list_reminders')).items.map(({ id, due_at }) => `${id} ${due_at}`)
   root.use(configFile).save([{ path: ['timezone'], value: 'Asia/Tokyo' }])

@@ -10,8 +10,8 @@ const soon = { time: '1小时后', message: '喝水' }
 const messages = ({ items }) => items.map(({ message }) => message)
 
 test('the result and the list repeat the time in the configured zone', async () => {
-  const { run, text } = await testApp()
   travelTo('2027-01-01T10:00:00+08:00')
+  const { run, text } = await testApp()
   expect(await run('set_reminder', { time: '明早五点', message: '赶火车' })).toMatchObject({
     due_at: '2027-01-02T05:00:00+08:00',
     weekday: '星期六',
