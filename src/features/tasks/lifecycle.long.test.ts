@@ -77,7 +77,7 @@ describe.skipIf(!hasBubblewrap)('under bubblewrap', () => {
     await chat.until(() => chat.worked.length === 1)
     chat.root.use(configFile).save([{ path: ['groups', String(GROUP), 'grants'], value: {} }])
     chat.store.cancel(1)
-    expect((await chat.reaches(2, 'failed')).report).toContain('身份不够')
+    expect((await chat.reaches(2, 'failed')).report).toBe('创建者已经没有这个权限')
     await chat.delegate({ via: 'http', name: 'removed', role: 'admin' })
     expect((await chat.reaches(3, 'failed')).report).toContain('令牌已经失效')
     expect(chat.worked).toHaveLength(1)
