@@ -89,6 +89,10 @@ test('an answer outlasts a logout that no heartbeat has reported yet', async () 
   })
   mention(MEMBER, '在吗')
   await until(() => sim.received('send_group_msg').length > 0 && sim.requests.at(-1).action === 'get_status')
+  // As when QQ logs in again just after a refusal, and is already online when asked why.
+  const asked = sim.received('get_status').length
+  sim.inject({ action: 'get_status', fault: { type: 'reply', data: { online: true, good: true } } })
+  await until(() => sim.received('get_status').length > asked)
   sim.setOnline(true)
   await expect.poll(() => sentTo(GROUP), { timeout: 5000, interval: 20 }).toEqual(['在'])
 })

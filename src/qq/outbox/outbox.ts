@@ -16,6 +16,8 @@ const RETRY_PAUSE = SECOND / 2
 const MOST_REFUSALS = 5
 /** With the queue's back-off these span a minute and a half, and most of QQ's limits are by the minute. */
 const MOST_RATE_REFUSALS = 8
+/** For this long after a logout was last seen, the same words are still put down to it. */
+const LOGIN_MOMENT = 3 * SECOND
 
 /** What the outbox needs of its account. */
 export interface OutboxAccount {
@@ -61,6 +63,8 @@ export class Outbox {
   readonly #account: OutboxAccount
   readonly #queue: SendQueue
   #isPatient = true
+  /** The latest refusal that a logout explained. */
+  #lastLogout: { words: string; at: number } | undefined
 
   constructor(account: OutboxAccount) {
     this.#account = account
@@ -120,11 +124,8 @@ export class Outbox {
       try {
         return (await this.#attempt(letter, isAside ? undefined : answers?.id, { purpose, isAside, outlastsRate })) ?? 0
       } catch (error) {
-        // A logout shows first as a refusal, in any words, and only later in a heartbeat.
-        const isUnexplained = error instanceof Refusal && error.class === undefined && this.#account.isOnline()
-        const isLoggedOut = isUnexplained && isPatient() && (await this.#account.isLoggedOut())
         const mayPass =
-          isOutage(error, this.#account.isOnline() && !isLoggedOut) ||
+          (isPatient() && (await this.#isOutage(error))) ||
           (purpose === 'answer' && isRefusal(error, 'send failed') && ++refusals < MOST_REFUSALS)
         if (outlastsRate && isRefusal(error, 'rate')) rateRefusals++
         else if (!mayPass || !isPatient() || letter.isCancelled?.()) throw error
@@ -132,6 +133,18 @@ export class Outbox {
         if (!this.#isPatient || letter.isCancelled?.()) throw error
       }
     }
+  }
+
+  /** A logout shows first as a refusal, in any words, and only later in a heartbeat. */
+  async #isOutage(error: unknown): Promise<boolean> {
+    const isOnline = this.#account.isOnline()
+    if (!(error instanceof Refusal) || error.class !== undefined) return isOutage(error, isOnline)
+    if (!isOnline || (await this.#account.isLoggedOut())) {
+      this.#lastLogout = { words: error.message, at: performance.now() }
+      return true
+    }
+    // QQ may have logged in again between its refusal and our asking.
+    return error.message === this.#lastLogout?.words && performance.now() - this.#lastLogout.at < LOGIN_MOMENT
   }
 
   async #attempt<Content>(letter: Letter<Content>, answers: number | undefined, dispatch: Dispatch) {
