@@ -88,10 +88,12 @@ describe.each([
 })
 
 test('a mention under a used id is answered, and one that is replayed at login is not', async () => {
-  const { sim, ask, model, traces, until, mention } = await testChat({ dialect })
+  const { sim, ask, model, traces, until, mention, heard } = await testChat({ dialect })
   await ask(MEMBER, '在吗', ['在'])
   sim.restart()
   await until(() => sim.connections)
+  // The same words, dated before the host noted the connection, would be taken for a replay.
+  await heard()
   await ask(MEMBER, '在吗', ['还在'])
   expect(sim.sent.map(({ text }) => text.trim())).toEqual(['在', '还在'])
 
