@@ -1,19 +1,16 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { turnTraces } from '../../src/conversation/traces.ts'
-import { createLogger, logger } from '../../src/core/log.ts'
 import { Scope } from '../../src/core/scope.ts'
 import { DAY } from '../../src/core/time.ts'
 import { transcriber } from '../../src/history/transcript.ts'
 import { historyWriter } from '../../src/history/writer.ts'
-import { scanCatalog } from '../../src/host/catalog/scan.ts'
-import { startHost } from '../../src/host/host.ts'
 import { qqAccount } from '../../src/qq/account.ts'
 import { groupChat } from '../../src/qq/chat.ts'
 import { atSegment, textSegment } from '../../src/qq/segments.ts'
 import { busyDay } from '../../test/support/busy-day.ts'
 import { toolCall } from '../../test/support/model-server.ts'
 import { openHome } from '../support/home.ts'
+import { startOwnHost } from '../support/own-host.ts'
 
 // What a busy day costs to read, in o200k tokens. The chat is made up, and each part's scripted summary is as long as the
 // instructions allow. The baselines for labels are 0.1.0's on the same messages.
@@ -31,12 +28,7 @@ export default async function digests() {
   const { sim, model, home, close } = await openHome({ owner: OWNER, groups: [GROUP] })
   const root = new Scope()
   try {
-    root.provide(
-      logger,
-      createLogger(() => {}),
-    )
-    const account = (await startHost(root, home, await scanCatalog())).accounts.find()
-    while (sim.connections === 0) await sleep(10)
+    const { account } = await startOwnHost(root, home, sim)
     await account.use(qqAccount).selfId()
     const all = busyDay(MESSAGES + 100, Date.now() - DAY, 7)
     const day = all.slice(0, MESSAGES)

@@ -1,13 +1,10 @@
 import { readFileSync } from 'node:fs'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
-import { createLogger, logger } from '../../src/core/log.ts'
 import { Scope } from '../../src/core/scope.ts'
-import { scanCatalog } from '../../src/host/catalog/scan.ts'
-import { startHost } from '../../src/host/host.ts'
 import { replySegment, textSegment } from '../../src/qq/segments.ts'
 import { pipeline } from '../../src/runtime/pipeline.ts'
 import { openHome } from '../support/home.ts'
+import { startOwnHost } from '../support/own-host.ts'
 
 // How the tally reads a group's replies. A row is one sign-up or vote with the messages that follow it, which are sent
 // with no pause. A message `means` its sender's number of people (0 is none), their options' letters, `nothing`, or
@@ -67,12 +64,7 @@ export default async function signUps() {
   const { sim, home, close } = await openHome({ owner: OWNER, groups: scenes.map((_, index) => FIRST_GROUP + index) })
   const root = new Scope()
   try {
-    root.provide(
-      logger,
-      createLogger(() => {}),
-    )
-    const account = (await startHost(root, home, await scanCatalog())).accounts.find()
-    while (sim.connections === 0) await sleep(10)
+    const { account } = await startOwnHost(root, home, sim)
     const run = (name, args) => account.use(pipeline).run(name, args, { via: 'cli', role: 'owner' })
 
     const results = []

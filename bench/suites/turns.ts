@@ -1,16 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { turnEvents } from '../../src/conversation/turn-events.ts'
-import { createLogger, logger } from '../../src/core/log.ts'
 import { Scope } from '../../src/core/scope.ts'
 import { DAY } from '../../src/core/time.ts'
 import { TurnLog, turnLog } from '../../src/features/turns/log.ts'
 import { RunningTurn } from '../../src/features/turns/running.ts'
-import { scanCatalog } from '../../src/host/catalog/scan.ts'
-import { startHost } from '../../src/host/host.ts'
 import { atSegment, textSegment } from '../../src/qq/segments.ts'
 import { toolCall } from '../../test/support/model-server.ts'
 import { openHome } from '../support/home.ts'
 import { median, timeEach } from '../support/measure.ts'
+import { startOwnHost } from '../support/own-host.ts'
 
 // What recording costs a turn of two requests and a call, as its chat's history grows, and how fast the list answers.
 
@@ -47,14 +44,8 @@ export default async function turns() {
   const { add } = RunningTurn.prototype
   const { begin } = TurnLog.prototype
   try {
-    root.provide(
-      logger,
-      createLogger(() => {}),
-    )
-    const { url, accounts } = await startHost(root, home, await scanCatalog())
-    const account = accounts.find()
+    const { url, account } = await startOwnHost(root, home, sim)
     const log = account.use(turnLog)
-    while (sim.connections === 0) await sleep(10)
 
     const [during, after] = [[], []]
     RunningTurn.prototype.add = function (event) {
